@@ -1,0 +1,1 @@
+"""The web in, articles and photos out."""

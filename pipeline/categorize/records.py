@@ -1,0 +1,55 @@
+"""Tasks, the items that they sort, and what comes of it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Category:
+    id: str
+    name: str
+    description: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """Categories that are mutually exclusive and exhaustive."""
+
+    id: str
+    name: str
+    subject: Literal["story", "photo"]
+    categories: tuple[Category, ...]
+    parent: tuple[str, str] | None = None  # the task and category whose photos this one subdivides
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(category.id for category in self.categories)
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """An article, or a photo with its article. Any field may be empty."""
+
+    title: str = ""
+    text: str = ""
+    caption: str = ""
+    image: Path | None = None
+    url: str = ""  # of the article
+    publisher_section: str = ""  # in the publisher's own words, from the page or its feed
+    source_section: str = ""  # the section that the config gives the article's source
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    item: Item
+    label: str
+    group: str = ""  # examples from one story share it, and stay in one fold
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    label: str
+    confidence: float
+    probabilities: dict[str, float]
+    evidence: tuple[str, ...] = ()  # the words that decided it, where a method can tell

@@ -1,0 +1,11 @@
+"""How long work tells its caller where it stands."""
+
+from typing import Protocol
+
+
+class Progress(Protocol):
+    def __call__(self, activity: str, done: int, total: int) -> None: ...
+
+
+def silent(activity: str, done: int, total: int) -> None:
+    pass
