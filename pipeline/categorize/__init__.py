@@ -1,0 +1,1 @@
+"""Sorting stories into sections and photos into categories. `model.train` is the way in."""
