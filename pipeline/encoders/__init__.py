@@ -1,0 +1,6 @@
+"""MiniLM and SigLIP, in int8 on ONNX Runtime."""
+
+from pipeline.encoders.cache import FolderCache, VectorCache
+from pipeline.encoders.encoders import Encoders, Matrix
+
+__all__ = ["Encoders", "FolderCache", "Matrix", "VectorCache"]

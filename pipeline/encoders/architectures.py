@@ -1,0 +1,113 @@
+"""BERT and SigLIP's two towers, as graphs from an item to its vector."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import TensorProto
+
+from pipeline.encoders.graph import Checkpoint, Graph
+
+Config = dict[str, Any]
+
+# What a SigLIP config.json leaves unsaid.
+SIGLIP_DEFAULTS = {"num_hidden_layers": 12, "num_attention_heads": 12, "image_size": 224, "patch_size": 16}
+SIGLIP_EPSILON = 1e-6
+
+
+def bert(weights: Checkpoint, config: Config) -> bytes:
+    """Token ids to the mean of their last states (Reimers and Gurevych, 2019)."""
+    graph = Graph(TensorProto.INT64, [1, "tokens"])
+
+    def norm(x: str, name: str) -> str:
+        layer = weights.layer(f"{name}.LayerNorm")
+        return graph.apply("LayerNormalization", x, *layer, epsilon=config["layer_norm_eps"])
+
+    positions = weights["embeddings.position_embeddings.weight"]
+    positions = positions + weights["embeddings.token_type_embeddings.weight"][0]
+    used = graph.apply("Slice", positions, np.array([0]), graph.apply("Shape", graph.input, start=1))
+    words = graph.embedding(graph.input, weights["embeddings.word_embeddings.weight"])
+    x = norm(graph.apply("Add", words, used), "embeddings")
+    for n in range(config["num_hidden_layers"]):
+        name = f"encoder.layer.{n}"
+        projections = weights.layer(*(f"{name}.attention.self.{part}" for part in ("query", "key", "value")))
+        attended = _self_attention(graph, graph.linear(x, *projections), config)
+        change = graph.linear(attended, *weights.layer(f"{name}.attention.output.dense"))
+        x = norm(graph.apply("Add", x, change), f"{name}.attention.output")
+        wide = graph.apply("Gelu", graph.linear(x, *weights.layer(f"{name}.intermediate.dense")))
+        change = graph.linear_by_token(wide, *weights.layer(f"{name}.output.dense"))
+        x = norm(graph.apply("Add", x, change), f"{name}.output")
+    return graph.finish(graph.apply("ReduceMean", x, axes=[1]))
+
+
+def siglip_vision(weights: Checkpoint, config: Config) -> bytes:
+    """RGB bytes, by row and column, to the vector that a learned probe pools (Zhai and others, 2023)."""
+    config = SIGLIP_DEFAULTS | config["vision_config"]
+    size, patch = config["image_size"], config["patch_size"]
+    graph = Graph(TensorProto.UINT8, [size, size, 3])
+    tower = _SiglipTower(graph, weights, "vision_model", config)
+
+    side = size // patch
+    grid = graph.apply("Reshape", graph.input, np.array([side, patch, side, patch, 3]))
+    patches = graph.apply(
+        "Reshape", graph.apply("Transpose", grid, perm=[0, 2, 4, 1, 3]), np.array([1, side**2, -1])
+    )
+    kernel, bias = tower.layer("embeddings.patch_embedding")
+    kernel = kernel.reshape(len(kernel), -1)
+    # Scaling bytes to -1..1 is folded into the kernel and the bias.
+    x = graph.apply(
+        "MatMul", graph.apply("Cast", patches, to=TensorProto.FLOAT), kernel.T / np.float32(127.5)
+    )
+    x = tower.norm(tower.encode(graph.apply("Add", x, bias - kernel.sum(axis=1))), "post_layernorm")
+
+    head = "vision_model.head"
+    weight, bias = weights[f"{head}.attention.in_proj_weight"], weights[f"{head}.attention.in_proj_bias"]
+    width = len(bias) // 3
+    query = weights[f"{head}.probe"] @ weight[:width].T + bias[:width]
+    keys, values = graph.several(2, "Split", graph.linear(x, weight[width:], bias[width:]), axis=-1)
+    pooled = graph.apply("MultiHeadAttention", query, keys, values, num_heads=config["num_attention_heads"])
+    pooled = graph.linear(pooled, *tower.layer("head.attention.out_proj"))
+    return graph.finish(tower.feed_forward(pooled, "head.layernorm", "head.mlp"))
+
+
+def siglip_text(weights: Checkpoint, config: Config) -> bytes:
+    """Padded token ids to a vector in the photos' space, read off the last position."""
+    graph = Graph(TensorProto.INT64, [1, "tokens"])
+    config = SIGLIP_DEFAULTS | config["text_config"]
+    tower = _SiglipTower(graph, weights, "text_model", config)
+    x = tower.encode(graph.embedding(graph.input, weights["text_model.embeddings.token_embedding.weight"]))
+    last = tower.norm(graph.apply("Gather", x, np.array([-1]), axis=1), "final_layer_norm")
+    return graph.finish(graph.linear(last, *tower.layer("head")))
+
+
+def _self_attention(graph: Graph, projections: str, config: Config) -> str:
+    parts = graph.several(3, "Split", projections, axis=-1)
+    return graph.apply("MultiHeadAttention", *parts, num_heads=config["num_attention_heads"])
+
+
+class _SiglipTower:
+    def __init__(self, graph: Graph, weights: Checkpoint, name: str, config: Config) -> None:
+        self.graph, self.weights, self.name, self.config = graph, weights, name, config
+
+    def layer(self, *names: str) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        return self.weights.layer(*(f"{self.name}.{name}" for name in names))
+
+    def norm(self, x: str, name: str) -> str:
+        return self.graph.apply("LayerNormalization", x, *self.layer(name), epsilon=SIGLIP_EPSILON)
+
+    def feed_forward(self, x: str, norm: str, name: str) -> str:
+        wide = self.graph.apply("FastGelu", self.graph.linear(self.norm(x, norm), *self.layer(f"{name}.fc1")))
+        return self.graph.apply("Add", x, self.graph.linear_by_token(wide, *self.layer(f"{name}.fc2")))
+
+    def encode(self, x: str) -> str:
+        x = self.graph.apply("Add", x, self.weights[f"{self.name}.embeddings.position_embedding.weight"])
+        for n in range(self.config["num_hidden_layers"]):
+            name = f"encoder.layers.{n}"
+            projections = self.layer(*(f"{name}.self_attn.{part}_proj" for part in "qkv"))
+            normed = self.norm(x, f"{name}.layer_norm1")
+            attended = _self_attention(self.graph, self.graph.linear(normed, *projections), self.config)
+            x = self.graph.apply(
+                "Add", x, self.graph.linear(attended, *self.layer(f"{name}.self_attn.out_proj"))
+            )
+            x = self.feed_forward(x, f"{name}.layer_norm2", f"{name}.mlp")
+        return x

@@ -1,0 +1,98 @@
+"""Vectors for texts and photos, each computed once."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from copy import copy
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline.defaults import IMAGE_MODEL, TEXT_MODEL
+from pipeline.encoders.cache import FolderCache, MemoryCache, VectorCache
+from pipeline.encoders.repository import Repository, cache_folder
+from pipeline.errors import UnusableInputError
+from pipeline.progress import Progress, silent
+
+Matrix = NDArray[np.float32]
+T = TypeVar("T")
+
+BATCH = 64  # the most work that a kill can lose
+STORED_AS = np.dtype("<f2")  # far finer than the int8 models are
+
+
+class Encoders:
+    """Each method gives a unit vector a row. A model is loaded only when the cache lacks a vector."""
+
+    def __init__(
+        self,
+        text: str | Path = TEXT_MODEL,
+        image: str | Path | None = IMAGE_MODEL,
+        cache: VectorCache | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        self._text = Repository(text, progress)
+        self._image = Repository(image, progress) if image else None
+        self._cache = cache or MemoryCache()
+        self._progress = progress
+        self._towers: dict[str, Callable[[Any], Matrix]] = {}
+
+    def __deepcopy__(self, memo: object) -> "Encoders":
+        """scikit-learn copies an estimator's parameters, but models and cache are there to be shared."""
+        return self
+
+    @property
+    def sees(self) -> bool:
+        """Whether `photos` and `prompts` may be called."""
+        return self._image is not None
+
+    @cached_property
+    def shipped(self) -> "Encoders":
+        """For the texts that come with the product, which are encoded once a machine."""
+        twin = copy(self)
+        twin._cache = FolderCache(cache_folder())
+        return twin
+
+    def texts(self, texts: Sequence[str]) -> Matrix:
+        return self._encode(self._text, "sentence", texts, [_digest(text.encode()) for text in texts])
+
+    def prompts(self, texts: Sequence[str]) -> Matrix:
+        """Texts in the space of `photos`."""
+        return self._encode(self._image, "prompt", texts, [_digest(text.encode()) for text in texts])
+
+    def photos(self, paths: Sequence[Path]) -> Matrix:
+        return self._encode(self._image, "photo", paths, [_digest(path.read_bytes()) for path in paths])
+
+    def _encode(self, model: Repository | None, kind: str, items: Sequence[T], keys: Sequence[str]) -> Matrix:
+        if model is None:
+            raise UnusableInputError('This needs an image model, but [models] has image = "none".')
+        if not items:
+            return np.empty((0, 0), np.float32)
+        encoder = f"{model.stamp}/{kind}"
+        known = self._cache.get(encoder, keys)
+        missing = [
+            (key, item) for key, item in dict(zip(keys, items, strict=True)).items() if key not in known
+        ]
+        for start in range(0, len(missing), BATCH):
+            batch = dict(missing[start : start + BATCH])
+            fresh = dict(zip(batch, self._compute(model, kind, list(batch.values())), strict=True))
+            self._cache.put(encoder, fresh)
+            known |= fresh
+            self._progress(f"Encoding {kind}s", start + len(batch), len(missing))
+        vectors = np.frombuffer(b"".join(known[key] for key in keys), STORED_AS)
+        return vectors.reshape(len(keys), -1).astype(np.float32)
+
+    def _compute(self, model: Repository, kind: str, items: Sequence[T]) -> list[bytes]:
+        from pipeline.encoders import runtime, towers
+
+        if kind not in self._towers:
+            self._towers[kind] = getattr(towers, f"{kind}_tower")(model)
+        with ThreadPoolExecutor(runtime.core_count()) as pool:
+            return [vector.astype(STORED_AS).tobytes() for vector in pool.map(self._towers[kind], items)]
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]

@@ -1,0 +1,104 @@
+"""Builds an int8 ONNX graph from a checkpoint, one tensor at a time.
+
+The weights are quantized as they are read, so the float model is never in memory. Graphs take one item at
+a time: activations are scaled by their own range, and a batch would make a vector depend on its neighbours.
+"""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+from safetensors import safe_open
+
+from pipeline.encoders.runtime import open_session
+
+OPSETS = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
+IR_VERSION = 8
+RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "MultiHeadAttention", "FastGelu", "Gelu"}
+GELU_DIP = 0.17  # how far below zero a GELU reaches
+
+
+class Graph:
+    """Each method adds nodes, and returns the name of the value that they give."""
+
+    input = "input"
+
+    def __init__(self, input_type: int, input_shape: list[int | str]) -> None:
+        self._model = helper.make_model(
+            helper.make_graph(
+                [], "encoder", [helper.make_tensor_value_info(self.input, input_type, input_shape)], []
+            ),
+            opset_imports=OPSETS,
+            ir_version=IR_VERSION,
+        )
+
+    def constant(self, values: NDArray[Any]) -> str:
+        name = f"constant{len(self._model.graph.initializer)}"
+        self._model.graph.initializer.append(numpy_helper.from_array(values, name))
+        return name
+
+    def several(self, count: int, operator: str, *inputs: str | NDArray[Any], **attributes: Any) -> list[str]:
+        names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
+        outputs = [f"{operator}{len(self._model.graph.node)}.{n}" for n in range(count)]
+        domain = "com.microsoft" if operator in RUNTIME_OPERATORS else ""
+        self._model.graph.node.append(helper.make_node(operator, names, outputs, domain=domain, **attributes))
+        return outputs
+
+    def apply(self, operator: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
+        return self.several(1, operator, *inputs, **attributes)[0]
+
+    def linear(self, x: str, weight: NDArray[Any], bias: NDArray[Any]) -> str:
+        """`x @ weight.T + bias`, with one scale for each output channel and one for all of x."""
+        levels, scales = _quantize(weight, _largest_safe_weight())
+        return self.apply("DynamicQuantizeMatMul", x, levels.T, scales, np.zeros(len(scales), np.int8), bias)
+
+    def linear_by_token(self, x: str, weight: NDArray[Any], bias: NDArray[Any]) -> str:
+        """`linear` for the output of a GELU, where a few tokens are so large that they would drown the rest."""
+        peaks = self.apply("Max", self.apply("ReduceMax", x, axes=[-1]), np.array([GELU_DIP], np.float32))
+        product = self.linear(self.apply("Div", x, peaks), weight, np.zeros_like(bias))
+        return self.apply("Add", self.apply("Mul", product, peaks), bias)
+
+    def embedding(self, ids: str, table: NDArray[Any]) -> str:
+        levels, scales = _quantize(table, 127)
+        rows = self.apply("Cast", self.apply("Gather", levels, ids), to=TensorProto.FLOAT)
+        return self.apply("Mul", rows, self.apply("Gather", scales[:, None], ids))
+
+    def finish(self, output: str) -> bytes:
+        self._model.graph.output.append(helper.make_tensor_value_info(output, TensorProto.FLOAT, None))
+        return bytes(self._model.SerializeToString())
+
+
+class Checkpoint:
+    """A safetensors file, read lazily."""
+
+    def __init__(self, path: Path) -> None:
+        self._file = safe_open(path, "numpy")
+
+    def __getitem__(self, name: str) -> NDArray[np.float32]:
+        return np.asarray(self._file.get_tensor(name), np.float32)
+
+    def layer(self, *names: str) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """The weight and bias of a layer, or of several side by side."""
+        return (
+            np.concatenate([self[f"{name}.weight"] for name in names]),
+            np.concatenate([self[f"{name}.bias"] for name in names]),
+        )
+
+
+def _quantize(values: NDArray[Any], largest: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    scales = np.maximum(np.abs(values).max(axis=-1), 1e-12) / np.float32(largest)
+    return np.rint(values / scales[..., None]).astype(np.int8), scales
+
+
+@cache
+def _largest_safe_weight() -> int:
+    """An x86 processor without VNNI adds int8 products in 16 bits, which full-range weights overflow."""
+    size = 64
+    probe = Graph(TensorProto.UINT8, [size, size])
+    product = probe.apply("MatMulInteger", probe.input, np.full((size, size), 127, np.int8))
+    session = open_session(probe.finish(probe.apply("Cast", product, to=TensorProto.FLOAT)))
+    (sums,) = session.run(None, {probe.input: np.full((size, size), 255, np.uint8)})
+    return 127 if (sums == size * 255 * 127).all() else 63

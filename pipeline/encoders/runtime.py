@@ -1,0 +1,18 @@
+"""Runs graphs on ONNX Runtime."""
+
+import os
+from pathlib import Path
+
+import onnxruntime
+
+
+def open_session(model: Path | bytes) -> onnxruntime.InferenceSession:
+    """A session on one thread. Cores are better spent on an item each than on sharing one."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4  # failures arrive as exceptions
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
