@@ -1,0 +1,41 @@
+"""Which groups are worth comparing. An inverted index with short lists keeps the work linear."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from heapq import nlargest
+
+from pipeline.stories.groups import Group
+
+KEYS = 16  # the heaviest marks, by which a group is filed and sought
+POSTINGS = 40  # the groups kept under one mark
+NEIGHBOURS = 12
+
+
+def likely_pairs(groups: Sequence[Group]) -> list[tuple[Group, Group]]:
+    """Each group with the few that share most of its heaviest marks; each pair once."""
+    keys = [_keys(group) for group in groups]
+    postings: defaultdict[str, list[tuple[float, int]]] = defaultdict(list)
+    for index, weights in enumerate(keys):
+        for mark, weight in weights:
+            postings[mark].append((weight, index))
+    shortlists = {mark: nlargest(POSTINGS, filed) for mark, filed in postings.items()}
+    pairs = {
+        (min(index, other), max(index, other))
+        for index, weights in enumerate(keys)
+        for other in _best_matches(weights, shortlists)
+        if other != index
+    }
+    return [(groups[first], groups[second]) for first, second in sorted(pairs)]
+
+
+def _keys(group: Group) -> list[tuple[str, float]]:
+    heaviest = sorted(group.marks, key=group.marks.__getitem__, reverse=True)[:KEYS]
+    return [(mark, group.marks[mark] / len(group.members)) for mark in heaviest]
+
+
+def _best_matches(keys: list[tuple[str, float]], shortlists: dict[str, list[tuple[float, int]]]) -> list[int]:
+    overlap: defaultdict[int, float] = defaultdict(float)
+    for mark, weight in keys:
+        for their_weight, other in shortlists[mark]:
+            overlap[other] += weight * their_weight
+    return sorted(overlap, key=overlap.__getitem__, reverse=True)[: NEIGHBOURS + 1]
