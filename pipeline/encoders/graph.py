@@ -56,7 +56,7 @@ class Graph:
         return self.apply("DynamicQuantizeMatMul", x, levels.T, scales, np.zeros(len(scales), np.int8), bias)
 
     def linear_by_token(self, x: str, weight: NDArray[Any], bias: NDArray[Any]) -> str:
-        """`linear` for the output of a GELU, where a few tokens are so large that they would drown the rest."""
+        """`linear` for the output of a GELU, where a few huge tokens would drown the rest."""
         peaks = self.apply("Max", self.apply("ReduceMax", x, axes=[-1]), np.array([GELU_DIP], np.float32))
         product = self.linear(self.apply("Div", x, peaks), weight, np.zeros_like(bias))
         return self.apply("Add", self.apply("Mul", product, peaks), bias)

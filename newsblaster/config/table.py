@@ -1,0 +1,40 @@
+"""What all tables of the config have in common."""
+
+import re
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+from newsblaster.errors import choices
+
+
+def as_id(name: str) -> str:
+    """Both "Affected People" and "affected-people" give "affected_people"."""
+    return "_".join(re.findall(r"[^\W_]+", name.casefold()))
+
+
+def keys_as_ids(table: dict[str, Any]) -> dict[str, str]:
+    """Each id, with the key as it was typed."""
+    typed: dict[str, str] = {}
+    for key in table:
+        if not as_id(key):
+            raise ValueError(f'"{key}" needs a letter or a digit.')
+        if (twin := typed.setdefault(as_id(key), key)) != key:
+            raise ValueError(f'"{twin}" and "{key}" are the same key. Keep one.')
+    return typed
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, table: object) -> object:
+        if not isinstance(table, dict):
+            return table
+        allowed = [field.alias or name for name, field in cls.model_fields.items()]
+        typed = keys_as_ids(table)
+        for key, as_typed in typed.items():
+            if key not in allowed:
+                raise ValueError(f'"{as_typed}" is not a key here. {choices(key, allowed)}')
+        return {key: table[as_typed] for key, as_typed in typed.items()}

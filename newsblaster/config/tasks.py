@@ -1,0 +1,137 @@
+"""Lays the config's tasks and categories over the default ones."""
+
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from newsblaster.config.table import Table, as_id, keys_as_ids
+from newsblaster.errors import choices
+from pipeline.categorize.records import Category, Task
+from pipeline.categorize.taxonomy import DEFAULT_TASKS
+
+
+class CategorySettings(Table):
+    name: str = ""
+    description: str = ""
+    formerly: str = ""
+
+
+def _spell_out(categories: Any) -> Any:
+    """A category is a description, a table, or `false` for none. A capitalized key is also its name."""
+    if not isinstance(categories, dict):
+        return categories
+    spelled: dict[str, Any] = {}
+    for key, typed in keys_as_ids(categories).items():
+        value = (
+            {"description": categories[typed]} if isinstance(categories[typed], str) else categories[typed]
+        )
+        if value is not False and not isinstance(value, dict):
+            raise ValueError(f"{typed} must be a description in quotes, a table, or false.")
+        spelled[key] = None if value is False else ({} if typed == key else {"name": typed}) | value
+    return spelled
+
+
+def _by_id(tasks: Any) -> Any:
+    return (
+        {key: tasks[typed] for key, typed in keys_as_ids(tasks).items()} if isinstance(tasks, dict) else tasks
+    )
+
+
+class TaskSettings(Table):
+    name: str = ""
+    under: str = ""
+    method: str | None = None
+    categories: Annotated[dict[str, CategorySettings | None], BeforeValidator(_spell_out)] = {}
+
+    @property
+    def renamed(self) -> dict[str, str]:
+        """Present ids by former ones."""
+        return {as_id(new.formerly): key for key, new in self.categories.items() if new and new.formerly}
+
+    @property
+    def removed(self) -> set[str]:
+        return {key for key, category in self.categories.items() if category is None}
+
+
+TaskTables = Annotated[dict[str, TaskSettings], BeforeValidator(_by_id)]
+
+
+def find_label(task: Task, words: str) -> str | None:
+    """The category that an id or a shown name stands for, however it is spelled."""
+    spellings = {as_id(category.name): category.id for category in task.categories}
+    return (spellings | {label: label for label in task.labels}).get(as_id(words))
+
+
+def resolve_tasks(settings: dict[str, TaskSettings]) -> dict[str, Task]:
+    tasks = {task.id: task for task in DEFAULT_TASKS}
+    for key, changes in settings.items():
+        tasks[key] = _changed(tasks.get(key, Task(key, _name(key), "photo", ())), changes)
+
+    parents = {key: task.parent[:1] if task.parent else () for key, task in tasks.items()}
+    try:
+        TopologicalSorter(parents).prepare()
+    except CycleError as error:
+        raise ValueError(f"tasks: {' is under '.join(error.args[1])}, which is a circle.") from None
+
+    resolved: dict[str, Task] = {}
+    for key in sorted(tasks, key=lambda key: _depth(tasks, key)):
+        if task := _placed(tasks[key], resolved, settings):
+            resolved[key] = task
+    return resolved
+
+
+def _name(key: str) -> str:
+    return key.replace("_", " ").capitalize()
+
+
+def _depth(tasks: dict[str, Task], key: str) -> int:
+    parent = tasks[key].parent if key in tasks else None
+    return 1 + _depth(tasks, parent[0]) if parent else 0
+
+
+def _changed(task: Task, settings: TaskSettings) -> Task:
+    categories = {settings.renamed.get(old.id, old.id): old for old in task.categories}
+    for key, new in settings.categories.items():
+        if new is None:
+            if categories.pop(key, None) is None:
+                raise ValueError(
+                    f'tasks.{task.id}.categories: there is no "{key}" to remove. {choices(key, categories)}'
+                )
+            continue
+        old = categories.get(key, Category(key, _name(key)))
+        name = new.name or (old.name if old.id == key else _name(key))
+        categories[key] = Category(key, name, new.description or old.description)
+    if len(categories) < 2:
+        raise ValueError(f"tasks.{task.id}.categories: a task needs at least two categories.")
+
+    parent = task.parent
+    if settings.under:
+        above, _, category = settings.under.partition(".")
+        if not category or task.subject == "story":
+            raise ValueError(
+                f'tasks.{task.id}.under: a photo task may be under a category, such as "event.crime".'
+            )
+        parent = as_id(above), as_id(category)
+    return replace(
+        task, name=settings.name or task.name, categories=tuple(categories.values()), parent=parent
+    )
+
+
+def _placed(task: Task, above: dict[str, Task], settings: dict[str, TaskSettings]) -> Task | None:
+    """A task follows its parent category through a renaming, and goes when that is removed."""
+    if task.parent is None:
+        return task
+    parent, category = task.parent
+    if parent not in above:
+        raise ValueError(f'tasks.{task.id}.under: "{parent}" is not a task. {choices(parent, above)}')
+    changes = settings.get(parent, TaskSettings())
+    if category in changes.removed:
+        return None
+    category = changes.renamed.get(category, category)
+    if category not in (labels := above[parent].labels):
+        raise ValueError(
+            f'tasks.{task.id}.under: "{category}" is not in {parent}. {choices(category, labels)}'
+        )
+    return replace(task, parent=(parent, category))

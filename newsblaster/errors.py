@@ -1,0 +1,33 @@
+"""Failures that a user can fix. Their messages are shown as they stand, without a traceback."""
+
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+
+
+class NewsblasterError(Exception):
+    exit_status = 1
+
+
+class InputError(NewsblasterError):
+    """A wrong call, config or input file."""
+
+    exit_status = 2
+
+
+class ArchiveError(NewsblasterError):
+    """The archive cannot be opened or written."""
+
+
+class BusyError(NewsblasterError):
+    """Another process is working on the archive."""
+
+
+def near_miss(given: str, allowed: Iterable[str]) -> str:
+    by_lower_case = {name.lower(): name for name in allowed}
+    near = get_close_matches(given.lower(), by_lower_case, n=1)
+    return f'Did you mean "{by_lower_case[near[0]]}"?' if near else ""
+
+
+def choices(given: str, allowed: Collection[str]) -> str:
+    """The end of a message about a wrong name."""
+    return f"{near_miss(given, allowed)} Allowed: {', '.join(allowed)}.".lstrip()

@@ -1,0 +1,101 @@
+"""Crawls the sources, and stores each event as it comes."""
+
+import io
+from contextlib import closing
+
+from crawler.crawl import CrawlError, crawl
+from crawler.records import (
+    ArticleFound,
+    Event,
+    Listed,
+    PageSkipped,
+    PhotoFetched,
+    PhotoSkipped,
+    Plan,
+    SourceFailed,
+    Thumbnails,
+)
+from newsblaster.errors import NewsblasterError
+from newsblaster.stages.work import Work
+from newsblaster.store import articles, frontier, photos, sources
+
+ACTIVITY = "Fetching sources and articles"
+
+
+def crawl_sources(work: Work) -> None:
+    plan = _plan(work)
+    done, total = 0, len(plan.sources) + len(plan.leads)
+    work.progress(ACTIVITY, done, total)
+    try:
+        with closing(crawl(plan)) as events:
+            for event in events:
+                with work.archive.transaction():
+                    _store(work, event)
+                done += not isinstance(event, PhotoFetched | PhotoSkipped)
+                total += len(event.leads) if isinstance(event, Listed) else 0
+                work.progress(ACTIVITY, done, total + 1)  # one more, for the photos that trail the articles
+    except CrawlError as error:
+        raise NewsblasterError(f"{error} What was fetched is kept.") from error
+    work.progress(ACTIVITY, total, total)
+
+
+def _plan(work: Work) -> Plan:
+    archive, config = work.archive, work.config
+    urls = [source.url for source in config.sources]
+    with archive.transaction():
+        frontier.forget_other_sources(archive, urls)
+        return Plan(
+            tuple(sources.register(archive, s.url, s.name, config.section_of(s)) for s in config.sources),
+            frontier.StoredMemory(archive.folder),
+            config.crawl.manners,
+            frontier.waiting_leads(archive, urls),
+            frontier.waiting_photos(archive),
+        )
+
+
+def _store(work: Work, event: Event) -> None:
+    archive, account = work.archive, work.account
+    match event:
+        case Listed():
+            frontier.add_leads(archive, event.leads)
+            sources.note_success(archive, event.source, event.validators, work.now)
+            account.sources_reached += 1
+        case SourceFailed():
+            sources.note_error(archive, event.source, event.reason, work.now)
+            account.source_errors[event.source] = event.reason
+        case ArticleFound():
+            is_new = articles.add(archive, event, work.now)
+            account.articles += is_new
+            if not is_new:
+                account.skipped["pages: a known article under another address"] += 1
+            elif event.shortfall:
+                account.skipped[f"pages, with the feed's entry kept: {event.shortfall}"] += 1
+        case PageSkipped():
+            frontier.skip_page(archive, event)
+            account.skipped[_describe("pages", event)] += 1
+        case PhotoFetched():
+            photos.attach(archive, event.url, _identify(work, event.thumbnails))
+        case PhotoSkipped():
+            frontier.skip_photo(archive, event)
+            account.skipped[_describe("photos", event)] += 1
+
+
+def _describe(kind: str, event: PageSkipped | PhotoSkipped) -> str:
+    return f"{kind}{', until next time' if event.try_again else ''}: {event.reason}"
+
+
+def _identify(work: Work, thumbnails: Thumbnails) -> str:
+    """The id of the stored photo of which this is a copy, or of a new one."""
+    from PIL import Image
+
+    from pipeline.features.copies import fingerprint, is_copy
+
+    if photos.exists(work.archive, same_bytes := photos.id_of(thumbnails)):
+        return same_bytes
+    found = fingerprint(Image.open(io.BytesIO(thumbnails.small), formats=["WEBP"]))
+    for photo, data in photos.lookalikes(work.archive, found.keys):
+        if is_copy(found.data, data):
+            photos.keep_if_better(work.archive, photo, thumbnails)
+            return photo
+    work.account.photos += 1
+    return photos.add(work.archive, thumbnails, found.keys, found.data, work.now)

@@ -1,0 +1,46 @@
+"""What the stages of one run share."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from newsblaster.config import Config
+from newsblaster.store.archive import Archive
+from newsblaster.store.vectors import StoredVectors
+from pipeline.progress import Progress
+
+if TYPE_CHECKING:
+    from pipeline.encoders import Encoders
+
+
+@dataclass
+class Account:
+    """What a run has done."""
+
+    sources_reached: int = 0
+    source_errors: dict[str, str] = field(default_factory=dict)
+    articles: int = 0
+    photos: int = 0
+    stories: int = 0
+    pages: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    seconds: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass
+class Work:
+    config: Config
+    archive: Archive
+    now: datetime
+    progress: Progress
+    account: Account
+
+    @cached_property
+    def encoders(self) -> "Encoders":
+        from pipeline.encoders import Encoders
+
+        return Encoders(
+            self.config.text_model, self.config.image_model, StoredVectors(self.archive), self.progress
+        )

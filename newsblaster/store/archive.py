@@ -1,0 +1,103 @@
+"""Opens the archive, and brings it up to this release's format."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Literal
+
+from newsblaster.errors import ArchiveError
+
+DATABASE = "archive.sqlite3"
+PATIENCE = 60  # seconds to wait for another writer
+MIGRATIONS = sorted((files(__package__) / "migrations").iterdir(), key=lambda script: script.name)
+
+
+@dataclass(frozen=True)
+class Archive:
+    folder: Path
+    db: sqlite3.Connection
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Takes the write lock at once, since a reader that upgrades later fails instead of waiting."""
+        if self.db.in_transaction:
+            yield
+            return
+        with self.db:
+            self.db.execute("BEGIN IMMEDIATE")
+            yield
+
+    def column(self, query: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.db.execute(query, parameters)]
+
+    def value(self, query: str, *parameters: object) -> Any:
+        row = self.db.execute(query, parameters).fetchone()
+        return row[0] if row else None
+
+    def thumbnail(self, file: str, size: Literal["small", "large"]) -> Path:
+        return self.folder / "photos" / file[:2] / f"{file}-{size}.webp"
+
+
+@contextmanager
+def open_archive(folder: Path) -> Iterator[Archive]:
+    """Creates the archive where there is none."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with closing(connect(folder)) as db:
+            archive = Archive(folder, db)
+            _migrate(archive)
+            yield archive
+    except sqlite3.DatabaseError as error:
+        if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
+            raise
+        raise ArchiveError(f"The archive {folder / DATABASE} cannot be used: {error}.") from error
+
+
+def connect(folder: Path) -> sqlite3.Connection:
+    db = sqlite3.connect(folder / DATABASE, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
+    db.row_factory = sqlite3.Row
+    db.execute("PRAGMA foreign_keys = ON")
+    return db
+
+
+def as_text(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat(timespec="seconds")
+
+
+def as_array(values: Iterable[object]) -> str:
+    """One parameter for `IN (SELECT value FROM json_each(?))`, however many the values."""
+    return json.dumps(list(values))
+
+
+def _migrate(archive: Archive) -> None:
+    def version() -> int:
+        return int(archive.value("PRAGMA user_version"))
+
+    if version() > len(MIGRATIONS):
+        raise ArchiveError(
+            f"The archive in {archive.folder} has format {version()}, from a newer Newsblaster; this one reads "
+            f"formats up to {len(MIGRATIONS)}. Upgrade Newsblaster. Nothing was changed."
+        )
+    if version() == len(MIGRATIONS):
+        return
+    archive.db.execute("PRAGMA journal_mode = WAL")
+    with archive.transaction():
+        for script in MIGRATIONS[version() :]:  # asked again, as another process may have been first
+            for statement in _statements(script.read_text("utf-8")):
+                archive.db.execute(statement)
+        archive.db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _statements(script: str) -> Iterator[str]:
+    """`executescript` would commit the transaction that makes a migration all or nothing."""
+    statement = ""
+    for line in script.splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""

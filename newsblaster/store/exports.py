@@ -1,0 +1,73 @@
+"""The archive as rows for other programs."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from newsblaster.store import labels as stored_labels
+from newsblaster.store.archive import Archive
+
+Row = dict[str, Any]
+
+
+def articles(archive: Archive) -> Iterator[Row]:
+    return _rows(
+        archive,
+        """SELECT id, url, outlet AS source, title, published, fetched, authors, language, publisher_section,
+            summary, text, story, (
+                SELECT json_group_array(json_object(
+                    'photo', photo, 'url', url, 'caption', caption, 'credit', credit, 'alt', alt
+                )) FROM (SELECT * FROM appearances WHERE article = articles.id ORDER BY position)
+            ) AS images
+        FROM articles ORDER BY id""",
+        "authors",
+        "images",
+    )
+
+
+def photos(archive: Archive) -> Iterator[Row]:
+    rows = _rows(
+        archive,
+        """SELECT id, width, height, first_seen, file,
+            (SELECT json_group_object(task, label) FROM filings WHERE item = id) AS labels,
+            (SELECT json_group_object(task, confidence) FROM filings WHERE item = id) AS confidences
+        FROM photos WHERE NOT placeholder ORDER BY rowid""",
+        "labels",
+        "confidences",
+    )
+    return (row | {"file": str(archive.thumbnail(row["file"], "large"))} for row in rows)
+
+
+def stories(archive: Archive) -> Iterator[Row]:
+    rows = _rows(
+        archive,
+        """SELECT id, title, label AS section, confidence, summary AS sentences, whats_new, outlets, started,
+            updated, follows
+        FROM told_stories LEFT JOIN filings ON item = CAST(id AS TEXT) AND task = 'section' ORDER BY id""",
+        "sentences",
+        "whats_new",
+    )
+    return (row | {"summary": " ".join(cited["text"] for cited in row["sentences"])} for row in rows)
+
+
+def labels(archive: Archive) -> Iterator[Row]:
+    return map(asdict, stored_labels.listed(archive))
+
+
+def totals(archive: Archive) -> dict[str, int]:
+    return dict(
+        archive.db.execute(
+            """SELECT
+                (SELECT count(*) FROM articles) AS articles,
+                (SELECT count(*) FROM stories WHERE merged_into IS NULL) AS stories,
+                (SELECT count(*) FROM photos WHERE NOT placeholder) AS photos,
+                (SELECT count(*) FROM labels WHERE status = 'pending') AS pending_labels,
+                (SELECT count(*) FROM leads) AS waiting_pages"""
+        ).fetchone()
+    )
+
+
+def _rows(archive: Archive, query: str, *json_columns: str) -> Iterator[Row]:
+    for row in archive.db.execute(query):
+        yield dict(row) | {column: json.loads(row[column]) for column in json_columns}

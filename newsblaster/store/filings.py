@@ -1,0 +1,96 @@
+"""What the models predict, and the labels that are in force once the editor's are laid over that."""
+
+import json
+from collections.abc import Collection, Mapping
+
+from newsblaster.store import changes, labels, stories
+from newsblaster.store.archive import Archive
+from pipeline.categorize.records import Prediction, Task
+
+Filing = tuple[str, float, str, bool]  # label, confidence, evidence, accepted
+
+ITEMS = {
+    "story": "SELECT CAST(id AS TEXT) AS item FROM stories WHERE merged_into IS NULL AND edition IS NOT NULL",
+    "photo": "SELECT id AS item FROM photos WHERE NOT placeholder",
+}
+IN_A_STORY = (
+    "SELECT 1 FROM images JOIN articles ON articles.id = article WHERE photo = item AND story IS NOT NULL"
+)
+
+
+def unpredicted(archive: Archive, task: Task, model: str) -> list[str]:
+    """The items that this model has not seen as they now are."""
+    return archive.column(
+        f"""SELECT item FROM ({ITEMS[task.subject]}) AS candidates
+        WHERE NOT EXISTS (SELECT 1 FROM predictions WHERE item = candidates.item AND task = ? AND model = ?)
+        {f"AND EXISTS ({IN_A_STORY})" if task.subject == "photo" else ""}""",
+        task.id,
+        model,
+    )
+
+
+def save_predictions(archive: Archive, task: Task, model: str, predictions: Mapping[str, Prediction]) -> None:
+    rows = (
+        (item, task.id, model, found.label, round(found.confidence, 3), json.dumps(found.evidence))
+        for item, found in predictions.items()
+    )
+    archive.db.executemany("INSERT OR REPLACE INTO predictions VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+
+def drop_other_tasks(archive: Archive, tasks: Collection[str]) -> None:
+    """Forgets what was derived for tasks that have left the config. People's labels stay."""
+    with archive.transaction():
+        for task in set(archive.column("SELECT DISTINCT task FROM filings")).difference(tasks):
+            changes.note(
+                archive, "photo", archive.column("DELETE FROM filings WHERE task = ? RETURNING item", task)
+            )
+            archive.db.execute("DELETE FROM predictions WHERE task = ?", (task,))
+
+
+def refile(archive: Archive, tasks: Mapping[str, Task], items: Collection[str]) -> None:
+    """Derives the items' labels anew, and notes those that changed."""
+    story_ids = [item for item in items if item.isdigit()]
+    photo_ids = {item for item in items if not item.isdigit()}
+    if any(task.parent and tasks[task.parent[0]].subject == "story" for task in tasks.values()):
+        photo_ids.update(stories.photos_of(archive, story_ids))
+    accepted = labels.in_force(archive, tasks, [*story_ids, *photo_ids])
+    query = "SELECT task, label, confidence, evidence, accepted FROM filings WHERE item = ?"
+    for item in *story_ids, *photo_ids:
+        filings = _derive(archive, tasks, item, accepted)
+        if filings != {task: tuple(filing) for task, *filing in archive.db.execute(query, (item,))}:
+            archive.db.execute("DELETE FROM filings WHERE item = ?", (item,))
+            rows = ((item, task, *filing) for task, filing in filings.items())
+            archive.db.executemany("INSERT INTO filings VALUES (?, ?, ?, ?, ?, ?)", rows)
+            changes.note(archive, "story" if item.isdigit() else "photo", [item])
+
+
+def _derive(
+    archive: Archive, tasks: Mapping[str, Task], item: str, accepted: Mapping[str, Mapping[str, str]]
+) -> dict[str, Filing]:
+    query = "SELECT task, label, confidence, evidence, 0 FROM predictions WHERE item = ?"
+    predicted = {task: tuple(filing) for task, *filing in archive.db.execute(query, (item,))}
+    filings: dict[str, Filing] = {}
+
+    def applies(parent: str, category: str) -> bool:
+        if tasks[parent].subject == "story":
+            return _in_a_story_filed_as(archive, item, parent, category)
+        return parent in filings and filings[parent][0] == category
+
+    for task in tasks.values():
+        label = accepted[task.id].get(item)
+        filing = (label, 1.0, "[]", True) if label else predicted.get(task.id)
+        if filing and filing[0] in task.labels and (task.parent is None or applies(*task.parent)):
+            filings[task.id] = filing
+    return filings
+
+
+def _in_a_story_filed_as(archive: Archive, photo: str, task: str, label: str) -> bool:
+    return bool(
+        archive.value(
+            """SELECT 1 FROM images JOIN articles ON articles.id = article
+            CROSS JOIN filings ON item = CAST(story AS TEXT) WHERE photo = ? AND task = ? AND label = ?""",
+            photo,
+            task,
+            label,
+        )
+    )

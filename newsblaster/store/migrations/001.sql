@@ -1,0 +1,197 @@
+-- Times are ISO 8601 in UTC, so that they sort as text. An "item" is a story's id or a photo's.
+
+CREATE TABLE sources (
+    url           TEXT PRIMARY KEY,
+    name          TEXT NOT NULL,
+    section       TEXT NOT NULL,
+    validators    TEXT NOT NULL DEFAULT '[]',
+    last_success  TEXT,
+    last_error    TEXT,
+    last_error_at TEXT
+);
+
+-- Articles that have been listed, but not yet fetched.
+CREATE TABLE leads (
+    key      TEXT PRIMARY KEY,
+    source   TEXT NOT NULL REFERENCES sources,
+    lead     TEXT NOT NULL,
+    failures INTEGER NOT NULL DEFAULT 0
+);
+
+-- Every address that is settled: it led to an article, or was skipped for a reason.
+CREATE TABLE addresses (
+    key     TEXT PRIMARY KEY,
+    article INTEGER REFERENCES articles,
+    skipped TEXT
+) WITHOUT ROWID;
+
+CREATE TABLE articles (
+    id                INTEGER PRIMARY KEY AUTOINCREMENT,
+    url               TEXT NOT NULL UNIQUE,
+    source            TEXT NOT NULL REFERENCES sources,
+    outlet            TEXT NOT NULL,
+    story             INTEGER REFERENCES stories,
+    edition           TEXT,  -- the first whose installment covers it
+    title             TEXT NOT NULL,
+    published         TEXT,
+    fetched           TEXT NOT NULL,
+    dated             TEXT NOT NULL AS (min(coalesce(published, fetched), fetched)) STORED,
+    authors           TEXT NOT NULL,
+    language          TEXT NOT NULL,
+    publisher_section TEXT NOT NULL,
+    max_snippet       INTEGER,
+    large_preview     INTEGER NOT NULL,
+    summary           TEXT NOT NULL,  -- from the feed
+    text              TEXT NOT NULL   -- from the page; last, so that other columns are read without it
+);
+CREATE INDEX articles_by_story ON articles (story);
+CREATE INDEX articles_by_date ON articles (dated);
+
+-- A picture as one article showed it. Until it has a photo or a reason to be skipped, it is to be fetched.
+CREATE TABLE images (
+    article  INTEGER NOT NULL REFERENCES articles,
+    position INTEGER NOT NULL,
+    url      TEXT NOT NULL,
+    caption  TEXT NOT NULL,
+    credit   TEXT NOT NULL,
+    alt      TEXT NOT NULL,
+    photo    TEXT REFERENCES photos,
+    skipped  TEXT,
+    failures INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (article, position)
+);
+CREATE INDEX images_by_url ON images (url);
+CREATE INDEX images_by_photo ON images (photo, skipped);
+
+-- One row for all the copies of a picture.
+CREATE TABLE photos (
+    id          TEXT PRIMARY KEY,
+    file        TEXT NOT NULL,  -- names the thumbnails of the best copy
+    width       INTEGER NOT NULL,
+    height      INTEGER NOT NULL,
+    first_seen  TEXT NOT NULL,
+    placeholder INTEGER NOT NULL DEFAULT 0,
+    fingerprint BLOB NOT NULL
+);
+CREATE INDEX photos_by_date ON photos (first_seen);
+
+CREATE TABLE photo_keys (
+    key   INTEGER NOT NULL,
+    photo INTEGER NOT NULL,  -- the number that the photo's id spells in hex
+    PRIMARY KEY (key, photo)
+) WITHOUT ROWID;
+
+CREATE TABLE stories (
+    id          INTEGER PRIMARY KEY,
+    merged_into INTEGER REFERENCES stories,  -- always a story that is not itself merged
+    follows     INTEGER REFERENCES stories,  -- the earlier story of which this is a development
+    edition     TEXT,                        -- of its latest installment
+    started     TEXT,
+    updated     TEXT,
+    outlets     INTEGER NOT NULL DEFAULT 0,  -- independent ones
+    untold      INTEGER NOT NULL DEFAULT 1   -- whether it has articles that no installment covers
+);
+CREATE INDEX stories_by_date ON stories (updated);
+CREATE INDEX stories_by_edition ON stories (edition);
+CREATE INDEX stories_by_predecessor ON stories (follows) WHERE follows IS NOT NULL;
+CREATE INDEX stories_by_successor ON stories (merged_into) WHERE merged_into IS NOT NULL;
+CREATE INDEX untold_stories ON stories (id) WHERE untold;
+
+-- A story as it stood in each edition that brought it new articles.
+CREATE TABLE installments (
+    story     INTEGER NOT NULL REFERENCES stories,
+    edition   TEXT NOT NULL REFERENCES editions,
+    title     TEXT NOT NULL,
+    summary   TEXT NOT NULL,  -- [{"text": sentence, "article": id}]
+    whats_new TEXT NOT NULL,  -- likewise
+    PRIMARY KEY (story, edition)
+);
+
+CREATE TABLE editions (
+    date     TEXT PRIMARY KEY,  -- in the user's time zone
+    closed   TEXT NOT NULL,     -- when its latest story was told
+    composed INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE edition_stories (
+    edition  TEXT NOT NULL REFERENCES editions,
+    position INTEGER NOT NULL,  -- the lead story is first
+    story    INTEGER NOT NULL REFERENCES stories,
+    PRIMARY KEY (edition, position)
+) WITHOUT ROWID;
+CREATE INDEX editions_by_story ON edition_stories (story);
+
+CREATE TABLE vectors (
+    encoder TEXT NOT NULL,
+    key     TEXT NOT NULL,
+    vector  BLOB NOT NULL,
+    PRIMARY KEY (encoder, key)
+);
+
+-- What people have said: readers' suggestions, and the editor's own labels.
+CREATE TABLE labels (
+    id        INTEGER PRIMARY KEY AUTOINCREMENT,
+    item      TEXT NOT NULL,
+    task      TEXT NOT NULL,
+    label     TEXT NOT NULL,
+    status    TEXT NOT NULL CHECK (status IN ('pending', 'accepted', 'rejected')),
+    votes     INTEGER NOT NULL DEFAULT 1,
+    suggested TEXT NOT NULL,
+    decided   TEXT
+);
+CREATE INDEX labels_by_item ON labels (item, task);
+CREATE UNIQUE INDEX pending_labels ON labels (item, task, label) WHERE status = 'pending';
+
+-- What the models have said, also in the subcategory tasks that do not apply to the item as it is now filed.
+CREATE TABLE predictions (
+    item       TEXT NOT NULL,
+    task       TEXT NOT NULL,
+    model      TEXT,  -- a digest of all that the model was made from; NULL once the item has changed
+    label      TEXT NOT NULL,
+    confidence REAL NOT NULL,
+    evidence   TEXT NOT NULL,
+    PRIMARY KEY (item, task)
+) WITHOUT ROWID;
+
+-- The labels in force, derived from the two tables above.
+CREATE TABLE filings (
+    item       TEXT NOT NULL,
+    task       TEXT NOT NULL,
+    label      TEXT NOT NULL,
+    confidence REAL NOT NULL,
+    evidence   TEXT NOT NULL,
+    accepted   INTEGER NOT NULL,  -- whether the editor said so
+    PRIMARY KEY (item, task)
+) WITHOUT ROWID;
+CREATE INDEX filings_by_label ON filings (task, label, confidence);
+
+-- What the site has yet to show.
+CREATE TABLE changes (
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    subject TEXT NOT NULL CHECK (subject IN ('story', 'photo', 'edition')),
+    item    TEXT NOT NULL
+);
+
+CREATE TABLE runs (
+    id       INTEGER PRIMARY KEY,
+    command  TEXT NOT NULL,
+    started  TEXT NOT NULL,
+    finished TEXT,
+    error    TEXT,
+    account  TEXT NOT NULL DEFAULT '{}'
+);
+
+-- The photos that an article shows, each once, with its fullest caption there.
+CREATE VIEW appearances AS
+SELECT images.*
+FROM images JOIN photos ON photos.id = images.photo
+WHERE NOT photos.placeholder AND NOT EXISTS (
+    SELECT 1 FROM images AS twin
+    WHERE twin.article = images.article AND +twin.photo = images.photo
+        AND (length(twin.caption), -twin.position) > (length(images.caption), -images.position)
+);
+
+CREATE VIEW told_stories AS
+SELECT stories.id, follows, stories.edition, started, updated, outlets, title, summary, whats_new
+FROM stories JOIN installments ON installments.story = stories.id AND installments.edition = stories.edition
+WHERE merged_into IS NULL;

@@ -1,0 +1,107 @@
+"""Stores photos, one for all the copies of a picture."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+from crawler.records import Thumbnails
+from newsblaster.store import changes
+from newsblaster.store.archive import Archive, as_array, as_text
+from pipeline.files import write_atomically
+
+ID_DIGITS = 15  # as many as fit SQLite's integers
+FILE_DIGITS = 20
+LOOKALIKES = 20
+GOOD_WIDTH = 800  # a narrower copy gives way to a much better one
+MUCH_BETTER = 1.5
+
+# One outlet, in this span, in this many stories: without ever a caption, or with any.
+PLACEHOLDER_SPAN = timedelta(days=7)
+UNCAPTIONED_REPEATS = 4
+CAPTIONED_REPEATS = 10
+
+
+def lookalikes(archive: Archive, keys: Iterable[int]) -> list[tuple[str, bytes]]:
+    """The ids and fingerprints of the photos that share the most keys."""
+    rows = archive.db.execute(
+        f"""SELECT id, fingerprint FROM (
+            SELECT photo, count(*) AS shared FROM photo_keys WHERE key IN (SELECT value FROM json_each(?))
+            GROUP BY photo ORDER BY shared DESC LIMIT ?
+        ) JOIN photos ON id = printf('p%0{ID_DIGITS}x', photo) ORDER BY shared DESC""",
+        (as_array(keys), LOOKALIKES),
+    )
+    return [(photo, fingerprint) for photo, fingerprint in rows]
+
+
+def id_of(thumbnails: Thumbnails) -> str:
+    """The letter keeps a spreadsheet from reading it as a number, and sets it apart from a story's."""
+    return f"p{thumbnails.digest[:ID_DIGITS]}"
+
+
+def exists(archive: Archive, photo: str) -> bool:
+    return bool(archive.value("SELECT 1 FROM photos WHERE id = ?", photo))
+
+
+def add(
+    archive: Archive, thumbnails: Thumbnails, keys: Iterable[int], fingerprint: bytes, now: datetime
+) -> str:
+    photo = id_of(thumbnails)
+    archive.db.execute(
+        "INSERT INTO photos (id, file, width, height, first_seen, fingerprint) VALUES (?, ?, ?, ?, ?, ?)",
+        (photo, _write(archive, thumbnails), thumbnails.width, thumbnails.height, as_text(now), fingerprint),
+    )
+    rows = ((key, int(photo[1:], 16)) for key in keys)
+    archive.db.executemany("INSERT OR IGNORE INTO photo_keys VALUES (?, ?)", rows)
+    return photo
+
+
+def keep_if_better(archive: Archive, photo: str, copy: Thumbnails) -> None:
+    width = archive.value("SELECT width FROM photos WHERE id = ?", photo)
+    if width < GOOD_WIDTH and copy.width >= MUCH_BETTER * width:
+        archive.db.execute(
+            "UPDATE photos SET file = ?, width = ?, height = ? WHERE id = ?",
+            (_write(archive, copy), copy.width, copy.height, photo),
+        )
+
+
+def attach(archive: Archive, url: str, photo: str) -> None:
+    archive.db.execute("UPDATE images SET photo = ?, skipped = NULL WHERE url = ?", (photo, url))
+    touch(archive, photo)
+
+
+def touch(archive: Archive, photo: str) -> None:
+    """A photo with a new caption is to be categorized and shown anew, and so are its stories."""
+    archive.db.execute("UPDATE predictions SET model = NULL WHERE item = ?", (photo,))
+    changes.note(archive, "photo", [photo])
+    stories = archive.column(
+        """SELECT DISTINCT story FROM images JOIN articles ON articles.id = article
+        JOIN photos ON photos.id = photo WHERE photo = ? AND story IS NOT NULL AND NOT placeholder""",
+        photo,
+    )
+    changes.note(archive, "story", stories)
+
+
+def set_placeholders_aside(archive: Archive, now: datetime) -> int:
+    """Marks the pictures that an outlet puts on one unrelated story after another. Labelled ones stay."""
+    with archive.transaction():
+        found = archive.column(
+            """SELECT DISTINCT photo FROM articles CROSS JOIN appearances AS shown ON article = articles.id
+            WHERE dated >= ? AND photo NOT IN (SELECT item FROM labels WHERE status = 'accepted')
+            GROUP BY photo, outlet
+            HAVING count(DISTINCT story) >= ? OR count(DISTINCT story) >= ?
+                AND NOT EXISTS (SELECT 1 FROM images WHERE photo = shown.photo AND caption != '')""",
+            as_text(now - PLACEHOLDER_SPAN),
+            CAPTIONED_REPEATS,
+            UNCAPTIONED_REPEATS,
+        )
+        for photo in found:
+            touch(archive, photo)
+            archive.db.execute("UPDATE photos SET placeholder = 1 WHERE id = ?", (photo,))
+            archive.db.execute("DELETE FROM filings WHERE item = ?", (photo,))
+    return len(found)
+
+
+def _write(archive: Archive, thumbnails: Thumbnails) -> str:
+    file = thumbnails.digest[:FILE_DIGITS]
+    write_atomically(archive.thumbnail(file, "large"), thumbnails.large)
+    write_atomically(archive.thumbnail(file, "small"), thumbnails.small)
+    return file

@@ -1,0 +1,22 @@
+"""The encoders' vectors."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from newsblaster.store.archive import Archive, as_array
+
+
+@dataclass(frozen=True)
+class StoredVectors:
+    archive: Archive
+
+    def get(self, encoder: str, keys: Sequence[str]) -> dict[str, bytes]:
+        query = (
+            "SELECT key, vector FROM vectors WHERE encoder = ? AND key IN (SELECT value FROM json_each(?))"
+        )
+        return dict(self.archive.db.execute(query, (encoder, as_array(keys))))
+
+    def put(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
+        with self.archive.transaction():
+            rows = ((encoder, key, vector) for key, vector in vectors.items())
+            self.archive.db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)

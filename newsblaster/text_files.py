@@ -1,0 +1,18 @@
+"""Reads the text files that users bring."""
+
+import sys
+from pathlib import Path
+
+from bs4.dammit import UnicodeDammit
+
+from newsblaster.errors import InputError
+
+STANDARD_INPUT = Path("-")
+
+
+def read_text(path: Path) -> str:
+    try:
+        content = sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
