@@ -1,0 +1,36 @@
+"""The crawl's process: a pickled order on standard input, pickled reports on standard output, then None."""
+
+import os
+import pickle
+import sys
+import threading
+import traceback
+
+
+def main() -> None:
+    reports = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not garble the reports
+    spider, manners, task = pickle.load(sys.stdin.buffer)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+    def send(report: object) -> None:
+        reports.write(pickle.dumps(report))
+        reports.flush()
+
+    from crawler.spiders.base import run_spider  # slow, so only once the parent is watched
+
+    run_spider(spider, send, manners, task)
+
+
+def _end_with_parent() -> None:
+    """The parent holds our input open for as long as it lives."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except Exception as error:  # noqa: BLE001 (the parent shows this line)
+        print(traceback.format_exception_only(error)[-1].splitlines()[0], file=sys.stderr, flush=True)
+        os._exit(1)

@@ -1,0 +1,66 @@
+"""Crawls, each in a process of its own, because Scrapy's reactor can run only once in a process."""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Generator, Sequence
+from contextlib import suppress
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+from crawler.extract.page import Page
+from crawler.records import Event, Manners, Plan
+
+
+class CrawlError(Exception):
+    """The crawl's process ended before its work was done."""
+
+
+def crawl(plan: Plan) -> Generator[Event, None, None]:
+    """Yields events as they come. The crawl waits for a slow caller, and ends if the generator is closed."""
+    return _run_spider("crawler.spiders.news.NewsSpider", plan.manners, plan)
+
+
+def fetch_pages(
+    urls: Sequence[str],
+    manners: Manners = Manners(),  # noqa: B008 (it is frozen)
+) -> Generator[tuple[str, Page], None, None]:
+    """Yields each URL with its page, in order. A failure is a page with a `rejection`."""
+    return _run_spider("crawler.spiders.pages.PagesSpider", manners, tuple(urls))
+
+
+def _run_spider(spider: str, manners: Manners, task: object) -> Generator[Any, None, None]:
+    with (
+        TemporaryFile() as complaints,
+        subprocess.Popen(
+            [sys.executable, "-P", "-m", "crawler.child"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=complaints,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,  # Ctrl-C is the parent's to handle
+        ) as child,
+    ):
+        assert child.stdin is not None
+        assert child.stdout is not None
+        try:
+            child.stdin.write(pickle.dumps((spider, manners, task)))
+            child.stdin.flush()
+            while (report := pickle.load(child.stdout)) is not None:
+                yield report
+        except (EOFError, pickle.UnpicklingError, BrokenPipeError):
+            raise CrawlError(f"The crawl stopped early: {_cause(child.wait(), complaints)}") from None
+        finally:
+            child.kill()  # it holds no state
+            child.wait()
+            with suppress(BrokenPipeError):
+                child.stdin.close()
+
+
+def _cause(status: int, complaints: IO[bytes]) -> str:
+    if status < 0:
+        return f"its process was killed by signal {-status}."
+    complaints.seek(0)
+    lines = complaints.read().decode(errors="replace").strip().splitlines()
+    return lines[-1] if lines else f"its process ended with status {status}."

@@ -1,0 +1,66 @@
+"""A front or section page: the feed that it announces, and the articles that it links to."""
+
+import re
+from collections.abc import Iterator
+
+from lxml.html import HtmlElement
+
+from crawler.extract import parse_html
+from crawler.failures import Refused
+from crawler.listings.listing import Listing, lead_to
+from crawler.records import Lead
+from crawler.urls import looks_like_article, page_key, page_path, same_site, web_url
+
+_FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml", "application/feed+json")
+_NO_ARTICLE = re.compile(
+    r"/(tags?|topics?|category|categories|authors?|profiles?|page|search|subscribe|login|signin|account"
+    r"|newsletters?|privacy(-policy)?|terms(-of-\w+)?|about(-us)?|contact(-us)?)(/|$)"
+    r"|\.(jpe?g|png|gif|webp|svg|pdf|mp[34]|zip|xml|rss)$",
+    re.IGNORECASE,
+)
+_OUTSIDE_MENUS = "//a[@href][not(ancestor::nav or ancestor::footer or ancestor::*[@role='navigation'])]"
+
+
+def read_front_page(content: bytes, url: str, content_type: str) -> Listing:
+    root = parse_html(content, content_type)
+    base = web_url(root.xpath("string(//base/@href)"), url) or url
+    leads = tuple({lead.key: lead for lead in _article_links(root, url, base)}.values())
+    feeds = list(_announced_feeds(root, base))
+    if not leads and not feeds:
+        raise Refused("no feed and no article links")
+    # A section page often announces the whole site's feed, which would bring in every other section.
+    section = re.sub(r"\.\w+$", "", page_path(url).rpartition("/")[2]).lower()
+    own = [feed for feed, title in feeds if section in f"{page_key(feed)} {title}".lower()]
+    if not own and not leads:
+        own = [feed for feed, _ in feeds]
+    return Listing(leads, children=tuple(own[:1]))
+
+
+def _announced_feeds(root: HtmlElement, base: str) -> Iterator[tuple[str, str]]:
+    for link in root.iter("link"):
+        url, title = web_url(link.get("href", ""), base), link.get("title", "")
+        is_feed = link.get("type", "").lower().startswith(_FEED_TYPES)
+        if url and is_feed and not re.search(r"\bcomments\b", f"{url} {title}", re.IGNORECASE):
+            yield url, title
+
+
+def _article_links(root: HtmlElement, url: str, base: str) -> Iterator[Lead]:
+    """These leads get no title, so that a link that proves to be no article leaves nothing behind."""
+    own_key = page_key(url)
+    for anchor in root.xpath(_OUTSIDE_MENUS):
+        lead = lead_to(anchor.get("href"), base)
+        if not lead or lead.key == own_key or not same_site(lead.url, url):
+            continue
+        path = page_path(lead.url)
+        is_paging = re.search(r"[?&]page=\d", lead.url)
+        if (
+            not is_paging
+            and not _NO_ARTICLE.search(path)
+            and (looks_like_article(lead.url) or _is_headline(anchor))
+        ):
+            yield lead
+
+
+def _is_headline(anchor: HtmlElement) -> bool:
+    in_heading = anchor.xpath("boolean(ancestor::h2|ancestor::h3|ancestor::article|.//h2|.//h3)")
+    return len(anchor.text_content().split()) >= (2 if in_heading else 4)

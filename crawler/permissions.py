@@ -1,0 +1,44 @@
+"""What a publisher allows, by its robots meta tags and X-Robots-Tag headers."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+ROBOT_NAME = "newsblaster"
+
+_DIRECTIVE = re.compile(r"([\w-]+)(\s*:\s*)?")
+_WITH_VALUE = {"max-snippet", "max-image-preview", "max-video-preview", "unavailable_after"}
+
+
+@dataclass(frozen=True, slots=True)
+class Permissions:
+    index: bool = True
+    images: bool = True
+    large_preview: bool = True
+    max_snippet: int | None = None
+
+
+def read_permissions(lines: Iterable[str]) -> Permissions:
+    """Each line is the content of one tag or header. Where they differ, the strictest holds."""
+    said = {directive for line in lines for directive in _meant_for_us(line)}
+    limits = [int(found[1]) for each in said if (found := re.fullmatch(r"max-snippet:(\d{1,9})", each))]
+    return Permissions(
+        index=not said & {"noindex", "none"},
+        images=not said & {"noindex", "none", "noimageindex", "max-image-preview:none"},
+        large_preview="max-image-preview:standard" not in said,
+        max_snippet=0 if "nosnippet" in said else min(limits, default=None),
+    )
+
+
+def _meant_for_us(line: str) -> Iterator[str]:
+    """A prefix such as `otherbot:` addresses what follows it to that robot."""
+    for_us, pending = True, ""
+    for word, colon in _DIRECTIVE.findall(line.lower()):
+        if colon and word in _WITH_VALUE:
+            pending = f"{word}:"
+        elif colon and not word.isdigit():  # digits belong to the time in an unavailable_after
+            for_us = word in (ROBOT_NAME, "robots")
+        else:
+            if for_us:
+                yield pending + word
+            pending = ""

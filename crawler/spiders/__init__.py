@@ -1,0 +1,1 @@
+"""What a crawl does, from sources to photos."""

@@ -1,0 +1,81 @@
+"""What our spiders share: polite downloads, threads for heavy work, and a line to the parent."""
+
+import asyncio
+import os
+import ssl
+from collections.abc import AsyncIterator, Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import certifi
+from scrapy import Spider
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.utils.misc import load_object
+
+from crawler.failures import CrawlFailure, Refused
+from crawler.records import Manners
+from crawler.web.fetcher import Fetcher
+from crawler.web.guard import AddressGuard
+from crawler.web.settings import scrapy_settings
+
+T = TypeVar("T")
+Send = Callable[[object], None]
+
+
+class PoliteSpider(Spider):
+    """Subclasses await their downloads in `work`, so that each errand reads from top to bottom."""
+
+    fetcher: Fetcher
+
+    def __init__(self, send: Send, manners: Manners, named_urls: Iterable[str]) -> None:
+        super().__init__()
+        self.manners, self._send, self._named_urls = manners, send, named_urls
+        self._workers = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
+        # A slow parent holds up this thread, and not the loop, where downloads would time out.
+        self._courier = ThreadPoolExecutor(1)
+        self.crash: BaseException | None = None
+
+    async def work(self) -> None:
+        raise NotImplementedError
+
+    async def start(self) -> AsyncIterator[Any]:
+        try:
+            self.fetcher = Fetcher(self.crawler.engine.download_async, self._guard(), self.manners.delay)
+            await self.work()
+            await self.report(None)
+        except* Exception as errors:  # noqa: BLE001 (Scrapy would only log it)
+            self.crash = errors.exceptions[0]
+        return
+        yield  # Scrapy wants a generator
+
+    async def report(self, event: object) -> None:
+        await asyncio.get_running_loop().run_in_executor(self._courier, self._send, event)
+
+    async def compute(self, function: Callable[..., T], *arguments: object) -> T:
+        """Runs a pure function of crawled bytes. Whatever they do to it costs only that item."""
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._workers, function, *arguments)
+        except CrawlFailure:
+            raise
+        except Exception as error:
+            raise Refused(f"unreadable ({type(error).__name__})") from error
+
+    def _guard(self) -> AddressGuard:
+        from twisted.internet import reactor  # importing it any sooner would install the wrong one
+
+        pluggable: Any = reactor
+        guard = AddressGuard(pluggable.nameResolver, self._named_urls)
+        pluggable.installNameResolver(guard)
+        return guard
+
+
+def run_spider(path: str, send: Send, manners: Manners, task: object) -> None:
+    # The OpenSSL under Twisted is not Python's, and may not know where this system keeps its authorities.
+    os.environ.setdefault("SSL_CERT_FILE", ssl.get_default_verify_paths().cafile or certifi.where())
+    process = AsyncCrawlerProcess(scrapy_settings(manners), install_root_handler=False)
+    crawler = process.create_crawler(load_object(path))
+    crawling = process.crawl(crawler, send, manners, task)
+    process.start(install_signal_handlers=False)
+    crawling.result()
+    if isinstance(crawler.spider, PoliteSpider) and crawler.spider.crash:
+        raise crawler.spider.crash

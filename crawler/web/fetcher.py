@@ -1,0 +1,126 @@
+"""One polite download: robots.txt, the host's pace, Retry-After, and the same for each redirect."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from protego import Protego
+from scrapy import Request
+from scrapy.http import Response
+
+from crawler.failures import CrawlFailure, Passing, Refused, Unwanted
+from crawler.permissions import ROBOT_NAME
+from crawler.urls import host_of, web_url
+from crawler.web.guard import AddressGuard
+from crawler.web.hosts import MAX_WAIT, Host
+from crawler.web.responses import BUSY, download_failure, redirect_target, retry_after, status_failure
+
+MAX_REDIRECTS = 8
+MAX_RETRIES = 2
+MAX_ROBOTS_BYTES = 500 * 1024  # what RFC 9309 asks us to read
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    accept: str
+    max_bytes: int  # after decompression
+
+
+PAGE = Kind("text/html,application/xhtml+xml,*/*;q=0.5", 10 * 2**20)
+LISTING = Kind("application/rss+xml,application/atom+xml,application/feed+json,*/*;q=0.9", 50 * 2**20)
+PHOTO = Kind("image/jpeg,image/png,image/webp;q=0.9,*/*;q=0.5", 20 * 2**20)
+_ROBOTS = Kind("text/plain,*/*;q=0.5", 10 * 2**20)
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    response: Response
+    trail: tuple[str, ...]  # every address asked, the answering one last
+
+
+class Fetcher:
+    def __init__(
+        self, download: Callable[[Request], Awaitable[Response]], guard: AddressGuard, delay: float
+    ) -> None:
+        self._download, self._guard = download, guard
+        self._hosts: dict[str, Host] = defaultdict(lambda: Host(delay))
+        self._robots: dict[str, asyncio.Task[Protego | CrawlFailure]] = {}
+
+    async def get(
+        self,
+        url: str,
+        kind: Kind,
+        conditions: Mapping[str, str] | None = None,
+        vet: Callable[[str], None] = lambda url: None,
+    ) -> Fetched:
+        """A success, or a 304 to `conditions`; else raises `CrawlFailure`, as `vet` may for any address."""
+        if not web_url(url):
+            raise Unwanted("not an http(s) address")
+        trail = [url]
+        while len(trail) <= MAX_REDIRECTS + 1:
+            vet(trail[-1])
+            if kind is not _ROBOTS:
+                await self._obey_robots(trail[-1])
+            response = await self._ask_patiently(trail[-1], kind, conditions or {})
+            if target := redirect_target(response):
+                if not (target := web_url(target, trail[-1])):
+                    raise Unwanted("not an http(s) address")
+                trail.append(target)
+            elif response.status in (200, 203) or (response.status == 304 and conditions):
+                return Fetched(response, tuple(trail))
+            else:
+                raise status_failure(response.status)
+        raise Refused("too many redirects")
+
+    async def _obey_robots(self, url: str) -> None:
+        address = f"{urlsplit(url).scheme}://{host_of(url)}/robots.txt"
+        if address not in self._robots:
+            self._robots[address] = asyncio.create_task(self._read_robots(address))
+        rules = await self._robots[address]
+        if isinstance(rules, CrawlFailure):
+            raise type(rules)(*rules.args)  # a copy, or one traceback would grow with every request
+        if not rules.can_fetch(url, ROBOT_NAME):
+            raise Refused("forbidden by robots.txt")
+
+    async def _read_robots(self, address: str) -> Protego | CrawlFailure:
+        """By RFC 9309, a missing file allows everything, and one that cannot be reached allows nothing."""
+        try:
+            content = (await self.get(address, _ROBOTS)).response.body
+        except Passing as failure:
+            return type(failure)(f"robots.txt unreachable: {failure}")
+        except CrawlFailure:
+            content = b""
+        rules = Protego.parse(content[:MAX_ROBOTS_BYTES].decode("utf-8-sig", errors="replace"))
+        self._hosts[host_of(address)].obey_crawl_delay(rules.crawl_delay(ROBOT_NAME) or 0)
+        return rules
+
+    async def _ask_patiently(self, url: str, kind: Kind, conditions: Mapping[str, str]) -> Response:
+        host = self._hosts[host_of(url)]
+        for _ in range(1 + MAX_RETRIES):
+            async with host.turn():
+                response = await self._ask(host, url, kind, conditions)
+                if (wait := retry_after(response)) is not None:
+                    host.pause(wait)
+            if wait is None or wait > MAX_WAIT:
+                break
+        if response.status in BUSY:
+            host.note_failure()
+        else:
+            host.note_answer()
+        return response
+
+    async def _ask(self, host: Host, url: str, kind: Kind, conditions: Mapping[str, str]) -> Response:
+        headers = {"Accept": kind.accept, **conditions}
+        try:
+            return await self._download(
+                Request(url, headers=headers, meta={"download_maxsize": kind.max_bytes})
+            )
+        except Exception as error:  # Twisted's have no common base
+            if urlsplit(url).hostname in self._guard.refused:
+                raise Unwanted("private address") from error
+            failure = download_failure(error)
+            if isinstance(failure, Passing):
+                host.note_failure()
+            raise failure from error

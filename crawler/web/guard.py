@@ -1,0 +1,61 @@
+"""Keeps crawled links from reaching into the operator's own network."""
+
+from collections.abc import Iterable, Sequence
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from typing import Any
+from urllib.parse import urlsplit
+
+from crawler.urls import web_url
+
+_NAT64 = ip_network("64:ff9b::/96")
+
+
+def is_public(address: str) -> bool:
+    ip = ip_address(address)
+    if isinstance(ip, IPv6Address):
+        carried = IPv4Address(ip.packed[-4:]) if ip in _NAT64 else ip.ipv4_mapped or ip.sixtofour
+        if carried:
+            return is_public(str(carried))
+        if ip.is_site_local:
+            return False
+    return ip.is_global and not ip.is_multicast and not ip.is_reserved
+
+
+class AddressGuard:
+    """An `IHostnameResolver` that withholds private addresses, except for the hosts of `named_urls`.
+
+    Twisted connects only to what its resolver gives, for a numeric host too. So the address checked is the
+    address used, and neither a redirect nor a name that changes its answer gets round it.
+    """
+
+    def __init__(self, resolver: Any, named_urls: Iterable[str]) -> None:
+        self._resolver = resolver
+        self._named = {urlsplit(web_url(url)).hostname for url in named_urls}
+        self.refused: set[str] = set()
+
+    def resolveHostName(  # noqa: N802
+        self,
+        resolutionReceiver: Any,
+        hostName: str,
+        portNumber: int = 0,
+        addressTypes: Sequence[Any] | None = None,
+        transportSemantics: str = "TCP",
+    ) -> Any:
+        if hostName not in self._named:
+            resolutionReceiver = _PublicOnly(resolutionReceiver, hostName, self.refused)
+        return self._resolver.resolveHostName(
+            resolutionReceiver, hostName, portNumber, addressTypes, transportSemantics
+        )
+
+
+class _PublicOnly:
+    def __init__(self, receiver: Any, host: str, refused: set[str]) -> None:
+        self._receiver, self._host, self._refused = receiver, host, refused
+        self.resolutionBegan = receiver.resolutionBegan
+        self.resolutionComplete = receiver.resolutionComplete
+
+    def addressResolved(self, address: Any) -> None:  # noqa: N802
+        if is_public(address.host):
+            self._receiver.addressResolved(address)
+        else:
+            self._refused.add(self._host)

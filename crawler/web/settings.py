@@ -1,0 +1,40 @@
+"""Scrapy, set up to do one thing: a safe download of the URL that it is given."""
+
+from importlib.metadata import version
+from typing import Any
+from urllib.parse import quote
+
+from crawler.records import Manners
+
+
+def user_agent(contact: str) -> str:
+    operator = "; +" + quote(contact.strip(), safe=" :/?=&@+%#~") if contact.strip() else ""
+    return f"Newsblaster/{version('newsblaster')} (self-hosted news aggregator{operator})"
+
+
+def scrapy_settings(manners: Manners) -> dict[str, Any]:
+    return {
+        "USER_AGENT": user_agent(manners.contact),
+        "DOWNLOAD_TIMEOUT": manners.timeout,
+        "DOWNLOAD_VERIFY_CERTIFICATES": True,
+        "DOWNLOAD_HANDLERS": dict.fromkeys(["data", "file", "ftp", "s3"]),
+        # Listed afresh, so that no later default slips in. `Fetcher` sees to robots.txt, redirects and
+        # retries. There is no proxy, since it would hide from the guard which address is reached.
+        "DOWNLOADER_MIDDLEWARES_BASE": {
+            "scrapy.downloadermiddlewares.uriuserinfo.UriUserInfoMiddleware": 200,
+            "scrapy.downloadermiddlewares.httpauth.HttpAuthMiddleware": 300,
+            "scrapy.downloadermiddlewares.downloadtimeout.DownloadTimeoutMiddleware": 350,
+            "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware": 500,
+            "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
+            "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": 700,
+        },
+        "TWISTED_DNS_RESOLVER": "scrapy.resolver.CachingHostnameResolver",  # the default knows no IPv6
+        "SPIDER_MIDDLEWARES_BASE": {},
+        "EXTENSIONS_BASE": {},  # among them the telnet console and the remote control
+        # Requests must leave Scrapy as they enter it, or a queue there would undo our pacing.
+        "CONCURRENT_REQUESTS_PER_DOMAIN": 1000,
+        "RESPONSE_MAX_ACTIVE_SIZE": 0,
+        "REACTOR_THREADPOOL_MAXSIZE": 32,  # for name lookups, which may hang
+        "LOG_ENABLED": False,
+        "LOG_VERSIONS": [],
+    }

@@ -1,0 +1,125 @@
+"""Makings of small news sites, and a crawl's events sorted for asking about."""
+
+import signal
+from dataclasses import dataclass, field
+from html import escape
+from io import BytesIO
+
+from PIL import Image
+
+from crawler.crawl import crawl
+from crawler.records import ArticleFound, Listed, Manners, PageSkipped, Plan, Source, SourceFailed
+from tests.loopback import Reply
+
+HASTY = Manners(delay=0)
+BODY = "".join(
+    f"<p>The harbour board met for the {nth} time on Monday, and agreed that the old ferry pier must be "
+    "rebuilt before the winter storms arrive. Work is to begin in May, officials said.</p>"
+    for nth in ("first", "second", "third", "fourth", "fifth")
+)
+
+
+def picture(size=(600, 400)):
+    return Image.effect_mandelbrot(size, (-2, -1, 1, 1), 30).convert("RGB")
+
+
+def encoded(image, form="JPEG", **options):
+    buffer = BytesIO()
+    image.save(buffer, form, **options)
+    return buffer.getvalue()
+
+
+PHOTO = Reply(encoded(picture()), "image/jpeg")
+
+
+def article(title="Ferry pier to be rebuilt", head="", photos=(), caption="The pier at dawn.", headers=None):
+    figures = "".join(
+        f'<figure><img src="{src}"><figcaption>{caption}</figcaption></figure>' for src in photos
+    )
+    return Reply(
+        f'<html lang="en"><head><title>{title}</title>{head}</head>'
+        f"<body><article><h1>{title}</h1>{figures}{BODY}</article></body></html>",
+        headers=headers or {},
+    )
+
+
+def canonical(url):
+    return f'<link rel="canonical" href="{url}">'
+
+
+def item(link, extra=""):
+    return f"<item><title>As listed</title><link>{escape(link)}</link>{extra}</item>"
+
+
+def feed(*entries):
+    """Each entry is a link or an `item`."""
+    items = "".join(entry if entry.startswith("<") else item(entry) for entry in entries)
+    return Reply(
+        f'<rss version="2.0" xmlns:media="http://search.yahoo.com/mrss/"><channel>{items}</channel></rss>',
+        "application/rss+xml",
+    )
+
+
+def publish(site, pages, robots=None):
+    """Serves the pages and a feed of them, and returns the feed's address."""
+    site.routes |= pages | {"/feed": feed(*map(site.url, pages))}
+    if robots:
+        site.routes["/robots.txt"] = Reply(robots, "text/plain") if isinstance(robots, str) else robots
+    return site.url("/feed")
+
+
+@dataclass
+class Remembered:
+    pages: set = field(default_factory=set)
+    photos: set = field(default_factory=set)
+
+    def knows_page(self, key):
+        return key in self.pages
+
+    def knows_photo(self, url):
+        return url in self.photos
+
+
+class BrokenMemory(Remembered):
+    def knows_page(self, key):
+        raise OSError("the archive is unreadable")
+
+
+class FatalMemory(Remembered):
+    def knows_page(self, key):
+        signal.raise_signal(signal.SIGKILL)
+
+
+class Crawled:
+    """Runs a crawl, checks the order and number of its events, and files them by address."""
+
+    def __init__(self, sources, memory=None, manners=HASTY, leads=(), photos=()):
+        sources = tuple(Source(each) if isinstance(each, str) else each for each in sources)
+        self.memory = memory or Remembered()
+        self.sources, self.pages, self.photos = {}, {}, {}
+        self._open_leads, self._open_photos = set(leads), {photo.url for photo in photos}
+        for event in crawl(Plan(sources, self.memory, manners, tuple(leads), tuple(photos))):
+            self._file(event)
+        assert set(self.sources) == {source.url for source in sources}
+        assert not self._open_leads
+        assert not self._open_photos
+
+    def _file(self, event):
+        if isinstance(event, Listed | SourceFailed):
+            assert self.sources.setdefault(event.source, event) is event
+            self._open_leads |= set(getattr(event, "leads", ()))
+        elif isinstance(event, ArticleFound | PageSkipped):
+            self._open_leads.remove(event.lead)
+            self.pages[event.lead.url] = event
+            self.memory.pages.add(event.lead.key)
+            if isinstance(event, ArticleFound):
+                self.memory.pages |= {event.article.key, *event.aliases}
+                self._open_photos |= {image.url for image in event.article.images} - self.memory.photos
+                self.memory.photos |= self._open_photos
+        else:
+            self._open_photos.remove(event.url)
+            self.photos[event.url] = event
+
+    def again(self, **options):
+        sources = [Source(url, getattr(event, "validators", ())) for url, event in self.sources.items()]
+        return Crawled(sources, self.memory, **options)

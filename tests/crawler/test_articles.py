@@ -1,0 +1,181 @@
+"""What becomes of each lead and each photo, in one crawl of a site with every oddity."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from crawler.failures import MAX_TRIES
+from crawler.records import ArticleFound, Lead, PageSkipped, PhotoFetched, PhotoSkipped, WantedPhoto
+from crawler.urls import page_key
+from tests.crawler.publisher import PHOTO, Crawled, Remembered, article, canonical, feed, item
+from tests.loopback import Reply, redirect
+
+NOINDEX = '<meta name="robots" content="noindex">'
+FROM_FEED = (
+    "<description>&lt;p&gt;The gist.&lt;/p&gt;</description>"
+    '<media:content url="/pier.jpg?width=900" medium="image">'
+    "<media:description>Boats wait at the pier.</media:description><media:credit>Ada Lens</media:credit>"
+    "</media:content>"
+)
+
+
+def cookie_check(hit):
+    if hit.headers["Cookie"]:
+        return article("Behind a cookie")
+    return Reply(status=302, headers={"Location": "/cookie", "Set-Cookie": "seen=1"})
+
+
+PAGES = {
+    "/plain": article(photos=["/pier.jpg"], caption=""),
+    "/short-link": redirect("/2026/target-1?utm_medium=short"),
+    "/forwarding": Reply('<meta http-equiv="refresh" content="0; url=/2026/target-2">'),
+    "/cookie": cookie_check,
+    "/to-known": redirect("/2026/known"),
+    "/print/7": article("Seven", canonical("/2026/story-7")),
+    "/home-canonical": article("One", canonical("/")),
+    "/foreign-canonical": article("Two", canonical("https://elsewhere.example/2026/two")),
+    "/twin-a": article("Twin A", canonical("/2026/template-1")),
+    "/twin-b": article("Twin B", canonical("/2026/template-1")),
+    "/paywall": Reply(status=403),
+    "/to-login": redirect("/login"),
+    "/to-home": redirect("/"),
+    "/loop": redirect("/loop"),
+    "/gone": Reply(status=410),
+    "/error": Reply(status=500),
+    "/cut": Reply(iter([b"<html>"]), headers={"Content-Length": "999"}),
+    "/noindex": article(head=NOINDEX),
+    "/noindex-header": article(headers={"X-Robots-Tag": "newsblaster: noindex"}),
+    "/noimageindex": article(photos=["/secret.jpg"], headers={"X-Robots-Tag": "noimageindex"}),
+    "/limits": article(head='<meta name="robots" content="max-snippet:50, max-image-preview:standard">'),
+    "/bad-photos": article(
+        photos=["/missing.jpg", "/flaky.jpg", "/text.jpg", "/unindexed.jpg", "/known.jpg"]
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def night(open_site):
+    site = open_site()
+    url = site.url
+    site.routes = PAGES | {
+        "/feed": feed(
+            *(item(url(path), FROM_FEED if path in ("/plain", "/paywall") else "") for path in PAGES)
+        ),
+        "/2026/target-1": article("Target"),
+        "/2026/target-2": article("Forwarded"),
+        "/2026/waiting": article("Waiting"),
+        "/login": Reply(f"<html><head>{NOINDEX}</head><body>Please sign in.</body></html>"),
+        "/still-failing": Reply(status=500),
+        "/pier.jpg": PHOTO,
+        "/waiting.jpg": PHOTO,
+        "/flaky.jpg": Reply(status=502),
+        "/text.jpg": Reply("<h1>Moved</h1>", "image/jpeg"),
+        "/unindexed.jpg": Reply(PHOTO.body, "image/jpeg", headers={"X-Robots-Tag": "noindex"}),
+    }
+    crawled = Crawled(
+        [url("/feed")],
+        Remembered({page_key(url("/2026/known"))}, {url("/known.jpg")}),
+        leads=[
+            Lead(page_key(url(path)), url(path), url("/feed"), "As listed", failures=MAX_TRIES - 1)
+            for path in ("/2026/waiting", "/still-failing")
+        ],
+        photos=[WantedPhoto(url("/waiting.jpg"), 1), WantedPhoto(url("/flaky.jpg?old"), MAX_TRIES - 1)],
+    )
+    return SimpleNamespace(
+        site=site, page=lambda path: crawled.pages[url(path)], photo=lambda path: crawled.photos[url(path)]
+    )
+
+
+def test_the_feed_fills_the_gaps_in_a_page(night):
+    found = night.page("/plain").article
+    assert (found.title, found.summary, found.language) == ("Ferry pier to be rebuilt", "The gist.", "en")
+    assert "harbour board" in found.text
+    assert [(image.url, image.caption, image.credit) for image in found.images] == [
+        (night.site.url("/pier.jpg"), "Boats wait at the pier.", "Ada Lens")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("listed", "kept"),
+    [
+        ("/short-link", "/2026/target-1"),
+        ("/forwarding", "/2026/target-2"),
+        ("/print/7", "/2026/story-7"),
+        ("/cookie", "/cookie"),
+        ("/home-canonical", "/home-canonical"),
+        ("/foreign-canonical", "/foreign-canonical"),
+        ("/2026/waiting", "/2026/waiting"),
+    ],
+)
+def test_an_article_is_kept_under_its_true_address(night, listed, kept):
+    found = night.page(listed)
+    assert found.article.text
+    assert found.article.url == night.site.url(kept)
+    assert {found.article.key, *found.aliases} == {page_key(night.site.url(path)) for path in (listed, kept)}
+
+
+def test_different_articles_with_one_canonical_link_stay_apart(night):
+    assert night.page("/twin-a").article.key != night.page("/twin-b").article.key
+
+
+@pytest.mark.parametrize("path", ["/paywall", "/to-login", "/to-home", "/loop", "/still-failing"])
+def test_what_the_feed_gave_is_kept_when_the_page_cannot_be_read(night, path):
+    found = night.page(path)
+    assert isinstance(found, ArticleFound)
+    assert (found.article.url, found.article.title, found.article.text) == (
+        night.site.url(path),
+        "As listed",
+        "",
+    )
+    assert found.shortfall
+    assert not found.aliases
+
+
+def test_a_refused_page_keeps_the_feeds_photo(night):
+    assert night.page("/paywall").article.images[0].credit == "Ada Lens"
+    assert isinstance(night.photo("/pier.jpg?width=900"), PhotoFetched)
+
+
+@pytest.mark.parametrize(
+    ("path", "reason", "try_again"),
+    [
+        ("/gone", "not found (HTTP 410)", False),
+        ("/noindex", "marked noindex", False),
+        ("/noindex-header", "marked noindex", False),
+        ("/to-known", "known under another address", False),
+        ("/error", "server error (HTTP 500)", True),
+        ("/cut", "download cut short", True),
+    ],
+)
+def test_a_skipped_page_says_why(night, path, reason, try_again):
+    assert night.page(path) == PageSkipped(night.page(path).lead, reason, try_again)
+
+
+def test_the_publishers_limits_travel_with_the_article(night):
+    limited, free = night.page("/limits").article, night.page("/plain").article
+    assert (limited.max_snippet, limited.large_preview) == (50, False)
+    assert (free.max_snippet, free.large_preview) == (None, True)
+    assert not night.page("/noimageindex").article.images
+
+
+@pytest.mark.parametrize("path", ["/2026/known", "/known.jpg", "/secret.jpg"])
+def test_what_is_known_or_unwanted_is_not_requested(night, path):
+    assert not night.site.requested(path)
+
+
+@pytest.mark.parametrize(
+    ("path", "reason", "try_again"),
+    [
+        ("/missing.jpg", "not found (HTTP 404)", False),
+        ("/text.jpg", "not a picture in a known format", False),
+        ("/unindexed.jpg", "marked noindex", False),
+        ("/flaky.jpg", "server error (HTTP 502)", True),
+        ("/flaky.jpg?old", "server error (HTTP 502)", False),
+    ],
+)
+def test_a_skipped_photo_says_why(night, path, reason, try_again):
+    assert night.photo(path) == PhotoSkipped(night.site.url(path), reason, try_again)
+
+
+def test_a_photo_left_from_an_earlier_crawl_is_fetched(night):
+    assert night.photo("/waiting.jpg").thumbnails.width == 600

@@ -1,0 +1,127 @@
+"""Addresses, certificates, sizes and time. Every address that is dialled belongs to a server of this test."""
+
+import gzip
+import socket
+from itertools import repeat
+from types import SimpleNamespace
+
+import pytest
+import trustme
+
+from crawler.crawl import fetch_pages
+from crawler.records import Manners
+from crawler.web.guard import is_public
+from tests.crawler.publisher import HASTY, Crawled, article, feed, publish
+from tests.loopback import Reply, redirect
+
+
+def trickle(site):
+    while not site.closed.wait(0.05):
+        yield b" "
+
+
+def hang(site):
+    site.closed.wait()
+    return Reply()
+
+
+@pytest.fixture(scope="module")
+def night(open_site, tmp_path_factory):
+    authority, trusted = trustme.CA(), tmp_path_factory.mktemp("tls") / "authority.pem"
+    authority.cert_pem.write_to_path(trusted)
+    secure = open_site("localhost", authority.issue_cert("localhost"))
+    misnamed = open_site("localhost", authority.issue_cert("other.example"))
+    self_made = open_site("localhost", trustme.CA().issue_cert("localhost"))
+    site, unlisted = open_site("localhost"), open_site("127.0.0.1")
+    pages = {
+        "/to-private": redirect(unlisted.url("/admin")),
+        "/to-number": redirect(f"http://2130706433:{unlisted.server_port}/admin"),
+        "/to-mapped": redirect(f"http://[::ffff:127.0.0.1]:{unlisted.server_port}/admin"),
+        "/to-file": redirect(trusted.as_uri()),
+        "/private-photo": article(photos=[unlisted.url("/camera.jpg")]),
+        "/bomb": Reply(gzip.compress(b" " * 11 * 2**20), headers={"Content-Encoding": "gzip"}),
+        "/endless": Reply(repeat(b" " * 2**16)),
+        "/trickle": Reply(trickle(site)),
+        "/hang": lambda hit: hang(site),
+    }
+    site.routes["/outward"] = feed(unlisted.url("/news"), trusted.as_uri(), "javascript:alert(1)")
+    sources = [publish(each, {"/1": article()}) for each in (secure, misnamed, self_made)]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SSL_CERT_FILE", str(trusted))
+        patch.setenv("http_proxy", unlisted.url())
+        crawled = Crawled(
+            [*sources, publish(site, pages), site.url("/outward")], manners=Manners(0, timeout=3)
+        )
+    return SimpleNamespace(
+        crawled=crawled, site=site, unlisted=unlisted, secure=secure, untrusted=[misnamed, self_made]
+    )
+
+
+def test_nothing_reaches_a_private_host_that_no_source_names(night):
+    assert not night.unlisted.hits
+    for path in ("/to-private", "/to-number", "/to-mapped"):
+        assert night.crawled.pages[night.site.url(path)].reason == "private address"
+    assert night.crawled.photos[night.unlisted.url("/camera.jpg")].reason == "private address"
+    assert night.crawled.pages[night.unlisted.url("/news")].reason == "private address"
+
+
+def test_only_http_is_followed(night):
+    assert len(night.crawled.sources[night.site.url("/outward")].leads) == 1
+    assert night.crawled.pages[night.site.url("/to-file")].reason == "not an http(s) address"
+
+
+def test_certificates_are_verified(night):
+    assert night.crawled.pages[night.secure.url("/1")].article.text
+    for site in night.untrusted:
+        assert night.crawled.sources[site.url("/feed")].reason.endswith("certificate not trusted")
+        assert not site.hits
+
+
+@pytest.mark.parametrize("path", ["/bomb", "/endless"])
+def test_an_oversized_page_is_dropped(night, path):
+    assert night.crawled.pages[night.site.url(path)].shortfall == "too large"
+
+
+@pytest.mark.parametrize("path", ["/trickle", "/hang"])
+def test_the_timeout_covers_the_whole_download(night, path):
+    skipped = night.crawled.pages[night.site.url(path)]
+    assert (skipped.reason, skipped.try_again) == ("timed out", True)
+
+
+def test_single_pages_get_the_same_manners_and_guards(open_site):
+    site = open_site()
+    by_name = redirect(f"http://localhost:{site.server_port}/inside")
+    publish(site, {"/1": article("First"), "/by-name": by_name}, "User-agent: *\nDisallow: /no")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        expected = [
+            (site.url("/1"), ""),
+            (site.url("/by-name"), "private address"),
+            (site.url("/no"), "forbidden by robots.txt"),
+            (site.url("/1"), ""),
+            (site.url("/1").replace("//", "//reader:secret@"), ""),
+            (f"http://127.0.0.1:{deaf.getsockname()[1]}/", "robots.txt unreachable: connection refused"),
+            ("http://[", "not an http(s) address"),
+        ]
+        pages = list(fetch_pages([url for url, _ in expected], HASTY))
+    assert [(url, page.rejection) for url, page in pages] == expected
+    assert pages[0][1].title == "First"
+    assert sorted(bool(hit.headers["Authorization"]) for hit in site.requested("/1")) == [False, True]
+    assert not site.requested("/inside")
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        *("127.0.0.1", "0.0.0.0", "10.1.2.3", "172.16.0.1", "192.168.1.1", "169.254.0.7", "100.64.0.1"),
+        *("224.0.0.1", "::", "::1", "fe80::1%eth0", "fd00::1", "fec0::1", "ff0e::1", "::10.0.0.1"),
+        *("::ffff:10.0.0.1", "64:ff9b::10.0.0.1", "64:ff9b:1::1", "2002:a00:1::"),
+    ],
+)
+def test_private_addresses_are_known_in_every_disguise(address):
+    assert not is_public(address)
+
+
+@pytest.mark.parametrize("address", ["93.184.216.34", "2606:2800:220:1::1", "64:ff9b::93.184.216.34"])
+def test_public_addresses_pass(address):
+    assert is_public(address)

@@ -1,0 +1,109 @@
+"""robots.txt and pacing. Only least gaps are asserted, which a slow machine cannot break."""
+
+from itertools import pairwise
+from types import SimpleNamespace
+
+import pytest
+
+from crawler.records import Manners
+from crawler.web.hosts import MAX_FAILURES_IN_A_ROW
+from tests.crawler.publisher import PHOTO, Crawled, article, publish
+from tests.loopback import Reply, in_turn, redirect
+
+DELAY = 0.1
+
+
+def busy(retry_after):
+    return Reply(status=429, headers={"Retry-After": retry_after})
+
+
+def pages(count, reply=None):
+    return {f"/{n}": reply or article(f"Story {n}") for n in range(count)}
+
+
+@pytest.fixture(scope="module")
+def night(open_site):
+    pictures = open_site()
+    pictures.routes = {f"/{n}.jpg": PHOTO for n in range(3)}
+    ruled = {"/private/memo": article(), "/detour": redirect("/private/plan"), "/private/open": article()}
+    rules = "\ufeffUser-agent: Newsblaster\nDisallow: /private/\nAllow: /private/open\n"
+    rules += "User-agent: *\nDisallow: /"
+    cases = {
+        "plain": ({"/0": article(photos=map(pictures.url, pictures.routes))}, None),
+        "ruled": (ruled, rules),
+        "slow": (pages(2), "User-agent: *\nCrawl-delay: 0.4"),
+        "glacial": (pages(1), "User-agent: *\nCrawl-delay: 86400"),
+        "down": (pages(1), Reply(status=503)),
+        "locked": (pages(1), Reply(status=403)),
+        "moved": (pages(1), redirect("/rules.txt")),
+        "busy": ({"/0": in_turn(busy("1"), article()), "/1": article()}, None),
+        "closed": (pages(3, busy("86400")), None),
+        "dated": (pages(2, busy("Fri, 01 Jan 2100 00:00:00 GMT")), None),
+        "overloaded": (pages(10, Reply(status=503)), None),
+    }
+    sites = {name: open_site() for name in cases}
+    sites["moved"].routes["/rules.txt"] = Reply("User-agent: *\nDisallow: /feed")
+    feeds = [publish(sites[name], *case) for name, case in cases.items()]
+    crawled = Crawled(feeds, manners=Manners(delay=DELAY, contact="zoë@news.example\r\nX-Evil: 1"))
+    return SimpleNamespace(**sites, pictures=pictures, pages=crawled.pages, sources=crawled.sources)
+
+
+def least_gap(hits):
+    return min(later.at - earlier.at for earlier, later in pairwise(hits))
+
+
+def test_the_user_agent_names_the_program_and_its_operator(night):
+    headers = night.plain.hits[0].headers
+    assert headers["User-Agent"].startswith("Newsblaster/")
+    assert "@news.example" in headers["User-Agent"]
+    assert "X-Evil" not in headers
+
+
+def test_the_delay_holds_for_pages_and_photos(night):
+    assert len(night.pictures.hits) == 4
+    assert least_gap(night.pictures.hits) >= DELAY
+    assert least_gap(night.ruled.hits) >= DELAY
+
+
+def test_a_crawl_delay_holds_from_the_first_request_after_robots_txt(night):
+    assert [hit.path for hit in night.slow.hits] == ["/robots.txt", "/feed", "/0", "/1"]
+    assert least_gap(night.slow.hits) >= 0.4
+
+
+def test_robots_txt_is_obeyed_also_after_a_redirect(night):
+    assert {hit.path for hit in night.ruled.hits} == {"/robots.txt", "/feed", "/detour", "/private/open"}
+    assert night.pages[night.ruled.url("/private/memo")].shortfall == "forbidden by robots.txt"
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("down", "robots.txt unreachable: server busy (HTTP 503)"),
+        ("glacial", "robots.txt asks for a Crawl-delay of over 60 s"),
+        ("moved", "forbidden by robots.txt"),
+    ],
+)
+def test_a_site_that_robots_txt_closes_is_left_alone(night, name, reason):
+    site = getattr(night, name)
+    assert night.sources[site.url("/feed")].reason == reason
+    assert not site.requested("/feed")
+
+
+def test_a_robots_txt_that_is_refused_forbids_nothing(night):
+    assert night.pages[night.locked.url("/0")].article.text
+
+
+def test_a_short_retry_after_pauses_the_whole_host(night):
+    refusal, following = night.busy.hits[2:4]
+    assert refusal.status == 429
+    assert following.at - refusal.at >= 1
+    assert night.pages[night.busy.url("/0")].article.text
+
+
+@pytest.mark.parametrize(
+    ("name", "asked"), [("closed", 1), ("dated", 1), ("overloaded", MAX_FAILURES_IN_A_ROW)]
+)
+def test_a_host_that_wants_peace_is_left_for_the_next_crawl(night, name, asked):
+    site = getattr(night, name)
+    assert len(site.hits) == 2 + asked
+    assert all(night.pages[lead.url].try_again for lead in night.sources[site.url("/feed")].leads)

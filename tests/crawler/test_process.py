@@ -1,0 +1,74 @@
+"""The crawl's process lives exactly as long as it is wanted."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from crawler.crawl import CrawlError, crawl
+from crawler.records import Listed, Plan, Source
+from tests.crawler.publisher import HASTY, BrokenMemory, FatalMemory, Remembered, article, publish
+from tests.loopback import Reply
+
+PARENT = """
+import sys
+from crawler.crawl import fetch_pages
+pages = fetch_pages(sys.argv[1:])
+assert "scrapy" not in sys.modules
+try:
+    list(pages)
+except KeyboardInterrupt:
+    pass
+"""
+
+
+class EndlessReply:
+    """Tells when the crawler has asked for it, and when the crawler's connection is gone."""
+
+    def __init__(self):
+        self.asked, self.dropped = threading.Event(), threading.Event()
+
+    def __call__(self, hit):
+        return Reply(self._pieces())
+
+    def _pieces(self):
+        self.asked.set()
+        try:
+            while not self.dropped.wait(0.02):
+                yield b" "
+        finally:
+            self.dropped.set()
+
+
+def test_closing_the_generator_ends_the_crawl(open_site):
+    endless = EndlessReply()
+    events = crawl(Plan((Source(publish(open_site(), {"/1": endless})),), Remembered(), HASTY))
+    assert isinstance(next(events), Listed)
+    assert endless.asked.wait(20)
+    events.close()
+    assert endless.dropped.wait(20)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
+def test_the_crawl_ends_silently_with_its_parent(open_site, ending):
+    site, endless = open_site(), EndlessReply()
+    site.routes["/robots.txt"] = endless
+    command = [sys.executable, "-c", PARENT, site.url("/1")]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as parent:
+        assert endless.asked.wait(20)
+        os.killpg(parent.pid, ending)
+        assert parent.stderr.read() == b""
+    assert endless.dropped.wait(20)
+
+
+@pytest.mark.parametrize(
+    ("memory", "cause"),
+    [(BrokenMemory(), "OSError: the archive is unreadable"), (FatalMemory(), "killed by signal 9")],
+)
+def test_a_crawl_that_dies_says_why(open_site, capfd, memory, cause):
+    with pytest.raises(CrawlError, match=cause):
+        list(crawl(Plan((Source(publish(open_site(), {"/1": article()})),), memory, HASTY)))
+    assert capfd.readouterr() == ("", "")
