@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
-from newsblaster.config.table import as_id
 from newsblaster.config.tasks import find_label
 from newsblaster.errors import InputError, choices
+from newsblaster.files.rows import Row
+from newsblaster.names import as_id
 from newsblaster.store import filings, items, labels
 from newsblaster.store.archive import Archive
 from pipeline.categorize.records import Task
@@ -32,6 +33,26 @@ def check(archive: Archive, tasks: Mapping[str, Task], item: str, task: str, lab
     if (present := items.resolve(archive, found, item.strip())) is None:
         raise InputError(f'The archive has no {found.subject} "{item[:LONGEST_ECHO]}".')
     return Claim(present, found.id, category)
+
+
+def claims_in(archive: Archive, tasks: Mapping[str, Task], rows: Iterable[Row]) -> list[Claim]:
+    """Leaves out rows with no label, and those of an export that were never accepted."""
+    latest: dict[tuple[str, str], tuple[Claim, Row]] = {}
+    for row in sorted(rows, key=lambda row: row.text("decided")):
+        if not row.text("label") or as_id(row.text("status")) in ("pending", "rejected"):
+            continue
+        try:
+            claim = check(archive, tasks, row.text("item"), row.text("task"), row.text("label"))
+        except InputError as error:
+            raise row.error(f"{error} Nothing was imported.") from None
+        rival, rival_row = latest.get(claim[:2], (claim, row))
+        if rival != claim and not row.text("decided"):
+            raise row.error(
+                f'{claim.item} is "{claim.label}" here, but "{rival.label}" on line {rival_row.line}. '
+                "Keep one. Nothing was imported."
+            )
+        latest[claim[:2]] = claim, row
+    return [claim for claim, _ in latest.values()]
 
 
 def decide(

@@ -1,8 +1,44 @@
+import shutil
+
 import pytest
 
+from newsblaster.config import load_config
+from newsblaster.store.archive import open_archive
 from pipeline.encoders import Encoders
+from tests.commands import Installation
 
 
 @pytest.fixture(scope="session")
 def encoders():
     return Encoders()
+
+
+@pytest.fixture
+def empty(tmp_path):
+    """An installation with no config and no archive."""
+    return Installation(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def built_demo(tmp_path_factory):
+    """The demo after both its days, shared by all tests: only for reading."""
+    folder = tmp_path_factory.mktemp("demo")
+    Installation(folder).call("demo", "--no-serve")
+    return Installation(folder / "newsblaster-demo")
+
+
+@pytest.fixture
+def demo(built_demo, tmp_path):
+    """A copy of the demo that a test may change. Its publishers are gone, so use `build`, not `run`."""
+    return Installation(shutil.copytree(built_demo.folder, tmp_path / "site"))
+
+
+@pytest.fixture
+def config(demo):
+    return load_config(demo.folder / "config.toml")
+
+
+@pytest.fixture
+def archive(config):
+    with open_archive(config.data) as opened:
+        yield opened

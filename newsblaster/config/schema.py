@@ -12,9 +12,10 @@ from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, String
 from tzlocal import get_localzone
 
 from crawler.records import Manners
-from newsblaster.config.table import Table, as_id
+from newsblaster.config.table import Table
 from newsblaster.config.tasks import TaskSettings, TaskTables, find_label, resolve_tasks
 from newsblaster.errors import InputError, choices, near_miss
+from newsblaster.names import as_id
 from pipeline.categorize.records import Task
 from pipeline.defaults import IMAGE_MODEL, TEXT_MODEL
 
@@ -113,7 +114,7 @@ class Config(Table):
         for source in self.sources:
             if source.url in first_named:
                 raise ValueError(
-                    f'sources: "{first_named[source.url]}" and "{source.name}" both have the url {source.url}.'
+                    f'sources: "{first_named[source.url]}" and "{source.name}" share the url {source.url}.'
                 )
             first_named[source.url] = source.name
         for source in self.sources:

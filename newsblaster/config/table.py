@@ -1,16 +1,11 @@
 """What all tables of the config have in common."""
 
-import re
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from newsblaster.errors import choices
-
-
-def as_id(name: str) -> str:
-    """Both "Affected People" and "affected-people" give "affected_people"."""
-    return "_".join(re.findall(r"[^\W_]+", name.casefold()))
+from newsblaster.names import as_id
 
 
 def keys_as_ids(table: dict[str, Any]) -> dict[str, str]:

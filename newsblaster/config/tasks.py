@@ -4,10 +4,11 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
-from newsblaster.config.table import Table, as_id, keys_as_ids
+from newsblaster.config.table import Table, keys_as_ids
 from newsblaster.errors import choices
+from newsblaster.names import as_id
 from pipeline.categorize.records import Category, Task
 from pipeline.categorize.taxonomy import DEFAULT_TASKS
 
@@ -43,7 +44,7 @@ class TaskSettings(Table):
     name: str = ""
     under: str = ""
     method: str | None = None
-    categories: Annotated[dict[str, CategorySettings | None], BeforeValidator(_spell_out)] = {}
+    categories: Annotated[dict[str, CategorySettings | None], BeforeValidator(_spell_out)] = Field({})
 
     @property
     def renamed(self) -> dict[str, str]:

@@ -74,14 +74,19 @@ def as_array(values: Iterable[object]) -> str:
     return json.dumps(list(values))
 
 
+def with_json(row: sqlite3.Row, *columns: str) -> dict[str, Any]:
+    """A row by column, with those that hold JSON parsed."""
+    return dict(row) | {column: json.loads(row[column]) for column in columns}
+
+
 def _migrate(archive: Archive) -> None:
     def version() -> int:
         return int(archive.value("PRAGMA user_version"))
 
     if version() > len(MIGRATIONS):
         raise ArchiveError(
-            f"The archive in {archive.folder} has format {version()}, from a newer Newsblaster; this one reads "
-            f"formats up to {len(MIGRATIONS)}. Upgrade Newsblaster. Nothing was changed."
+            f"The archive in {archive.folder} has format {version()}, from a newer Newsblaster; this one "
+            f"reads formats up to {len(MIGRATIONS)}. Upgrade Newsblaster. Nothing was changed."
         )
     if version() == len(MIGRATIONS):
         return

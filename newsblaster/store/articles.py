@@ -27,7 +27,8 @@ def _insert(archive: Archive, article: Article, source: str, now: datetime) -> i
         """INSERT INTO articles (
             url, source, outlet, title, published, fetched, authors, language, publisher_section, max_snippet,
             large_preview, summary, text
-        ) VALUES (?1, ?2, (SELECT name FROM sources WHERE url = ?2), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+        ) VALUES (?1, ?2, (SELECT name FROM sources WHERE url = ?2), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        RETURNING id""",
         article.url,
         source,
         article.title,

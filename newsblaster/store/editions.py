@@ -38,7 +38,8 @@ def candidates(archive: Archive, date: str, recent: datetime) -> list[Candidate]
     """The stories that are new in an edition, and the recent ones of earlier editions."""
     rows = archive.db.execute(
         """SELECT id, outlets, (SELECT json_group_array(dated) FROM articles WHERE story = stories.id)
-        FROM stories WHERE merged_into IS NULL AND (edition = ?1 OR updated >= ?2 AND +edition < ?1) ORDER BY +id""",
+        FROM stories WHERE merged_into IS NULL AND (edition = ?1 OR updated >= ?2 AND +edition < ?1)
+        ORDER BY +id""",
         (date, as_text(recent)),
     )
     return [

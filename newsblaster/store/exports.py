@@ -1,12 +1,11 @@
 """The archive as rows for other programs."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
 from newsblaster.store import labels as stored_labels
-from newsblaster.store.archive import Archive
+from newsblaster.store.archive import Archive, with_json
 
 Row = dict[str, Any]
 
@@ -69,5 +68,4 @@ def totals(archive: Archive) -> dict[str, int]:
 
 
 def _rows(archive: Archive, query: str, *json_columns: str) -> Iterator[Row]:
-    for row in archive.db.execute(query):
-        yield dict(row) | {column: json.loads(row[column]) for column in json_columns}
+    return (with_json(row, *json_columns) for row in archive.db.execute(query))

@@ -66,7 +66,8 @@ def settle(
         archive.db.execute("DELETE FROM leads WHERE key = ?", (key,))
         archive.db.execute(
             """INSERT INTO addresses VALUES (?, ?, ?)
-            ON CONFLICT DO UPDATE SET article = excluded.article, skipped = excluded.skipped WHERE article IS NULL""",
+            ON CONFLICT DO UPDATE SET article = excluded.article, skipped = excluded.skipped
+            WHERE article IS NULL""",
             (key, article, skipped),
         )
 

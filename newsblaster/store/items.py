@@ -13,14 +13,16 @@ LARGEST_PHOTO = """(SELECT file FROM appearances JOIN photos ON photos.id = phot
 
 
 def describe(archive: Archive, task: Task, ids: Sequence[str]) -> dict[str, list[Item]]:
-    """A story is an item for each of its articles. A photo is one, with its fullest caption and that article."""
+    """A story is an item for each of its articles. A photo is one, with its fullest caption."""
     if task.subject == "story":
         query = f"""SELECT story AS id, {ARTICLE_FIELDS}, {LARGEST_PHOTO} AS file FROM articles
-            WHERE story IN (SELECT CAST(value AS INTEGER) FROM json_each(?)) ORDER BY story, dated, articles.url"""
+            WHERE story IN (SELECT CAST(value AS INTEGER) FROM json_each(?))
+            ORDER BY story, dated, articles.url"""
     else:
         query = f"""SELECT photos.id, {ARTICLE_FIELDS}, file, iif(caption = '', alt, caption) AS caption
             FROM photos JOIN images ON images.rowid = (
-                SELECT rowid FROM images WHERE photo = photos.id ORDER BY length(caption) DESC, length(alt) DESC, url
+                SELECT rowid FROM images WHERE photo = photos.id
+                ORDER BY length(caption) DESC, length(alt) DESC, url
             ) JOIN articles ON articles.id = article
             WHERE photos.id IN (SELECT value FROM json_each(?)) ORDER BY photos.id"""
     found = defaultdict(list)
@@ -43,3 +45,15 @@ def resolve(archive: Archive, task: Task, item: str) -> str | None:
     else:
         found = archive.value("SELECT id FROM photos WHERE id = ?", item.lower())
     return None if found is None else str(found)
+
+
+def glance(archive: Archive, item: str, task: str) -> dict[str, str | None]:
+    """An item's headline or caption, and the label that it has now."""
+    row = archive.db.execute(
+        """SELECT coalesce(
+            (SELECT title FROM told_stories WHERE id = :item),
+            (SELECT caption FROM images WHERE photo = :item ORDER BY length(caption) DESC)
+        ) AS about, (SELECT label FROM filings WHERE item = :item AND task = :task) AS present""",
+        {"item": item, "task": task},
+    ).fetchone()
+    return dict(row)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from newsblaster.store.archive import Archive, as_text
+from newsblaster.store.archive import Archive, as_text, with_json
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,12 @@ def finish(archive: Archive, run: int, account: dict[str, Any], error: str | Non
 
 def recent(archive: Archive, count: int) -> list[Run]:
     query = "SELECT command, started, finished, error, account FROM runs ORDER BY id DESC LIMIT ?"
-    return [Run(*row[:4], json.loads(row["account"])) for row in archive.db.execute(query, (count,))]
+    return [Run(**with_json(row, "account")) for row in archive.db.execute(query, (count,))]
 
 
-def last_whole_cycle(archive: Archive) -> datetime | None:
-    """When the last successful `run` began."""
-    started = archive.value(
-        "SELECT max(started) FROM runs WHERE command = 'run' AND finished IS NOT NULL AND error IS NULL"
+def last_success(archive: Archive, command: str) -> datetime:
+    """When the command's last successful run began; in 1970 if it has had none."""
+    query = (
+        "SELECT started FROM runs WHERE command = ? AND finished NOTNULL AND error ISNULL ORDER BY id DESC"
     )
-    return datetime.fromisoformat(started) if started else None
+    return datetime.fromisoformat(archive.value(query, command) or "1970-01-01T00:00Z")

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import TypedDict
 
 from newsblaster.store import changes
-from newsblaster.store.archive import Archive, as_array, as_text
+from newsblaster.store.archive import Archive, as_array, as_text, with_json
 
 
 class Citation(TypedDict):
@@ -70,7 +70,8 @@ def place(archive: Archive, stories_by_article: Mapping[int, int]) -> None:
 def merge(archive: Archive, retired: int, survivor: int) -> None:
     for statement in (
         "UPDATE articles SET story = :survivor WHERE story = :retired",
-        "UPDATE stories SET merged_into = :survivor, untold = 0 WHERE id = :retired OR merged_into = :retired",
+        "UPDATE stories SET merged_into = :survivor WHERE merged_into = :retired",
+        "UPDATE stories SET merged_into = :survivor, untold = 0 WHERE id = :retired",
         "UPDATE stories SET follows = iif(id > :survivor, :survivor, NULL) WHERE follows = :retired",
         "UPDATE stories SET untold = 1 WHERE id = :survivor",
         "UPDATE OR IGNORE labels SET item = :survivor WHERE item = :retired",
@@ -139,5 +140,6 @@ def _members(archive: Archive, condition: str, *parameters: object) -> list[Memb
 
 
 def _member(row: sqlite3.Row) -> Member:
-    parsed = {"dated": datetime.fromisoformat(row["dated"]), "photos": frozenset(json.loads(row["photos"]))}
-    return Member(**dict(row) | parsed)
+    fields = with_json(row, "photos")
+    fields.update(dated=datetime.fromisoformat(row["dated"]), photos=frozenset(fields["photos"]))
+    return Member(**fields)

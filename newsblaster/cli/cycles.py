@@ -1,0 +1,90 @@
+"""Commands that run a cycle, or a part of one, once or on a schedule."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+import typer
+
+from newsblaster.cli.options import DEFAULT_CONFIG, DEFAULT_PORT, ConfigFile, Port
+from newsblaster.cli.terminal import count, say, showing_progress
+
+if TYPE_CHECKING:
+    from newsblaster.config import Config
+    from newsblaster.stages.work import Account
+
+app = typer.Typer()
+
+
+@app.command()
+def serve(port: Port = DEFAULT_PORT, config: ConfigFile = DEFAULT_CONFIG) -> None:
+    """Serve the site, take label suggestions, and run the schedule."""
+    from newsblaster.config import load_config
+
+    serve_site(load_config(config), port)
+
+
+@app.command()
+def run(config: ConfigFile = DEFAULT_CONFIG) -> None:
+    """Crawl, analyze, learn from new labels, and publish."""
+    from newsblaster.config import load_config
+
+    run_and_report(load_config(config), "run")
+
+
+@app.command()
+def crawl(config: ConfigFile = DEFAULT_CONFIG) -> None:
+    """Only fetch new articles and photos."""
+    from newsblaster.config import load_config
+
+    run_and_report(load_config(config), "crawl")
+
+
+@app.command()
+def build(config: ConfigFile = DEFAULT_CONFIG) -> None:
+    """Analyze and publish what has been fetched, without crawling."""
+    from newsblaster.config import load_config
+
+    run_and_report(load_config(config), "build")
+
+
+def serve_site(config: "Config", port: int) -> None:
+    from newsblaster.schedule import scheduled
+    from newsblaster.server import listening
+
+    with listening(config, port) as server:
+        say(f"Serving {config.site.title} at {server.url} until Ctrl-C.")
+        with scheduled(config, say):
+            server.run()
+
+
+def run_and_report(config: "Config", command: str, now: datetime | None = None) -> None:
+    from newsblaster.cycle import run_cycle
+    from newsblaster.stages.work import Account
+
+    account = Account()
+    try:
+        with showing_progress() as progress:
+            run_cycle(config, command, account, progress, now)
+    finally:
+        _report(config, account)
+
+
+def _report(config: "Config", account: "Account") -> None:
+    def line(heading: str, text: str) -> None:
+        say(f"{heading:<9}{text}")
+
+    if account.sources_reached or account.source_errors:
+        line("Sources", f"{account.sources_reached} of {len(config.sources)} reached")
+        for source in config.sources:
+            if reason := account.source_errors.get(source.url):
+                line("", f"{source.name} ({source.url}): {reason}")
+        line("Fetched", f"{count(account.articles, 'new article')}, {count(account.photos, 'new photo')}")
+    if "summarize" in account.seconds:
+        line("Stories", f"{account.stories:,} new or updated")
+    for position, (reason, number) in enumerate(account.skipped.most_common()):
+        line("" if position else "Skipped", f"{reason} ({number:,})")
+    if "publish" in account.seconds and (front_page := config.output / "index.html").exists():
+        line("Site", f"{front_page} ({count(account.pages, 'file')} written)")
+    if account.seconds:
+        line("Archive", str(config.data))
+        line("Took", f"{sum(account.seconds.values()):.1f} s")

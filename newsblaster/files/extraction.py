@@ -1,0 +1,85 @@
+"""Extracts articles from saved pages and from addresses."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from crawler.extract import Page, extract
+from newsblaster.errors import InputError
+from newsblaster.files.rows import read_rows
+from pipeline.progress import Progress
+
+PAGE_SUFFIXES = ".html", ".htm", ".xhtml"
+WORTH_A_POOL = 500  # pages
+LARGEST_FILE = 50 * 10**6
+
+
+class Wanted(NamedTuple):
+    id: Any
+    url: str
+    path: Path | None
+
+
+def extract_all(inputs: Sequence[str], progress: Progress) -> Iterator[dict[str, Any]]:
+    wanted = [page for given in inputs for page in _wanted(given)]
+    fetched = _fetch([page.url for page in wanted if page.path is None])
+    saved = _extract_saved([page for page in wanted if page.path])
+    for done, request in enumerate(wanted, 1):
+        page = next(saved) if request.path else fetched[request.url]
+        published = page.published and page.published.isoformat()
+        yield (
+            {"id": request.id, "url": request.url or page.canonical} | asdict(page) | {"published": published}
+        )
+        progress("Extracting articles", done, len(wanted))
+
+
+def _wanted(given: str) -> Iterator[Wanted]:
+    path = Path(given)
+    if given.lower().startswith(("http://", "https://")):
+        yield Wanted(given, given, None)
+    elif path.is_dir():
+        pages = sorted(
+            page for page in path.rglob("*") if page.suffix.lower() in PAGE_SUFFIXES and page.is_file()
+        )
+        yield from (Wanted(str(page), "", page) for page in pages)
+    elif path.suffix.lower() in PAGE_SUFFIXES:
+        if not path.is_file():
+            raise InputError(f"There is no file {path}.")
+        yield Wanted(given, "", path)
+    else:
+        for row in read_rows(path, ("path", "url")):
+            url, saved = row.text("url"), row.text("path")
+            if not saved and not url:
+                raise row.error("this row has neither a path nor a url.")
+            yield Wanted(row.id, url, path.parent / saved if saved else None)
+
+
+def _fetch(urls: Sequence[str]) -> dict[str, Page]:
+    if not urls:
+        return {}
+    from crawler.crawl import fetch_pages
+
+    return dict(fetch_pages(urls))
+
+
+def _extract_saved(pages: Sequence[Wanted]) -> Iterator[Page]:
+    if len(pages) < WORTH_A_POOL:
+        yield from map(_extract_file, pages)
+        return
+    pool = ProcessPoolExecutor()
+    try:
+        yield from pool.map(_extract_file, pages, chunksize=16)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _extract_file(page: Wanted) -> Page:
+    assert page.path
+    try:
+        if page.path.stat().st_size > LARGEST_FILE:
+            return Page(rejection=f"the file is larger than {LARGEST_FILE // 10**6} MB")
+        return extract(page.path.read_bytes(), page.url)
+    except OSError as error:
+        return Page(rejection=f"the file cannot be read: {error.strerror}")

@@ -1,0 +1,8 @@
+"""Names as people type them."""
+
+import re
+
+
+def as_id(name: str) -> str:
+    """Both "Affected People" and "affected-people" give "affected_people"."""
+    return "_".join(re.findall(r"[^\W_]+", name.casefold()))

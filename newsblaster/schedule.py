@@ -1,0 +1,109 @@
+"""Polls the sources through the day, and publishes once a night, each job in a child process."""
+
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from newsblaster.config import Config
+from newsblaster.config.schema import ScheduleSettings
+from newsblaster.store import runs
+from newsblaster.store.archive import open_archive
+
+TICK = 20  # seconds
+RETRY = timedelta(minutes=15)
+GRACE = 5  # seconds for a job to stop when asked
+
+
+def last_deadline(schedule: ScheduleSettings, now: datetime) -> datetime:
+    """The latest time for an edition that has passed. There is one a day, also when the clocks change."""
+    today = now.astimezone(schedule.zone).date()
+    deadlines = (
+        datetime.combine(today - timedelta(days=back), schedule.publish_at, schedule.zone).astimezone(UTC)
+        for back in range(3)
+    )
+    return next(deadline for deadline in deadlines if deadline <= now)
+
+
+@dataclass
+class Planner:
+    """Reads what is due off the archive, so that a missed night is simply still due."""
+
+    config: Config
+    _tried: dict[str, datetime] = field(default_factory=dict)
+
+    def take_job(self, now: datetime) -> str | None:
+        with open_archive(self.config.data) as archive:
+            published, polled = runs.last_success(archive, "run"), runs.last_success(archive, "crawl")
+        interval = timedelta(minutes=self.config.schedule.poll_minutes)
+        if (
+            published < last_deadline(self.config.schedule, now)
+            or not (self.config.output / "index.html").exists()
+        ):
+            command, pause = "run", RETRY
+        elif interval and now - max(published, polled) >= interval:
+            command, pause = "crawl", interval
+        else:
+            return None
+        if command in self._tried and now - self._tried[command] < pause:
+            return None
+        self._tried[command] = now
+        return command
+
+
+class _Jobs:
+    def __init__(self, config: Config, log: Callable[[str], None]) -> None:
+        self._config, self._log, self._planner = config, log, Planner(config)
+        self._lock = threading.Lock()
+        self._child: subprocess.Popen[bytes] | None = None
+
+    def tick(self) -> None:
+        with self._lock:
+            now = datetime.now(UTC)
+            if (self._child is None or self._child.poll() is not None) and (
+                command := self._planner.take_job(now)
+            ):
+                self._log(
+                    f"{now.astimezone(self._config.schedule.zone):%Y-%m-%d %H:%M} Starting `{command}`."
+                )
+                # -P: a user's folder that is named like one of our packages must not be imported.
+                arguments = [
+                    sys.executable,
+                    "-P",
+                    "-m",
+                    "newsblaster",
+                    command,
+                    "--config",
+                    str(self._config.path),
+                ]
+                self._child = subprocess.Popen(arguments, stdin=subprocess.DEVNULL)
+
+    def stop(self) -> None:
+        with self._lock:
+            if self._child:
+                self._child.terminate()
+                try:
+                    self._child.wait(GRACE)
+                except subprocess.TimeoutExpired:
+                    self._child.kill()
+                    self._child.wait()
+
+
+@contextmanager
+def scheduled(config: Config, log: Callable[[str], None]) -> Iterator[None]:
+    schedule, jobs = config.schedule, _Jobs(config, log)
+    polling = f", and sources are polled every {schedule.poll_minutes} minutes" * bool(schedule.poll_minutes)
+    log(f"An edition is published at {schedule.publish_at:%H:%M} ({schedule.zone}){polling}.")
+    scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": None})
+    scheduler.add_job(jobs.tick, "interval", seconds=TICK, next_run_time=datetime.now(UTC))
+    scheduler.start()
+    try:
+        yield
+    finally:
+        scheduler.shutdown()
+        jobs.stop()

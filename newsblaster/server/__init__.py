@@ -1,0 +1,5 @@
+"""Serves the site, and takes labels."""
+
+from newsblaster.server.listener import listening
+
+__all__ = ["listening"]

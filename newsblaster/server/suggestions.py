@@ -1,0 +1,66 @@
+"""Takes the label forms."""
+
+import re
+import threading
+import time
+
+from flask import Blueprint, Request, abort, jsonify, redirect, request
+from werkzeug import Response
+
+from newsblaster import labelling
+from newsblaster.config import Config
+from newsblaster.errors import InputError
+from newsblaster.server.guards import origin_of
+from newsblaster.store import labels
+from newsblaster.store.archive import open_archive
+
+BURST = 500  # suggestions, from all readers together
+PER_SECOND = 1
+SITE_PAGE = re.compile(r"(?:[\w-]+/)*[\w-]+\.html")
+
+
+class Allowance:
+    """A token bucket."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._tokens, self._counted = float(BURST), time.monotonic()
+
+    def spend(self) -> bool:
+        with self._lock:
+            now = time.monotonic()
+            self._tokens, self._counted = min(BURST, self._tokens + (now - self._counted) * PER_SECOND), now
+            if allowed := self._tokens >= 1:
+                self._tokens -= 1
+            return allowed
+
+
+def wants_json(asked: Request) -> bool:
+    return asked.accept_mimetypes.best == "application/json"
+
+
+def blueprint(config: Config) -> Blueprint:
+    routes, allowance = Blueprint("suggestions", __name__), Allowance()
+
+    @routes.post("/suggest")
+    def suggest() -> Response:
+        item, task, label = (request.form.get(name, "") for name in ("item", "task", "label"))
+        if not allowance.spend():
+            abort(429, "Too many suggestions have come in. Please try again in a minute.", retry_after=60)
+        with open_archive(config.data) as archive:
+            try:
+                claim = labelling.check(archive, config.tasks, item, task, label)
+            except InputError as error:
+                abort(422, str(error))
+            labels.suggest(archive, *claim)
+        if wants_json(request):
+            return jsonify(status="pending")
+        return redirect(f"{_page_of_form(config)}#suggested", 303)
+
+    return routes
+
+
+def _page_of_form(config: Config) -> str:
+    page, site = request.form.get("page", ""), config.site.url
+    root = f"{site.rstrip('/')}/" if site and request.origin == origin_of(site) else ""
+    return root + (page if SITE_PAGE.fullmatch(page) else "index.html")
