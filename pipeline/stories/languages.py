@@ -8,7 +8,9 @@ from pipeline.stories.words import ENGLISH, words
 from pipeline.text import opening
 
 # Common in English and in no other language, unlike "a", "in", "was" or "die".
-TELLTALES = frozenset({"the", "and", "that", "with", "from", "this", "said", "have", "which", "after", "been"})
+TELLTALES = frozenset(
+    {"the", "and", "that", "with", "from", "this", "said", "have", "which", "after", "been"}
+)
 CONFIDENCE = 0.5
 
 

@@ -1,70 +1,59 @@
-"""Average-link agglomeration over likely pairs, against a bar that each article sets for itself."""
+"""Average-link agglomeration over a sparse graph of likely pairs."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush, nlargest
 from itertools import count
-from math import sqrt
-from statistics import fmean
 
-from pipeline.stories.groups import Group
+from pipeline.stories.bars import bar
+from pipeline.stories.groups import Group, Pair
 
-Pairs = Sequence[tuple[Group, Group]]
+PARTNERS = 24  # the most that a group is compared with after it has grown
+RELUCTANCE = 1.15  # merging two published stories retires an address, so it takes more
 
-RIVALS = 3
-MARGIN = 0.8
-BASE = 0.05
-FLOOR = 0.3
-COPY = 0.9
-RELUCTANCE = 1.15
-PARTNERS = 24
+Graph = dict[Group, dict[Group, float]]
 
 
-def set_bars(articles: Sequence[Group], pairs: Pairs) -> None:
-    nearby = defaultdict(list)
-    for first, second in pairs:
-        likeness = first.likeness(second)
-        if likeness < COPY:
-            for article in first, second:
-                nearby[article].append(likeness * first.timeliness(second))
-    for article in articles:
-        article.bars = BASE + MARGIN * fmean(nlargest(RIVALS, nearby[article] + [FLOOR] * RIVALS))
+def agglomerate(groups: Sequence[Group], pairs: Iterable[Pair]) -> list[Group]:
+    """Joins the pair that clears its bar by most, until none does. Returns the groups that are left."""
+    graph: Graph = {group: {} for group in groups}
+    queue: list[tuple[float, int, Group, Group]] = []
+    tiebreaker = count()
 
-
-def agglomerate(groups: Sequence[Group], pairs: Pairs) -> list[Group]:
-    partners = {group: {} for group in groups}
-    queue = []
-    ticket = count()
-
-    def offer(first, second):
-        partners[first][second] = partners[second][first] = value = _affinity(first, second)
-        if value >= 1:
-            heappush(queue, (-value, next(ticket), first, second))
+    def compare(first: Group, second: Group) -> None:
+        graph[first][second] = graph[second][first] = affinity = _affinity(first, second)
+        if affinity >= 1:
+            heappush(queue, (-affinity, next(tiebreaker), first, second))
 
     for pair in pairs:
-        offer(*pair)
+        compare(*pair)
     while queue:
-        value, _, first, second = heappop(queue)
-        if first not in partners or partners[first].get(second) != -value:
+        priority, _, first, second = heappop(queue)
+        if graph.get(first, {}).get(second) != -priority:  # one of them has changed since
             continue
-        host, guest = sorted((first, second), key=lambda group: -len(group.members))
+        guest, host = sorted((first, second), key=len)
+        partners = _detach(graph, host, guest)
         host.absorb(guest)
-        known = {}
-        for group in host, guest:
-            for other, affinity in partners.pop(group).items():
-                if other is not host and other is not guest:
-                    del partners[other][group]
-                    known[other] = max(affinity, known.get(other, 0))
-        partners[host] = {}
-        for other in nlargest(PARTNERS, known, key=known.__getitem__):
-            offer(host, other)
-    return [group for group in groups if group in partners]
+        graph[host] = {}
+        for partner in partners:
+            compare(host, partner)
+    return [group for group in groups if group in graph]
+
+
+def _detach(graph: Graph, host: Group, guest: Group) -> list[Group]:
+    """Takes both out of the graph, and returns the best of their other partners."""
+    best: dict[Group, float] = {}
+    for group in host, guest:
+        for partner, affinity in graph.pop(group).items():
+            del graph[partner][group]
+            best[partner] = max(affinity, best.get(partner, 0))
+    del best[guest]
+    return nlargest(PARTNERS, best, key=best.__getitem__)
 
 
 def _affinity(first: Group, second: Group) -> float:
-    timeliness = first.timeliness(second)
+    """1 or more where the two are one story."""
+    weight = first.plausibility(second)
     if first.stories and second.stories:
-        if len(first.stories + second.stories) == len(first.members + second.members):
-            return 0
-        timeliness /= RELUCTANCE
-    return timeliness and timeliness * first.likeness(second) / sqrt(first.bar * second.bar)
+        has_news = len(first.stories) + len(second.stories) < len(first) + len(second)
+        weight *= has_news / RELUCTANCE
+    return weight and weight * first.likeness(second) / bar(first, second)

@@ -1,17 +1,17 @@
 """Which groups are worth comparing. An inverted index with short lists keeps the work linear."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from heapq import nlargest
 
-from pipeline.stories.groups import Group
+from pipeline.stories.groups import Group, Pair
 
 KEYS = 16  # the heaviest marks, by which a group is filed and sought
 POSTINGS = 40  # the groups kept under one mark
 NEIGHBOURS = 12
 
 
-def likely_pairs(groups: Sequence[Group]) -> list[tuple[Group, Group]]:
+def likely_pairs(groups: Sequence[Group]) -> list[Pair]:
     """Each group with the few that share most of its heaviest marks; each pair once."""
     keys = [_keys(group) for group in groups]
     postings: defaultdict[str, list[tuple[float, int]]] = defaultdict(list)
@@ -30,7 +30,7 @@ def likely_pairs(groups: Sequence[Group]) -> list[tuple[Group, Group]]:
 
 def _keys(group: Group) -> list[tuple[str, float]]:
     heaviest = sorted(group.marks, key=group.marks.__getitem__, reverse=True)[:KEYS]
-    return [(mark, group.marks[mark] / len(group.members)) for mark in heaviest]
+    return [(mark, group.marks[mark] / len(group)) for mark in heaviest]
 
 
 def _best_matches(keys: list[tuple[str, float]], shortlists: dict[str, list[tuple[float, int]]]) -> list[int]:

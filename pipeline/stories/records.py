@@ -14,7 +14,9 @@ class Document:
     language: str = ""  # as the publisher declares it
     photos: frozenset[str] = frozenset()
     story: int | None = None  # the story that it is already in
-    max_snippet: int | None = None  # the characters that its publisher lets us quote; 0 allows the headline only
+    max_snippet: int | None = (
+        None  # the characters that its publisher lets us quote; 0 allows the headline only
+    )
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,9 @@ import re
 
 from pipeline.stories.words import ENGLISH, ENGLISH_FUNCTION_WORDS
 
-_QUOTATION = re.compile(r"""“[^“”]*["”]|"[^"“”]*["”]|„[^„“”]*[“”"]|«[^«»]*»|»[^«»]*«|「[^「」]*」|(?<!\w)['‘].*?['’](?!\w)""")
+_QUOTATION = re.compile(
+    r"""“[^“”]*["”]|"[^"“”]*["”]|„[^„“”]*[“”"]|«[^«»]*»|»[^«»]*«|「[^「」]*」|(?<!\w)['‘].*?['’](?!\w)"""
+)
 _STRAY_MARK = re.compile(r"""["“”„«»「」]|(?<!\w)['‘](?!\d)|[.,!?]['’]""")
 _REFERS_BACK = re.compile(
     r"""^\W*(?:He|She|They|It|His|Her|Their|Its|This(?!\ (?:week|month|year|morning))|That|These|Those|Such|Both(?!\ [A-Z])
@@ -17,7 +19,9 @@ _REFERS_BACK = re.compile(
     re.VERBOSE,
 )
 _PERSONAL = re.compile(r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|him)\b")
-_ADDRESSES_READER = re.compile(r"(?<![A-Z][a-z]{2} )\bI\b(?![-.])|\b(?:[Ww]e|[Oo]ur|[Yy]ou|[Yy]our|[Mm]y|me|[Ll]et['’]s)\b")
+_ADDRESSES_READER = re.compile(
+    r"(?<![A-Z][a-z]{2} )\bI\b(?![-.])|\b(?:[Ww]e|[Oo]ur|[Yy]ou|[Yy]our|[Mm]y|me|[Ll]et['’]s)\b"
+)
 _CAPITALIZED = re.compile(r"[A-ZÀ-Þ][\w-]+(?: [A-ZÀ-Þ][\w-]+)*")
 
 
@@ -34,10 +38,21 @@ def stands_alone(sentence: str, language: str) -> bool:
     return language != ENGLISH or not _points_outside(narration)
 
 
-def unexplained_names(sentence: str, earlier: str) -> set[str]:
-    """The surnames that stand alone here, because the article's earlier text gave them in full."""
-    alone = {name for name in _CAPITALIZED.findall(sentence) if " " not in name}
-    return {name for name in alone if re.search(rf"[A-Z][\w.]+ {re.escape(name)}\b", earlier)}
+def surnames(sentence: str) -> set[str]:
+    """The last words of the names that it gives in full."""
+    return {name[-1] for name in _names(sentence) if len(name) > 1}
+
+
+def unexplained_names(sentence: str, introduced: set[str]) -> set[str]:
+    """The names that it cuts short, because its article has given them in full before."""
+    return {name[0] for name in _names(sentence) if len(name) == 1} & introduced
+
+
+def _names(sentence: str) -> list[list[str]]:
+    return [
+        [word for word in run.split() if word.lower() not in ENGLISH_FUNCTION_WORDS]
+        for run in _CAPITALIZED.findall(sentence)
+    ]
 
 
 def _points_outside(narration: str) -> bool:
