@@ -1,0 +1,1 @@
+"""Fictional publishers, for trying the whole loop without a real news site."""
