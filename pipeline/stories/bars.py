@@ -16,6 +16,7 @@ RIVALS = 3
 MARGIN = 0.95
 WEAKEST_RIVAL = 0.32  # so that a lone article does not settle for whatever is nearest
 COPY = 0.9  # a syndicated copy is no rival
+UNEVEN = 0.15  # the allowance for a headline, which cannot match all that a full article says
 
 # For a full article and for a bare headline:
 CEILING = 0.5, 0.3  # likeness that is always enough, or a big story's articles would be each other's rivals
@@ -37,6 +38,7 @@ def set_demands(articles: Sequence[Group], pairs: Iterable[Pair]) -> None:
 
 def bar(first: Group, second: Group) -> float:
     demand = sqrt(first.demands / len(first) * second.demands / len(second))
+    demand *= 1 - UNEVEN * abs(first.sparseness / len(first) - second.sparseness / len(second))
     size = len(first) + len(second)
     growth = (size - 2) / (size - 2 + HALF_RELIEF_AT)
     return demand * (1 - growth * _between(*RELIEF, (first.sparseness + second.sparseness) / size))

@@ -1,36 +1,40 @@
 """What an outlet puts on article after article says nothing about any of them."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pipeline.stories.records import Document
 
 HABIT = 4  # different headlines; fewer may be one report and its updates
-SHORTEST_NOTICE = 60  # characters
+SHORTEST_NOTICE = 60  # characters; a shorter line does little harm
 
 
 def without_boilerplate(documents: Sequence[Document]) -> list[Document]:
     """Without each outlet's standing paragraphs, such as a paywall notice, and its placeholder photos."""
-    notices = _habits(documents, lambda document: document.text.split("\n"))
-    placeholders = _habits(documents, lambda document: document.photos)
-    return [
-        replace(
-            document,
-            text="\n".join(
-                line
-                for line in document.text.split("\n")
-                if len(line) < SHORTEST_NOTICE or hash((document.source, line)) not in notices
-            ),
-            photos=frozenset(p for p in document.photos if hash((document.source, p)) not in placeholders),
-        )
-        for document in documents
-    ]
+    cleaned = list(documents)
+    outlets = defaultdict(list)
+    for index, document in enumerate(documents):
+        if document.source:
+            outlets[document.source].append(index)
+    for indexes in outlets.values():
+        distinct = {documents[index].title: documents[index] for index in indexes}.values()
+        notices = _habits(_paragraphs(document) for document in distinct)
+        placeholders = _habits(document.photos for document in distinct)
+        for index in indexes:
+            text = documents[index].text
+            for notice in sorted(notices & _paragraphs(documents[index])):
+                text = text.replace(notice, "")
+            cleaned[index] = replace(
+                documents[index], text=text, photos=documents[index].photos - placeholders
+            )
+    return cleaned
 
 
-def _habits(documents: Sequence[Document], parts: Callable[[Document], Iterable[str]]) -> set[int]:
-    uses: defaultdict[int, int] = defaultdict(int)
-    for (source, _), document in {(d.source, d.title): d for d in documents if d.source}.items():
-        for part in set(parts(document)):
-            uses[hash((source, part))] += 1
-    return {key for key, count in uses.items() if count >= HABIT}
+def _paragraphs(document: Document) -> frozenset[str]:
+    return frozenset(line for line in document.text.split("\n") if len(line) >= SHORTEST_NOTICE)
+
+
+def _habits(articles: Iterable[frozenset[str]]) -> set[str]:
+    uses = Counter(part for parts in articles for part in parts)
+    return {part for part, count in uses.items() if count >= HABIT}

@@ -1,5 +1,6 @@
 """A group of articles as sums over them, so that two groups compare as cheaply as two articles."""
 
+from bisect import insort
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,7 +32,8 @@ class Group:
         for mark, weight in other.marks.items():
             self.marks[mark] = self.marks.get(mark, 0) + weight
         self.sparseness += other.sparseness
-        self.days = sorted(self.days + other.days)
+        for day in other.days:
+            insort(self.days, day)
         self.outlets |= other.outlets
         self.stories += other.stories
         self.demands += other.demands

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from math import sqrt
 
 from pipeline.stories.languages import language_of
 from pipeline.stories.records import Document
@@ -11,12 +12,13 @@ from pipeline.stories.words import ENGLISH_FUNCTION_WORDS, terms, words
 
 LEAD_CHARACTERS = 300
 LONGEST_OUTLET_NAME = 5  # words
+MOST_SUFFIXES = 3  # such as section, outlet and motto
 _SUFFIX = re.compile(r"(?P<headline>.+)(?P<separator> [-–—·•»/] | :: |[|｜])(?P<suffix>.+)")
 
 
 def headline(documents: Sequence[Document]) -> str:
     """The most central headline, without its outlet's name. Empty if no document has one."""
-    return bare_headline(documents[most_central(documents)]) if documents else ""
+    return " ".join(bare_headline(documents[most_central(documents)]).split()) if documents else ""
 
 
 def most_central(documents: Sequence[Document]) -> int:
@@ -33,15 +35,16 @@ def most_central(documents: Sequence[Document]) -> int:
 
     def merit(index: int) -> tuple[bool, bool, float]:
         echoes = sum(mentions[term] - 1 for term in said[index])
-        return bool(titles[index]), not titles[index].endswith("?"), echoes / (len(said[index]) + 4)
+        return bool(titles[index]), not titles[index].endswith("?"), echoes / sqrt(len(said[index]) + 4)
 
     return max(range(len(documents)), key=merit)
 
 
 def bare_headline(document: Document) -> str:
-    title = " ".join(document.title.split())
-    while (parts := _SUFFIX.fullmatch(title)) and _is_branding(parts, document):
-        title = parts["headline"].rstrip()
+    title = document.title.strip()
+    for _ in range(MOST_SUFFIXES):
+        if (parts := _SUFFIX.fullmatch(title)) and _is_branding(parts, document):
+            title = parts["headline"].rstrip()
     return title
 
 
@@ -58,4 +61,4 @@ def _is_branding(parts: re.Match[str], document: Document) -> bool:
         return True
     # After a dash may also come a score or a speaker, but those have digits or come up in the text.
     is_name = all(word[0].isupper() or word in ENGLISH_FUNCTION_WORDS for word in suffix.split())
-    return is_name and suffix[0].isupper() and suffix.casefold() not in document.text.casefold()
+    return is_name and suffix[:1].isupper() and suffix.casefold() not in document.text.casefold()

@@ -11,7 +11,7 @@ from pipeline.text import opening
 TELLTALES = frozenset(
     {"the", "and", "that", "with", "from", "this", "said", "have", "which", "after", "been"}
 )
-CONFIDENCE = 0.5
+OVERRULING_ODDS = 30
 
 
 def language_of(document: Document) -> str:
@@ -20,10 +20,10 @@ def language_of(document: Document) -> str:
     found = words(sample)
     if sum(word in TELLTALES for word in found) * 25 > len(found):  # spares most nights the model's loading
         return ENGLISH
-    language, confidence = _identifier().classify(sample)
-    if confidence >= CONFIDENCE:
-        return str(language)
-    return next(iter(words(document.language.replace("_", "-"))), ENGLISH)
+    odds: dict[str, float] = dict(_identifier().rank(sample))
+    likeliest = max(odds, key=odds.__getitem__)
+    presumed = next(iter(words(document.language.replace("_", "-"))), ENGLISH)
+    return likeliest if odds[likeliest] > OVERRULING_ODDS * odds.get(presumed, 0) else presumed
 
 
 @cache

@@ -1,53 +1,59 @@
-"""Average-link agglomeration over a sparse graph of likely pairs."""
+"""Average-link agglomeration over a sparse set of likely pairs."""
 
 from collections.abc import Iterable, Sequence
-from heapq import heappop, heappush, nlargest
+from heapq import heappop, heappush
 from itertools import count
 
 from pipeline.stories.bars import bar
 from pipeline.stories.groups import Group, Pair
 
-PARTNERS = 24  # the most that a group is compared with after it has grown
 RELUCTANCE = 1.15  # merging two published stories retires an address, so it takes more
 
-Graph = dict[Group, dict[Group, float]]
 
+def agglomerate(articles: Sequence[Group], pairs: Iterable[Pair]) -> list[Group]:
+    """Starts from the live stories and joins pairs that clear their bar, best first. Returns what is left.
 
-def agglomerate(groups: Sequence[Group], pairs: Iterable[Pair]) -> list[Group]:
-    """Joins the pair that clears its bar by most, until none does. Returns the groups that are left."""
-    graph: Graph = {group: {} for group in groups}
-    queue: list[tuple[float, int, Group, Group]] = []
+    A pair whose groups have grown is judged again only when its turn comes, so a merge costs no comparisons.
+    """
+    hosts = _gather_placed(articles)
+    sizes: dict[Pair, int] = {}  # of each pair, when it was last judged
+    queue: list[tuple[float, int, int, Group, Group]] = []
     tiebreaker = count()
 
-    def compare(first: Group, second: Group) -> None:
-        graph[first][second] = graph[second][first] = affinity = _affinity(first, second)
-        if affinity >= 1:
-            heappush(queue, (-affinity, next(tiebreaker), first, second))
+    def current(group: Group) -> Group:
+        while group in hosts:
+            group = hosts[group]
+        return group
+
+    def judge(*pair: Group) -> None:
+        first, second = map(current, pair)
+        size = len(first) + len(second)
+        if first is not second and sizes.get((first, second)) != size:
+            sizes[first, second] = size
+            heappush(queue, (-_affinity(first, second), next(tiebreaker), size, first, second))
 
     for pair in pairs:
-        compare(*pair)
+        judge(*pair)
     while queue:
-        priority, _, first, second = heappop(queue)
-        if graph.get(first, {}).get(second) != -priority:  # one of them has changed since
-            continue
-        guest, host = sorted((first, second), key=len)
-        partners = _detach(graph, host, guest)
-        host.absorb(guest)
-        graph[host] = {}
-        for partner in partners:
-            compare(host, partner)
-    return [group for group in groups if group in graph]
+        priority, _, size, first, second = heappop(queue)
+        if first in hosts or second in hosts or size != len(first) + len(second):
+            judge(first, second)
+        elif -priority >= 1:
+            guest, host = sorted((first, second), key=len)
+            host.absorb(guest)
+            hosts[guest] = host
+    return [group for group in articles if group not in hosts]
 
 
-def _detach(graph: Graph, host: Group, guest: Group) -> list[Group]:
-    """Takes both out of the graph, and returns the best of their other partners."""
-    best: dict[Group, float] = {}
-    for group in host, guest:
-        for partner, affinity in graph.pop(group).items():
-            del graph[partner][group]
-            best[partner] = max(affinity, best.get(partner, 0))
-    del best[guest]
-    return nlargest(PARTNERS, best, key=best.__getitem__)
+def _gather_placed(articles: Sequence[Group]) -> dict[Group, Group]:
+    """Each live story's first article absorbs the others. Returns who went into whom."""
+    live: dict[int, Group] = {}
+    hosts = {}
+    for article in articles:
+        if article.stories and (host := live.setdefault(article.stories[0], article)) is not article:
+            host.absorb(article)
+            hosts[article] = host
+    return hosts
 
 
 def _affinity(first: Group, second: Group) -> float:

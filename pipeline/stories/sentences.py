@@ -10,8 +10,10 @@ from pipeline.stories.words import length_in_words
 READ_CHARACTERS = 4000  # news puts what matters first
 SHORTEST, LONGEST = 5, 70  # words
 
-_PARAGRAPH_BREAK = re.compile(r"\n(?![a-z])")  # a line that starts in lower case was only wrapped
+# A line that starts in lower case was only wrapped, and an embedded post keeps its author's line.
+_PARAGRAPH_BREAK = re.compile(r"\n(?![a-z]|\s{0,3}[—–-].{1,60}\(@)")
 _ENDING = re.compile(r"(?<!\.\.)(?<!\. \.)[.!?。！？।؟۔։።][\"'”’“»«」)]*$")
+_FALSE_END = re.compile(r"(?<=\b[A-Z]\.)(?=\w)|(?<=[ap]\.m\.) [A-Z]{2,4}\b|\s*[,;]|\s+[a-z]+\b")
 _PLACE = r"[A-ZÀ-Þ][\w.'’]*(?:[ ,/-]{1,2}[A-ZÀ-Þ\d][\w.'’]*){0,6}"
 _DATELINE = re.compile(
     rf"""(?:{_PLACE}\ ?)?\([A-Za-z][\w\ ./]{{1,30}}\)(?:\ ?[-–—:]+\ ?|\ ?(?=[A-Z"“]))  # Oslo (Agency) -
@@ -20,26 +22,31 @@ _DATELINE = re.compile(
     | [•*·▪►–—-]\ +""",
     re.VERBOSE,
 )
-_CAPTION = re.compile(
-    r"""(?i:\b(?:photo(?:graph)?|image|picture|illustration|video|media|foto)s?\ ?(?:[:/]|caption|credit|copyright)
-      | \b(?:file|handout|undated)\ (?:photo|image|picture) | \bthis\ (?:[\w.,]+\ ){0,5}(?:photo|image|picture)\b
-      | \bgetty\ images | \bpictured\b | \b(?:photo(?:graph)?|illustration)\ by\b | \btoggle\ caption)
-    | ,\ (?:from\ |far\ )?(?:left|right|cent(?:er|re)), | \((?:L|C|left|right|cent(?:er|re))\)
-    | [.)]\ [(|]?\ ?(?:[A-Z][\w.'’-]*\ ?){1,4}/\ ?[A-Z][\w\ ./'’,-]{1,50}\)?$  # ends in Photographer/Agency
-    """,
+# Captions, credits and embedded posts. They spoil their whole paragraph.
+_ASIDE = re.compile(
+    r"""(?i:\b(?:
+        (?:photo(?:graph)?|image|picture|illustration|video|media|foto)s?\ ?(?::|/|caption|credit|copyright)
+      | (?:file|handout|undated|this(?:\ [\w.,]+){0,5})\ (?:photo|image|picture)\b
+      | (?:photo(?:graph)?|illustration)\ by\b | getty\ images | pictured\b | toggle\ caption))
+    | ,\ (?:from\ |far\ )?(?:left|right|cent(?:er|re)), | \((?:left|right|cent(?:er|re)|L|C)\)
+    | [.)]\ [(|]?\ ?[A-Z][\w.'’ -]{1,40}/\ ?[A-Z][\w ./'’,-]{1,50}(?<!\.)$  # ends in Photographer/Agency
+    | \.\ \([^()]{1,50}/[^()]{1,50}\)$
+    | \(@\w+\)""",
     re.VERBOSE,
 )
+# Pitches, notices, bylines and links.
 _FURNITURE = re.compile(
-    r"""(?i:\b(?:sign\ up\ (?:for|to|here|now)|subscribe\ (?:to|now|today|for|here)|(?:click|tap)\ here|your\ inbox
-      | (?:our|this|daily|weekly|free)\ newsletter|all\ rights\ reserved|contributed\ (?:reporting|to\ this)
-      | this\ (?:article|story|post|report)\ (?:was|has\ been|is|will\ be|originally|first)|(?:opinions|views)\ expressed
-      | developing\ story|reporting\ by|can\ be\ reached\ at|your\ (?:browser|device)|uses?\ cookies)\b
-      | ^\W*(?:read|watch|listen|follow|related|see\ also|editor.s\ note|updated?|correction|copyright)\b
-        (?:\ ?:|\ (?:more|also|the|our|us|him|her|live|on|to|\d))
-      | https?://|www\.|\.com/|©|\w@\w)
-    | ^By\ (?:[A-Z][\w.'’-]*,?\ (?:and\ )?)+[A-Z][\w'’-]*(?:\.$|\ ?\||,?\ (?:[Uu]pdated|[Pp]ublished|[Ss]taff))
-    | \b([A-Z][a-z]{2,})\b.{1,40}\b\1[A-Z\d'‘]{1}(?<!['’])  # a link's pop-up, run into the text
-    | \|""",
+    r"""(?i:\b(?:
+        (?<!to\ )sign\ up\ (?:for|to|here|now) | subscribe\ (?:to|now|today|for|here) | (?:click|tap)\ here
+      | your\ (?:inbox|browser|device) | (?:our|this|daily|weekly|free)\ newsletter | uses?\ cookies
+      | all\ rights\ reserved | (?:opinions|views)\ expressed | developing\ story
+      | this\ (?:article|story|post)\ (?:was|has\ been|is|will\ be|originally|first)
+      | contributed\ (?:reporting|to\ this) | reporting\ by | can\ be\ reached\ at)\b)
+    | (?i:^\W*(?:read|watch|listen|follow|related|see\ also|editor.s\ note|updated?|correction|copyright)
+        (?:\ ?:|\ (?:more|also|the|our|us|him|her|live|on|to|\d+)\b))
+    | ^By\ (?:[A-Z][\w.'’-]*,?\ (?:and\ )?)+[A-Z][\w'’-]*(?:\.$|,?\ (?i:updated|published|staff))
+    | \b([A-Z]\w+[a-z])\b.{1,40}\b\1[A-Z\d]  # a link's pop-up, run into the text
+    | https?:// | www\. | \.com/ | \w@\w | [©|]""",
     re.VERBOSE,
 )
 
@@ -49,11 +56,18 @@ def prose(text: str, language: str) -> Iterator[str]:
     for line in _PARAGRAPH_BREAK.split(text[:READ_CHARACTERS]):
         paragraph = line.strip()
         # A long paragraph may be a whole article whose line breaks were lost.
-        if len(paragraph) < 600 and _CAPTION.search(paragraph):
+        if len(paragraph) < 600 and _ASIDE.search(paragraph):
             continue
-        for piece in sentencex.segment(language, _without_dateline(paragraph)):
-            if _is_prose(sentence := piece.strip()):
-                yield sentence
+        yield from filter(_is_prose, _split(_without_dateline(paragraph), language))
+
+
+def _split(paragraph: str, language: str) -> Iterator[str]:
+    start = 0
+    for boundary in sentencex.get_sentence_boundaries(language, paragraph):
+        end = boundary["end_index"]
+        if end == len(paragraph) or not _FALSE_END.match(paragraph, len(paragraph[:end].rstrip())):
+            yield paragraph[start:end].strip()
+            start = end
 
 
 def _without_dateline(paragraph: str) -> str:
@@ -61,10 +75,16 @@ def _without_dateline(paragraph: str) -> str:
     return paragraph[dateline.end() :] if dateline else paragraph
 
 
+def _is_label(sentence: str) -> bool:
+    """A heading, or the name under a portrait: capitals, and hardly a word without."""
+    initials = [word[0] for word in sentence.split() if len(word) > 3]
+    return sum(map(str.isupper, initials)) > 2 and not any(map(str.islower, initials))
+
+
 def _is_prose(sentence: str) -> bool:
     return (
         SHORTEST <= length_in_words(sentence) <= LONGEST
         and bool(_ENDING.search(sentence))
-        and not sentence.isupper()
-        and not (_FURNITURE.search(sentence) or _CAPTION.search(sentence))
+        and not _is_label(sentence)
+        and not (_FURNITURE.search(sentence) or _ASIDE.search(sentence))
     )

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 # A story takes articles for four days. For the rest of this time, a new one can still be linked to it.
 LIVE_FOR = timedelta(days=7)
 ACTIVITY = "Grouping articles into stories"
-PASSES = 2  # the second compares whole groups, and so finds parts of a big story that the first left apart
 
 
 def cluster(
@@ -35,34 +34,22 @@ def cluster(
     from pipeline.stories.neighbours import likely_pairs
     from pipeline.stories.timeline import predecessors
 
-    progress(ACTIVITY, 0, PASSES)
+    progress(ACTIVITY, 0, 2)
     articles = list(describe(documents, encoders))
+    progress(ACTIVITY, 1, 2)
     pairs = likely_pairs(articles)
     set_demands(articles, pairs)
-    groups = _gather_placed(articles)
-    if placed:
-        pairs = likely_pairs(groups)
-    for done in range(PASSES):
-        groups = agglomerate(groups, pairs)
-        pairs = likely_pairs(groups)
-        progress(ACTIVITY, done + 1, PASSES)
+    groups = agglomerate(articles, pairs)
+    earlier_stories = predecessors(likely_pairs(groups))
+    progress(ACTIVITY, 2, 2)
 
-    ids = _identify(groups, max(next_id, max(placed, default=next_id - 1) + 1))
+    ids = _identify(groups, max([next_id, *(story + 1 for story in placed)]))
     homes = {member: story for group, story in ids.items() for member in group.members}
     return Clustering(
         stories=[homes[index] for index in range(len(documents))],
         merged={old: story for group, story in ids.items() for old in group.stories if old != story},
-        follows={ids[later]: ids[earlier] for later, earlier in predecessors(pairs).items()},
+        follows={ids[later]: ids[earlier] for later, earlier in earlier_stories.items()},
     )
-
-
-def _gather_placed(articles: Sequence[Group]) -> list[Group]:
-    """A group for each live story, then the articles that have none."""
-    live: dict[int, Group] = {}
-    for article in articles:
-        if article.stories and (host := live.setdefault(article.stories[0], article)) is not article:
-            host.absorb(article)
-    return [*live.values(), *(article for article in articles if not article.stories)]
 
 
 def _identify(groups: Sequence[Group], next_id: int) -> dict[Group, int]:

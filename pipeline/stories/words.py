@@ -12,14 +12,15 @@ ENGLISH = "en"
 
 # The published English lists also strike out "fire", "bill" and "world", which carry news.
 ENGLISH_FUNCTION_WORDS = frozenset(
-    """a about above across after again against all along also although am among an and another any are around as
-    at be because been before being below between both but by can could d did didn do does doesn doing don down
-    during each either even ever every few for from had has have having he her here hers herself him himself his
-    how however i if in into is isn it its itself just ll m many may me might more most mr mrs ms much must my
-    neither no nor not now of off on once one only onto or other our out over own re s said same say says she
-    should since so some still such t than that the their them themselves then there these they this those though
-    through to too toward under until up upon us ve very was wasn we were what when where whether which while who
-    whom whose why will with within without would yet you your""".split()  # noqa: SIM905
+    """a about above across after again against all along also although am among an and another any are around
+    as at be because been before being below between both but by can could d did didn do does doesn
+    doing don down during each either even ever every few for from had has have having he her here hers
+    herself him himself his how however i if in into is isn it its itself just ll m many may me might
+    more most mr mrs ms much must my neither no nor not now of off on once one only onto or other our
+    out over own re s said same say says she should since so some still such t than that the their them
+    themselves then there these they this those though through to too toward under until up upon us ve
+    very was wasn we were what when where whether which while who whom whose why will with within
+    without would yet you your""".split()  # noqa: SIM905
 )
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"  # Thai to Chinese

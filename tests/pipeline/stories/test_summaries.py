@@ -1,0 +1,139 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pipeline.stories import Document, Sentence, summarize
+from tests.pipeline.stories.news import CHINESE, FERRY, GERMAN, RATES, report
+
+LEAD = "A passenger ferry ran aground off Skarvik on Tuesday, the coast guard said."
+
+
+def texts(documents, **options):
+    return [sentence.text for sentence in summarize(documents, **options)]
+
+
+def test_it_opens_with_the_event_tells_it_once_and_cites_its_sources():
+    summary = summarize(FERRY)
+    assert "212 people" in summary[0].text
+    assert sum("212" in sentence.text for sentence in summary) == 1
+    assert len({sentence.article for sentence in summary}) > 1
+    assert all(sentence.text in FERRY[sentence.article].text for sentence in summary)
+
+
+@pytest.mark.parametrize("words", [20, 35, 50])
+def test_it_keeps_to_its_length(words):
+    assert words / 2 < len(" ".join(texts(FERRY, words=words)).split()) <= words
+
+
+def test_one_article_is_told_in_its_own_order():
+    assert texts(FERRY[:1]) == FERRY[0].text.split("\n\n")
+
+
+def test_copies_change_nothing():
+    assert texts([*FERRY, *[FERRY[2]] * 9]) == texts(FERRY)
+
+
+@pytest.mark.parametrize(
+    "dateline",
+    [
+        "SKARVIK (Wire) - ",
+        "SKARVIK, Norway — ",
+        "Skarvik (TVN) ",
+        "(Wire) — ",
+        "OSLO/SKARVIK, March 10 (Wire) - ",
+        "SKARVIK: ",
+        "Skarvik — ",
+    ],
+)
+def test_a_dateline_is_left_behind(dateline):
+    assert texts([Document("Ferry aground", dateline + LEAD)]) == [LEAD]
+
+
+@pytest.mark.parametrize(
+    "paragraph",
+    [
+        "By Ana Reyes and Tom Field, Staff Writers.",
+        "Ana Reyes contributed reporting from the harbor at Skarvik.",
+        "The ferry lies on the reef at Skarvik on Tuesday. (Ana Reyes/Wire)",
+        "The ferry lies on the reef at Skarvik on Tuesday. Photo: Ana Reyes",
+        "Ingrid Solheim, left, watches the ferry from the pier at Skarvik.",
+        "Sign up for the Harbor Briefing to get ferry news every morning.",
+        "Read more: Skarvik ferry had failed two inspections.",
+        "Every passenger on the ferry is safe and well.\n\n— Coast Guard (@guard) March 10, 2026",
+        "Skarvik Harbor Master Ingrid Solheim.",
+        "He blamed the fog for the ferry's wrong turn.",
+        "On Tuesday, she blamed the fog for the ferry's wrong turn.",
+        "But the ferry had passed an inspection in May.",
+        "The ferry, however, had passed an inspection in May.",
+        "“The ferry simply stopped dead in the water,” she said.",
+        "“The ferry simply stopped dead in the water.”",
+        "Solheim said: “The ferry simply stopped dead in the water.",
+        "The ferry simply stopped dead in the water,” Solheim said.",
+        "Why did the ferry leave Skarvik in such fog?",
+        "Divers will inspect the hull of the ferry and...",
+    ],
+)
+def test_what_cannot_stand_in_a_summary_gives_way_to_the_headline(paragraph):
+    assert summarize([Document("Ferry aground | Gazette", paragraph)]) == [Sentence("Ferry aground", 0)]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "“The ferry simply stopped dead,” harbor master Ingrid Solheim said.",
+        "Ingrid Solheim said she had warned the ferry's captain about the islanders' nets.",
+        "Sen. Ana Reyes, D-N.Y., asked the U.S. Coast Guard for a report by 4 p.m. ET on Friday.",
+        "Ingrid Solheim — Skarvik's harbor master — closed the port on Tuesday.",
+        "By Tuesday night the ferry had been towed to Skarvik.",
+        "A passenger ferry ran aground off Skarvik\nin thick fog on Tuesday.",
+    ],
+)
+def test_sound_sentences_are_kept_whole(sentence):
+    assert texts([Document("Ferry aground", sentence)]) == [sentence]
+
+
+def test_nothing_to_quote_gives_nothing():
+    assert summarize([]) == summarize([Document("", "")]) == []
+
+
+def test_a_publishers_limit_holds_for_all_its_sentences_together():
+    assert texts([replace(FERRY[0], max_snippet=0)]) == [FERRY[0].title]
+    assert 0 < len("".join(texts([replace(FERRY[0], max_snippet=150)]))) <= 150
+    assert {sentence.article for sentence in summarize([replace(FERRY[0], max_snippet=0), FERRY[1]])} == {1}
+
+
+def test_whats_new_leaves_out_what_was_told():
+    news = "Police arrested the captain on Wednesday on suspicion of negligence."
+    update = report("Wire", "Ferry captain arrested", LEAD, news)
+    assert texts([update], already_told=texts(FERRY)) == [news]
+
+
+def test_whats_new_may_be_empty():
+    assert summarize(RATES[:1], already_told=texts(RATES[:1])) == []
+    assert summarize([Document("Veloria raises rates", "")], already_told=[LEAD]) == []
+
+
+def test_a_changed_figure_is_news():
+    before, after = (f"The storm has killed {toll} people on the island of Skarvik." for toll in (12, 40))
+    assert texts([Document("Toll rises", after)], already_told=[before]) == [after]
+
+
+def test_a_summary_keeps_to_one_language():
+    assert {sentence.article for sentence in summarize([RATES[0], *GERMAN[:2]])} <= {1, 2}
+    assert texts(CHINESE[:1]) == [CHINESE[0].text]
+
+
+PIECES = st.sampled_from(
+    [LEAD, *FERRY[1].text.split("\n"), *"\n\r\"“”'(). —|", "OSLO (Wire) - ", "桥。", "😀"]
+)
+TEXTS = st.lists(PIECES | st.text(max_size=4), max_size=12).map("".join)
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.lists(st.builds(Document, TEXTS, TEXTS), max_size=3))
+def test_every_sentence_stands_in_the_article_that_it_cites(documents):
+    for text, article in summarize(documents):
+        assert text
+        assert text in documents[article].text or text in documents[article].title
