@@ -33,7 +33,7 @@ def assemble(lead: Lead, page: Page, url: str, allowed: Permissions) -> Article:
 def _images(on_page: tuple[Image, ...], listed: tuple[Image, ...]) -> tuple[Image, ...]:
     images = [replace(image, url=url) for image in on_page if (url := web_url(image.url))]
     if not images:
-        return listed[:MAX_IMAGES]
+        return listed
     for extra in listed:
         twins = [n for n, image in enumerate(images) if _same_photo(image, extra)]
         if twins:

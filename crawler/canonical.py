@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from crawler.urls import is_home_page, looks_like_article, page_key, page_path, same_site, web_url
 
 _IDENTIFIER = re.compile(r"(^|&)(p|\w*id|article|story|item)=", re.IGNORECASE)
+_PART = re.compile(r"/(full|all|(page/)?\d)")
 
 
 def believed_canonical(claim: str, url: str) -> str:
@@ -23,8 +24,7 @@ def _is_credible(canonical: str, url: str) -> bool:
     if claimed == own:  # /story?id=7 is not /story
         loses_identifier = _IDENTIFIER.search(urlsplit(url).query) and not urlsplit(canonical).query
         return looks_like_article(canonical) or not loses_identifier
-    if own.startswith(f"{claimed}/"):  # its section, unless the rest only names a view: /print, /2
-        return looks_like_article(canonical) and bool(
-            re.fullmatch(r"/([a-z]+|\d)", own.removeprefix(claimed))
-        )
+    if own.startswith(f"{claimed}/"):  # its section, unless the rest only names a view
+        rest = own.removeprefix(claimed)
+        return rest == "/print" or (looks_like_article(canonical) and bool(_PART.fullmatch(rest)))
     return looks_like_article(canonical) or claimed.rpartition("/")[2] == own.rpartition("/")[2]

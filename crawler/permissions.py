@@ -36,7 +36,7 @@ def _meant_for_us(line: str) -> Iterator[str]:
     for word, colon in _DIRECTIVE.findall(line.lower()):
         if colon and word in _WITH_VALUE:
             pending = f"{word}:"
-        elif colon and not word.isdigit():  # digits belong to the time in an unavailable_after
+        elif colon and word[0].isalpha():  # else it is part of the time in an unavailable_after
             for_us = word in (ROBOT_NAME, "robots")
         else:
             if for_us:

@@ -7,13 +7,16 @@ from w3lib.url import safe_url_string
 
 MAX_URL_LENGTH = 2000
 
+_HOST_NAME = re.compile(r"[\w:][\w.:-]*", re.ASCII)
 _TRACKING = re.compile(
     r"(utm|at|ns|mc|pk|mtm|itm|hsa|wt|_hs|guce)[_.]\w+|\w*clid|[gw]braid|igshid|mkt_tok|_ga|_gl|guccounter"
-    r"|ref|ref_src|referrer|cmp|cmpid|ocid|ncid|icid|intcmp|ito|smid|smtyp|xtor|maca|ftag|taid|traffic_source"
+    r"|ref_src|referrer|cmp|cmpid|ocid|ncid|icid|intcmp|ito|smid|smtyp|xtor|maca|ftag|taid|traffic_source"
     r"|(php|j)?sess(ion)?id",
     re.IGNORECASE,
 )
-_VIEW_PARAMETER = re.compile(r"_?amp(=.*)?|[^=]+=(amp|rss|feed)", re.IGNORECASE)
+_VIEW_PARAMETER = re.compile(
+    r"_?amp(=.*)?|[^=]+=(amp|rss|feed)|(ref|source|via|mod)=[a-z_.-]+", re.IGNORECASE
+)
 _VIEW_HOST = re.compile(r"^(www\d?|amp|m|mobile)\.(?=.+\.)")
 _VIEW_PATH = re.compile(r"/amp(?=/|$)|\.amp(?=\.html?$|$)|/index\.(html?|php)$")
 
@@ -26,7 +29,7 @@ def web_url(link: str, base: str = "") -> str:
         parts = urlsplit(safe_url_string(urljoin(base, link.strip())))
     except ValueError:
         return ""
-    if parts.scheme not in ("http", "https") or not parts.hostname:
+    if parts.scheme not in ("http", "https") or not _HOST_NAME.fullmatch(parts.hostname or ""):
         return ""
     url = parts._replace(netloc=parts.netloc.rpartition("@")[2].lower(), fragment="").geturl()
     return url if len(url) <= MAX_URL_LENGTH else ""

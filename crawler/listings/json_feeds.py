@@ -6,15 +6,15 @@ from typing import Any
 
 from crawler.extract import parse_date
 from crawler.failures import Refused
-from crawler.listings.listing import Listing, distinct, language_of, lead_to, listed_image, summary_of
+from crawler.listings.listing import Listing, distinct, language_of, lead_to, listed_image
 from crawler.listings.markup import one_line, plain_text
 from crawler.listings.media import inline_images
 from crawler.records import Lead
 
 
-def read_json_feed(content: bytes, url: str) -> Listing:
+def read_json_feed(text: str, url: str) -> Listing:
     try:
-        feed = json.loads(content, strict=False)
+        feed = json.loads(text, strict=False)
     except (ValueError, RecursionError):
         raise Refused("damaged JSON") from None
     if not isinstance(feed.get("items"), list):
@@ -29,22 +29,22 @@ def _lead(item: Any, feed: Any, url: str) -> Lead | None:
         return None
     body = _text(item, "content_html")
     main_image = listed_image(_text(item, "image") or _text(item, "banner_image"), url)
-    names = (_text(author, "name") for author in _list(item, "authors") or [item.get("author")])
+    names = (one_line(_text(author, "name")) for author in _list(item, "authors") or [item.get("author")])
     return replace(
         lead,
-        title=_text(item, "title"),
+        title=one_line(_text(item, "title")),
         published=parse_date(_text(item, "date_published") or _text(item, "date_modified")),
         authors=tuple(filter(None, names)),
         language=language_of(_text(item, "language") or _text(feed, "language")),
         section=next((one_line(tag) for tag in _list(item, "tags") if isinstance(tag, str)), ""),
-        summary=summary_of(_text(item, "summary") or _text(item, "content_text") or plain_text(body)),
+        summary=one_line(_text(item, "summary") or _text(item, "content_text")) or plain_text(body),
         images=distinct([*inline_images(body, lead.url), main_image]),
     )
 
 
 def _text(holder: Any, name: str) -> str:
     value = holder.get(name) if isinstance(holder, dict) else None
-    return one_line(value) if isinstance(value, str) else ""
+    return value if isinstance(value, str) else ""
 
 
 def _list(holder: Any, name: str) -> list[Any]:

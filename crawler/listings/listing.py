@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
+from crawler.articles import MAX_IMAGES
 from crawler.extract import Image, split_credit
-from crawler.listings.markup import plain_text
+from crawler.listings.markup import one_line, plain_text
 from crawler.records import Lead
 from crawler.urls import is_home_page, page_key, web_url, without_tracking
-
-MAX_SUMMARY = 2000  # characters; some feeds carry whole articles
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,12 +23,8 @@ def lead_to(link: str, listing_url: str) -> Lead | None:
     return Lead(page_key(url), url, listing_url) if url and not is_home_page(url) else None
 
 
-def summary_of(text: str) -> str:
-    return text if len(text) <= MAX_SUMMARY else text[:MAX_SUMMARY].rsplit(" ", 1)[0] + "…"
-
-
 def language_of(tag: str) -> str:
-    return tag.strip().lower().replace("_", "-").partition("-")[0]
+    return one_line(tag).lower().replace("_", "-").partition("-")[0]
 
 
 def listed_image(link: str, base: str, caption: str = "", credit: str = "", alt: str = "") -> Image:
@@ -43,6 +39,6 @@ def listed_image(link: str, base: str, caption: str = "", credit: str = "", alt:
 def distinct(images: Iterable[Image]) -> tuple[Image, ...]:
     """The first image for each usable address."""
     by_url: dict[str, Image] = {}
-    for image in images:
+    for image in islice(images, MAX_IMAGES):
         by_url.setdefault(image.url, image)
     return tuple(image for image in by_url.values() if image.url)

@@ -10,17 +10,25 @@ from crawler.failures import Refused
 
 Element = etree._Element
 
-_STRAY_AMPERSAND = re.compile(
-    rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!\0|(?:amp|lt|gt|quot|apos|#\d+|#x\w+);)", re.S
-)
-_BLOCKS = ("p", "div", "br", "li", "tr", "td", "blockquote", "h1", "h2", "h3", "h4", "figure")
+MAX_TEXT = 2000  # characters; some feeds carry whole articles
+
+_ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:\w+:)?(rss|feed|rdf|urlset|sitemapindex|html)\b", re.I | re.S)
+_STRAY_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x\w+);)", re.S)
+_BEFORE_BLOCK = re.compile(r"(?=</?(p|div|br|li|td|blockquote|h\d|figure)\b)", re.I)
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
-def parse_xml(content: bytes) -> Element:
+def find_root(markup: str) -> tuple[str, int]:
+    """The name and place of the first tag that says what kind of document this is."""
+    return next(((tag[1].lower(), tag.start()) for tag in _ROOT.finditer(markup) if tag[1]), ("", 0))
+
+
+def parse_xml(markup: str) -> Element:
+    """Starts at the root, past any entity definitions and whatever a server printed by mistake."""
+    _, start = find_root(markup)
     # In recovery libxml2 drops what follows a stray ampersand, which would garble addresses.
-    mended = _STRAY_AMPERSAND.sub(lambda found: found[1] or b"&amp;", content.lstrip())
-    parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True)
-    root: Element | None = etree.fromstring(mended, parser)
+    mended = _STRAY_AMPERSAND.sub(lambda found: found[1] or "&amp;", markup[start:])
+    root: Element | None = etree.fromstring(mended.encode(), etree.XMLParser(recover=True))
     if root is None:
         raise Refused("damaged XML")
     return root
@@ -37,14 +45,12 @@ def parse_fragment(markup: str) -> HtmlElement:
 
 def plain_text(markup: str) -> str:
     if "<" in markup or "&" in markup:
-        fragment = parse_fragment(markup)
+        fragment = parse_fragment(_BEFORE_BLOCK.sub(" ", markup))
         etree.strip_elements(fragment, "script", "style", "figcaption", with_tail=False)
-        for block in fragment.iter(*_BLOCKS):
-            block.text, block.tail = f" {block.text or ''}", f" {block.tail or ''}"
         markup = fragment.text_content()
     return one_line(markup)
 
 
 def one_line(text: str) -> str:
-    """Also without lone surrogates, which JSON allows and no file can hold."""
-    return " ".join(text.encode(errors="replace").decode().split())
+    line = " ".join(_UNPRINTABLE.sub(" ", text).split())
+    return line if len(line) <= MAX_TEXT else line[:MAX_TEXT].rsplit(" ", 1)[0] + "…"

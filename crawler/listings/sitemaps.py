@@ -14,8 +14,8 @@ MAX_CHILDREN = 10
 HORIZON = timedelta(days=30)  # a general sitemap goes back years, and we are after news
 
 
-def read_sitemap(content: bytes, url: str) -> Listing:
-    root = parse_xml(content)
+def read_sitemap(markup: str, url: str) -> Listing:
+    root = parse_xml(markup)
     entries = [(entry, _date(entry)) for entry in root.iterchildren("{*}url", "{*}sitemap")]
     now = datetime.now(UTC)
     newest = min(now, max((date for _, date in entries if date), default=now))

@@ -12,9 +12,10 @@ LANES = 128
 
 
 class Lanes:
-    def __init__(self) -> None:
+    def __init__(self, delay: float) -> None:
+        per_host = 2 if delay else LANES_PER_HOST  # with a delay, more would only stand in the host's queue
         self._all = asyncio.Semaphore(LANES)
-        self._by_host: dict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(LANES_PER_HOST))
+        self._by_host: dict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(per_host))
 
     @asynccontextmanager
     async def enter(self, url: str) -> AsyncIterator[None]:

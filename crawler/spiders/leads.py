@@ -1,5 +1,7 @@
 """From a lead to its article, stored once whatever addresses it goes by."""
 
+import re
+from collections.abc import Callable
 from functools import partial
 
 from crawler.articles import assemble
@@ -7,18 +9,20 @@ from crawler.canonical import believed_canonical
 from crawler.extract import Page
 from crawler.failures import CrawlFailure, Refused, Unwanted
 from crawler.permissions import Permissions, read_permissions
-from crawler.records import ArticleFound, Lead, Memory, PageSkipped
+from crawler.records import ArticleFound, Lead, PageSkipped
 from crawler.spiders.base import PoliteSpider
 from crawler.spiders.pages import read_page
 from crawler.urls import is_home_page, looks_like_article, page_key, without_tracking
 from crawler.web.fetcher import PAGE
 from crawler.web.responses import robots_headers
 
+_WALL = re.compile(r"[/.](consent|log-?in|sign-?in|subscribe|subscriptions?|register|paywall)([/.]|$)", re.I)
+
 
 class LeadFollower:
-    def __init__(self, spider: PoliteSpider, memory: Memory) -> None:
-        self._spider, self._memory = spider, memory
-        self._titles: dict[str, str] = {}  # of this crawl's articles, by each of their keys
+    def __init__(self, spider: PoliteSpider, is_new: Callable[[str], bool]) -> None:
+        self._spider, self._is_new = spider, is_new
+        self._found: dict[str, set[int]] = {}  # the marks of this crawl's articles, by each of their keys
 
     async def follow(self, lead: Lead) -> ArticleFound | PageSkipped:
         try:
@@ -31,24 +35,25 @@ class LeadFollower:
             return _from_listing(lead, str(failure), Permissions())
 
     async def _read(self, lead: Lead) -> ArticleFound | PageSkipped:
-        fetched = await self._spider.fetcher.get(lead.url, PAGE, vet=partial(self._refuse_known, lead))
-        url = without_tracking(fetched.response.url)
-        page = await read_page(self._spider, fetched.response)
-        allowed = read_permissions([*page.robots, *robots_headers(fetched.response)])
-        if page.rejection and page_key(url) != lead.key and not looks_like_article(url):
-            raise Refused(page.rejection)  # a login or consent page, whose noindex is not the article's
+        response = await self._spider.fetcher.get(lead.url, PAGE, vet=partial(self._refuse_known, lead))
+        url = without_tracking(response.url)
+        page = await read_page(self._spider, response)
+        allowed = read_permissions([*page.robots, *robots_headers(response)])
+        if page_key(url) != lead.key and _is_wall(url, page):
+            raise Refused("redirected to a login or consent page")  # whose noindex is not the article's
         if not allowed.index:
             raise Unwanted("marked noindex")
         if page.rejection or not (page.title or lead.title):
             return _from_listing(lead, page.rejection or "no title", allowed)
 
         article = assemble(lead, page, without_tracking(believed_canonical(page.canonical, url)), allowed)
-        if self._titles.get(article.key, article.title) != article.title:  # two articles claim one address
+        marks = {hash(article.title), hash(article.text)}
+        if marks.isdisjoint(self._found.get(article.key, marks)):  # two articles claim one address
             article = assemble(lead, page, url, allowed)
-        # Only the ends of the trail: a stop on the way, to set a cookie say, may serve every article.
+        # Only the first and last address: a stop between, to set a cookie say, may serve every article.
         aliases = tuple(sorted({lead.key, page_key(url)} - {article.key}))
         for key in (article.key, *aliases):
-            self._titles.setdefault(key, article.title)
+            self._found.setdefault(key, marks)
         return ArticleFound(lead, article, aliases)
 
     def _refuse_known(self, lead: Lead, url: str) -> None:
@@ -56,8 +61,13 @@ class LeadFollower:
         elsewhere = key != lead.key
         if elsewhere and is_home_page(url):
             raise Refused("redirected to the home page")
-        if key in self._titles or (elsewhere and self._memory.knows_page(key)):
+        if key in self._found or (elsewhere and not self._is_new(key)):
             raise Unwanted("known under another address")
+
+
+def _is_wall(url: str, page: Page) -> bool:
+    without_query = url.partition("?")[0]  # which often holds the article's address
+    return bool(_WALL.search(without_query) or (page.rejection and not looks_like_article(without_query)))
 
 
 def _from_listing(lead: Lead, reason: str, allowed: Permissions) -> ArticleFound | PageSkipped:

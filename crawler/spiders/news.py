@@ -30,9 +30,9 @@ class NewsSpider(PoliteSpider):
     def __init__(self, send: Send, manners: Manners, plan: Plan) -> None:
         super().__init__(send, manners, [source.url for source in plan.sources])
         self._plan = plan
-        self._follower = LeadFollower(self, plan.memory)
+        self._follower = LeadFollower(self, self._is_new_page)
         self._errands = asyncio.TaskGroup()
-        self._source_lanes, self._page_lanes, self._photo_lanes = Lanes(), Lanes(), Lanes()
+        self._source_lanes, self._page_lanes, self._photo_lanes = (Lanes(manners.delay) for _ in range(3))
         self._lead_keys = {lead.key for lead in plan.leads}
         self._photo_urls = {photo.url for photo in plan.photos}
 
@@ -81,7 +81,7 @@ class NewsSpider(PoliteSpider):
     async def _thumbnails(self, url: str) -> Thumbnails:
         from crawler.thumbnails import make_thumbnails  # a crawl that finds nothing new needs no Pillow
 
-        response = (await self.fetcher.get(url, PHOTO)).response
+        response = await self.fetcher.get(url, PHOTO)
         if not read_permissions(robots_headers(response)).images:
             raise Unwanted("marked noindex")
         return await self.compute(make_thumbnails, response.body)

@@ -25,7 +25,7 @@ class PagesSpider(PoliteSpider):
 
     def __init__(self, send: Send, manners: Manners, urls: tuple[str, ...]) -> None:
         super().__init__(send, manners, urls)
-        self._urls, self._lanes = urls, Lanes()
+        self._urls, self._lanes = urls, Lanes(manners.delay)
 
     async def work(self) -> None:
         pages = {url: asyncio.create_task(self._page(url)) for url in dict.fromkeys(self._urls)}
@@ -35,6 +35,6 @@ class PagesSpider(PoliteSpider):
     async def _page(self, url: str) -> Page:
         try:
             async with self._lanes.enter(url):
-                return await read_page(self, (await self.fetcher.get(url, PAGE)).response)
+                return await read_page(self, await self.fetcher.get(url, PAGE))
         except CrawlFailure as failure:
             return Page(rejection=str(failure))

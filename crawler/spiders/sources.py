@@ -39,7 +39,7 @@ class SourceReader:
     async def _read(self, url: str, depth: int) -> list[Lead]:
         known = self._remembered.get(url, Validators(url))
         self._validators[url] = Validators(url)  # if it fails, it is asked for in full next time
-        response = (await self._spider.fetcher.get(url, LISTING, _conditions(known))).response
+        response = await self._spider.fetcher.get(url, LISTING, _conditions(known))
         if response.status == 304:
             self._validators[url] = known
             return await self._read_all(list(self._remembered) if depth == 0 else [], depth + 1)

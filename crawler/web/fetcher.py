@@ -8,7 +8,9 @@ from urllib.parse import urlsplit
 
 from protego import Protego
 from scrapy import Request
+from scrapy.exceptions import CannotResolveHostError
 from scrapy.http import Response
+from scrapy.http.cookies import CookieJar
 
 from crawler.failures import CrawlFailure, Passing, Refused, Unwanted
 from crawler.permissions import ROBOT_NAME
@@ -34,12 +36,6 @@ PHOTO = Kind("image/jpeg,image/png,image/webp;q=0.9,*/*;q=0.5", 20 * 2**20)
 _ROBOTS = Kind("text/plain,*/*;q=0.5", 10 * 2**20)
 
 
-@dataclass(frozen=True, slots=True)
-class Fetched:
-    response: Response
-    trail: tuple[str, ...]  # every address asked, the answering one last
-
-
 class Fetcher:
     def __init__(
         self, download: Callable[[Request], Awaitable[Response]], guard: AddressGuard, delay: float
@@ -54,22 +50,23 @@ class Fetcher:
         kind: Kind,
         conditions: Mapping[str, str] | None = None,
         vet: Callable[[str], None] = lambda url: None,
-    ) -> Fetched:
+    ) -> Response:
         """A success, or a 304 to `conditions`; else raises `CrawlFailure`, as `vet` may for any address."""
-        if not web_url(url):
-            raise Unwanted("not an http(s) address")
-        trail = [url]
-        while len(trail) <= MAX_REDIRECTS + 1:
-            vet(trail[-1])
+        _checked(url)  # but used as given, since the operator's own may carry a password
+        headers = {"Accept": kind.accept, **(conditions or {})}
+        cookies = CookieJar()  # some sites redirect until they get theirs back; none outlives this download
+        for _ in range(1 + MAX_REDIRECTS):
+            vet(url)
             if kind is not _ROBOTS:
-                await self._obey_robots(trail[-1])
-            response = await self._ask_patiently(trail[-1], kind, conditions or {})
+                await self._obey_robots(url)
+            request = Request(url, headers=headers, meta={"download_maxsize": kind.max_bytes})
+            cookies.add_cookie_header(request)
+            response = await self._ask_patiently(request)
             if target := redirect_target(response):
-                if not (target := web_url(target, trail[-1])):
-                    raise Unwanted("not an http(s) address")
-                trail.append(target)
+                cookies.extract_cookies(response, request)
+                url = _checked(target, url)
             elif response.status in (200, 203) or (response.status == 304 and conditions):
-                return Fetched(response, tuple(trail))
+                return response
             else:
                 raise status_failure(response.status)
         raise Refused("too many redirects")
@@ -87,7 +84,7 @@ class Fetcher:
     async def _read_robots(self, address: str) -> Protego | CrawlFailure:
         """By RFC 9309, a missing file allows everything, and one that cannot be reached allows nothing."""
         try:
-            content = (await self.get(address, _ROBOTS)).response.body
+            content = (await self.get(address, _ROBOTS)).body
         except Passing as failure:
             return type(failure)(f"robots.txt unreachable: {failure}")
         except CrawlFailure:
@@ -96,11 +93,11 @@ class Fetcher:
         self._hosts[host_of(address)].obey_crawl_delay(rules.crawl_delay(ROBOT_NAME) or 0)
         return rules
 
-    async def _ask_patiently(self, url: str, kind: Kind, conditions: Mapping[str, str]) -> Response:
-        host = self._hosts[host_of(url)]
+    async def _ask_patiently(self, request: Request) -> Response:
+        host = self._hosts[host_of(request.url)]
         for _ in range(1 + MAX_RETRIES):
             async with host.turn():
-                response = await self._ask(host, url, kind, conditions)
+                response = await self._ask(host, request)
                 if (wait := retry_after(response)) is not None:
                     host.pause(wait)
             if wait is None or wait > MAX_WAIT:
@@ -111,16 +108,19 @@ class Fetcher:
             host.note_answer()
         return response
 
-    async def _ask(self, host: Host, url: str, kind: Kind, conditions: Mapping[str, str]) -> Response:
-        headers = {"Accept": kind.accept, **conditions}
+    async def _ask(self, host: Host, request: Request) -> Response:
         try:
-            return await self._download(
-                Request(url, headers=headers, meta={"download_maxsize": kind.max_bytes})
-            )
+            return await self._download(request)
         except Exception as error:  # Twisted's have no common base
-            if urlsplit(url).hostname in self._guard.refused:
+            if isinstance(error, CannotResolveHostError) and self._guard.has_refused(request.url):
                 raise Unwanted("private address") from error
             failure = download_failure(error)
             if isinstance(failure, Passing):
                 host.note_failure()
             raise failure from error
+
+
+def _checked(link: str, base: str = "") -> str:
+    if url := web_url(link, base):
+        return url
+    raise Unwanted("not an http(s) address")

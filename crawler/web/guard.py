@@ -31,7 +31,10 @@ class AddressGuard:
     def __init__(self, resolver: Any, named_urls: Iterable[str]) -> None:
         self._resolver = resolver
         self._named = {urlsplit(web_url(url)).hostname for url in named_urls}
-        self.refused: set[str] = set()
+        self._refused: set[str] = set()
+
+    def has_refused(self, url: str) -> bool:
+        return urlsplit(url).hostname in self._refused
 
     def resolveHostName(  # noqa: N802
         self,
@@ -42,7 +45,7 @@ class AddressGuard:
         transportSemantics: str = "TCP",
     ) -> Any:
         if hostName not in self._named:
-            resolutionReceiver = _PublicOnly(resolutionReceiver, hostName, self.refused)
+            resolutionReceiver = _PublicOnly(resolutionReceiver, hostName, self._refused)
         return self._resolver.resolveHostName(
             resolutionReceiver, hostName, portNumber, addressTypes, transportSemantics
         )

@@ -11,6 +11,7 @@ from crawler.failures import CrawlFailure, Passing, Refused, Unwanted
 
 BUSY = (429, 503)
 _FORWARDING_PAGE_BYTES = 2000
+_FORWARDING_SECONDS = 5  # a longer meta refresh reloads a page that has content of its own
 
 _ERRORS: dict[type[Exception], tuple[type[CrawlFailure], str]] = {
     exceptions.CannotResolveHostError: (Passing, "host not found"),
@@ -35,7 +36,8 @@ def redirect_target(response: Response) -> str:
     if response.status in (301, 302, 303, 307, 308):
         return (response.headers.get("Location") or b"").decode(errors="replace")
     if response.status == 200 and len(response.body) < _FORWARDING_PAGE_BYTES:
-        return get_meta_refresh(response.body.decode(errors="replace"), response.url)[1] or ""
+        seconds, target = get_meta_refresh(response.body.decode(errors="replace"), response.url)
+        return target if target and (seconds or 0) <= _FORWARDING_SECONDS else ""
     return ""
 
 

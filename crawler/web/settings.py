@@ -18,15 +18,15 @@ def scrapy_settings(manners: Manners) -> dict[str, Any]:
         "DOWNLOAD_TIMEOUT": manners.timeout,
         "DOWNLOAD_VERIFY_CERTIFICATES": True,
         "DOWNLOAD_HANDLERS": dict.fromkeys(["data", "file", "ftp", "s3"]),
-        # Listed afresh, so that no later default slips in. `Fetcher` sees to robots.txt, redirects and
-        # retries. There is no proxy, since it would hide from the guard which address is reached.
+        # Listed afresh, so that no later default slips in. `Fetcher` sees to robots.txt, redirects,
+        # retries and cookies (for which Scrapy would download a list of domains). There is no proxy, since
+        # it would hide from the guard which address is reached.
         "DOWNLOADER_MIDDLEWARES_BASE": {
             "scrapy.downloadermiddlewares.uriuserinfo.UriUserInfoMiddleware": 200,
             "scrapy.downloadermiddlewares.httpauth.HttpAuthMiddleware": 300,
             "scrapy.downloadermiddlewares.downloadtimeout.DownloadTimeoutMiddleware": 350,
             "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware": 500,
             "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
-            "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": 700,
         },
         "TWISTED_DNS_RESOLVER": "scrapy.resolver.CachingHostnameResolver",  # the default knows no IPv6
         "SPIDER_MIDDLEWARES_BASE": {},

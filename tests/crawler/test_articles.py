@@ -35,9 +35,11 @@ PAGES = {
     "/home-canonical": article("One", canonical("/")),
     "/foreign-canonical": article("Two", canonical("https://elsewhere.example/2026/two")),
     "/twin-a": article("Twin A", canonical("/2026/template-1")),
-    "/twin-b": article("Twin B", canonical("/2026/template-1")),
+    "/twin-b": Reply(article("Twin B", canonical("/2026/template-1")).body.replace("Monday", "Friday")),
+    "/to-listed": redirect("/limits"),
     "/paywall": Reply(status=403),
-    "/to-login": redirect("/login"),
+    "/to-login": redirect("/members?next=/2026/1"),
+    "/to-offer": redirect("/subscribe"),
     "/to-home": redirect("/"),
     "/loop": redirect("/loop"),
     "/gone": Reply(status=410),
@@ -64,7 +66,8 @@ def night(open_site):
         "/2026/target-1": article("Target"),
         "/2026/target-2": article("Forwarded"),
         "/2026/waiting": article("Waiting"),
-        "/login": Reply(f"<html><head>{NOINDEX}</head><body>Please sign in.</body></html>"),
+        "/subscribe": article("Why you should subscribe"),
+        "/members": Reply(f"<html><head>{NOINDEX}</head><body>Please sign in.</body></html>"),
         "/still-failing": Reply(status=500),
         "/pier.jpg": PHOTO,
         "/waiting.jpg": PHOTO,
@@ -118,7 +121,9 @@ def test_different_articles_with_one_canonical_link_stay_apart(night):
     assert night.page("/twin-a").article.key != night.page("/twin-b").article.key
 
 
-@pytest.mark.parametrize("path", ["/paywall", "/to-login", "/to-home", "/loop", "/still-failing"])
+@pytest.mark.parametrize(
+    "path", ["/paywall", "/to-login", "/to-offer", "/to-home", "/loop", "/still-failing"]
+)
 def test_what_the_feed_gave_is_kept_when_the_page_cannot_be_read(night, path):
     found = night.page(path)
     assert isinstance(found, ArticleFound)
@@ -143,6 +148,7 @@ def test_a_refused_page_keeps_the_feeds_photo(night):
         ("/noindex", "marked noindex", False),
         ("/noindex-header", "marked noindex", False),
         ("/to-known", "known under another address", False),
+        ("/to-listed", "known under another address", False),
         ("/error", "server error (HTTP 500)", True),
         ("/cut", "download cut short", True),
     ],

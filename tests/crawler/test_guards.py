@@ -48,7 +48,7 @@ def night(open_site, tmp_path_factory):
     sources = [publish(each, {"/1": article()}) for each in (secure, misnamed, self_made)]
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SSL_CERT_FILE", str(trusted))
-        patch.setenv("http_proxy", unlisted.url())
+        patch.setenv("http_proxy", unlisted.url())  # a proxy would get round the guard
         crawled = Crawled(
             [*sources, publish(site, pages), site.url("/outward")], manners=Manners(0, timeout=3)
         )

@@ -1,0 +1,39 @@
+import asyncio
+
+import pytest
+
+from crawler.failures import MAX_POSTPONEMENTS, MAX_TRIES, Postponed
+from crawler.web import hosts
+
+
+def turns_granted(host, between=lambda: None):
+    async def take_turns():
+        for granted in range(20):
+            try:
+                async with host.turn():
+                    between()
+            except Postponed:
+                return granted
+        return None
+
+    return asyncio.run(take_turns())
+
+
+def test_only_waiting_that_the_host_imposes_tries_our_patience(monkeypatch):
+    monkeypatch.setattr(hosts, "PATIENCE", 0.01)
+    paced, demanding, busy = hosts.Host(delay=0.003), hosts.Host(delay=0), hosts.Host(delay=0)
+    demanding.obey_crawl_delay(0.003)
+    assert turns_granted(paced) is None
+    assert turns_granted(demanding) == 4
+    assert turns_granted(busy, lambda: busy.pause(0.003)) == 4
+
+
+def test_failures_count_only_in_a_row():
+    host = hosts.Host(delay=0)
+    assert turns_granted(host, lambda: (host.note_failure(), host.note_answer())) is None
+    assert turns_granted(host, host.note_failure) == hosts.MAX_FAILURES_IN_A_ROW
+
+
+@pytest.mark.parametrize(("failures", "again"), [(MAX_TRIES, True), (MAX_POSTPONEMENTS, False)])
+def test_what_was_never_asked_for_waits_longer_but_not_for_ever(failures, again):
+    assert Postponed().worth_another_try(failures) is again
