@@ -14,12 +14,12 @@ from pipeline.stories.groups import Group, Pair
 
 RIVALS = 3
 MARGIN = 0.95
-WEAKEST_RIVAL = 0.32  # so that a lone article does not settle for whatever is nearest
+WEAKEST_RIVAL = 0.3  # so that a lone article does not settle for whatever is nearest
 COPY = 0.9  # a syndicated copy is no rival
 UNEVEN = 0.15  # the allowance for a headline, which cannot match all that a full article says
 
 # For a full article and for a bare headline:
-CEILING = 0.5, 0.3  # likeness that is always enough, or a big story's articles would be each other's rivals
+CEILING = 0.52, 0.3  # likeness that is always enough, or a big story's articles would be each other's rivals
 RELIEF = 0.2, 0.8  # how far the bar falls as a group grows, since a story told many ways is less uniform
 HALF_RELIEF_AT = 16  # articles beyond the first two
 

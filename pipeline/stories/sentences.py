@@ -7,7 +7,7 @@ import sentencex
 
 from pipeline.stories.words import length_in_words
 
-READ_CHARACTERS = 4000  # news puts what matters first
+READ_CHARACTERS = 3000  # news puts what matters first
 SHORTEST, LONGEST = 5, 70  # words
 
 # A line that starts in lower case was only wrapped, and an embedded post keeps its author's line.

@@ -15,7 +15,7 @@ from pipeline.stories.words import terms
 BREVITY = 0.8  # the power of its length by which a sentence's worth is divided
 LEAD_BIAS = 0.4  # and that of its position
 CURT = 12  # words; a shorter sentence gains nothing by it, since it seldom says enough
-STRANGER = 0.6  # what is left of its merit if it uses a surname that the reader has not met
+STRANGER = 0.4  # what is left of its merit if it uses a surname that the reader has not met
 REPEAT = 0.5  # the share of its terms' worth, already told, that makes it a repeat
 RETELLING = 0.4  # the same for a lead, since every lead tells the same event in other words
 FILLER = 0.08  # of the best sentence's merit; better to stop short than to go below
