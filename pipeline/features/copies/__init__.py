@@ -40,10 +40,10 @@ def is_copy(data: bytes, other: bytes) -> bool:
     if data == other:
         return True
     (landmarks, sketch), (other_landmarks, other_sketch) = map(_unpack, sorted((data, other)))
-    placement = match_landmarks(landmarks, other_landmarks)
-    if placement is None:
+    match = match_landmarks(landmarks, other_landmarks)
+    if match is None:
         return False
-    return difference(unpack_sketch(sketch), unpack_sketch(other_sketch), placement) < 1
+    return difference(unpack_sketch(sketch), unpack_sketch(other_sketch), match) < 1
 
 
 def _unpack(data: bytes) -> tuple[np.ndarray, bytes]:

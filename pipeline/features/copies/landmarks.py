@@ -1,37 +1,36 @@
 """Blobs that are found again, with the same code, in any size or crop of a picture.
 
-They are the extrema of the scale-normalized Laplacian (Lindeberg, 1998). A blob's code is the signs of its
-surroundings' projections on Hermite functions, which neither brightness nor contrast changes.
+They are the extrema of the scale-normalized Laplacian (Lindeberg, 1998).
 """
 
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.polynomial.hermite import hermvander
 from PIL import Image
 
-# x and y are fractions of the picture's width and height, in 255ths.
+from pipeline.features.copies.codes import codes
+
+# x and y are fractions of the picture's longer side, in 255ths.
 LANDMARK = np.dtype([("x", "u1"), ("y", "u1"), ("code", "<u4")])
 COUNT = 48
 PIXELS = 128 * 96
 SIGMAS = (1.2 * 2 ** (np.arange(9) / 3)).astype(np.float32)
 MIN_CONTRAST = 1.0  # grey levels
-WINDOW = 1.6  # the Hermite functions' width, in blob radii
-ORDERS = 6
-# Coarse terms first, as they are the steadiest. The three left out only repeat whether the blob is dark.
-TERMS = sorted(set(np.ndindex(ORDERS, ORDERS)) - {(0, 0), (0, 2), (2, 0)}, key=lambda t: (sum(t), t))[:31]
+WINDOW = 1.6  # of the surroundings that a code describes, in blob radii
 KEY_BITS = 24
-MAX_WRONG_BITS = 5
+SHORT_KEYS, SHORT_KEY_BITS = 4, 14
+MAX_WRONG_BITS = 6
 MIN_MATCHES = 3
-TOLERANCE = 0.02  # of the picture's side
+MAX_ZOOM = 2.5
+TOLERANCE = 0.015  # of the longer side
 
 
-class Placement(NamedTuple):
-    """The point p of one picture is at `scale * p + shift` in another, as (x, y) fractions of their sides."""
+class Match(NamedTuple):
+    """The point x + yj of one picture is at `scale * point + shift` in another. Their longer sides are 1."""
 
-    scale: np.ndarray
-    shift: np.ndarray
+    scale: float
+    shift: complex
 
 
 def shrink(image: Image.Image, pixels: int) -> Image.Image:
@@ -44,46 +43,43 @@ def shrink(image: Image.Image, pixels: int) -> Image.Image:
 def find_landmarks(image: Image.Image) -> np.ndarray:
     grey = np.asarray(shrink(image.convert("L"), PIXELS), np.float32)
     sigma, y, x, dark = _strongest_blobs(grey)
-    rows, columns = _hermite(y, sigma, grey.shape[0]), _hermite(x, sigma, grey.shape[1])
-    terms = rows @ grey @ columns.transpose(0, 2, 1)
-    flat = rows.sum(2)[:, :, None] * columns.sum(2)[:, None, :]
-    terms -= flat * terms[:, :1, :1] / flat[:, :1, :1]  # as if the local mean had been subtracted
-    bits = np.column_stack([dark, *(terms[:, i, j] > 0 for i, j in TERMS)])
     landmarks = np.empty(len(x), LANDMARK)
-    landmarks["x"] = np.rint((x + 0.5) / grey.shape[1] * 255)
-    landmarks["y"] = np.rint((y + 0.5) / grey.shape[0] * 255)
-    landmarks["code"] = bits @ (1 << np.arange(32))
+    landmarks["x"] = np.rint((x + 0.5) / max(grey.shape) * 255)
+    landmarks["y"] = np.rint((y + 0.5) / max(grey.shape) * 255)
+    landmarks["code"] = codes(grey, y, x, WINDOW * sigma) * 2 + dark
     return landmarks
 
 
 def index_keys(landmarks: np.ndarray) -> list[int]:
-    return [int(key) for key in np.unique(landmarks["code"] % 2**KEY_BITS)]
+    """In a nearly blank picture the fine bits are noise, so the strongest landmarks give short keys too."""
+    found = landmarks["code"].tolist()
+    short = {~(code % 2**SHORT_KEY_BITS) for code in found[:SHORT_KEYS]}
+    return sorted(short | {code % 2**KEY_BITS for code in found[: COUNT - SHORT_KEYS]})
 
 
-def match_landmarks(ours: np.ndarray, theirs: np.ndarray) -> Placement | None:
-    """The placement of our picture in theirs on which most look-alike landmarks agree."""
+def match_landmarks(ours: np.ndarray, theirs: np.ndarray) -> Match | None:
+    """Where our picture lies in theirs, by the vote of the landmarks that look alike."""
     wrong_bits = np.bitwise_count(ours["code"][:, None] ^ theirs["code"])
     i, j = np.nonzero(wrong_bits <= MAX_WRONG_BITS)
     if len(i) < MIN_MATCHES:
         return None
     best = np.argsort(wrong_bits[i, j], kind="stable")[:32]
-    here, there = (np.column_stack([m["x"], m["y"]]) / 255 for m in (ours[i[best]], theirs[j[best]]))
-    # Each two matches propose a placement.
-    a, b = np.triu_indices(len(best), 1)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        scales = (there[a] - there[b]) / (here[a] - here[b])
-    plausible = ((scales > 0.4) & (scales < 2.5)).all(1)
-    if not plausible.any():
-        return None
-    a, scales = a[plausible], scales[plausible, None]
+    here, there = ((matched["x"] + 1j * matched["y"]) / 255 for matched in (ours[i[best]], theirs[j[best]]))
+    # Each two matches propose a scale, which publishers change without turning the picture.
+    a, b = np.nonzero(np.triu(np.abs(here[:, None] - here) > 4 * TOLERANCE))
+    scales = ((there[a] - there[b]) / (here[a] - here[b])).real[:, None]
     misses = np.abs(scales * (here - here[a, None]) + there[a, None] - there)
-    agreeing = (misses[..., 0] < TOLERANCE) & (misses[..., 1] < TOLERANCE)
-    chosen = agreeing[agreeing.sum(1).argmax()]
-    if chosen.sum() < MIN_MATCHES:
+    agreeing = (misses < TOLERANCE) & (scales > 1 / MAX_ZOOM) & (scales < MAX_ZOOM)
+    votes = agreeing.sum(1)
+    if votes.max(initial=0) < MIN_MATCHES:
         return None
-    here, there = here[chosen], there[chosen]
-    scale = ((here - here.mean(0)) * there).mean(0) / here.var(0)
-    return Placement(scale, there.mean(0) - scale * here.mean(0))
+    winner = votes.argmax()
+    here, there = here[agreeing[winner]], there[agreeing[winner]]
+    spread = here - here.mean()
+    if min(here.std(), there.std()) < TOLERANCE:  # a huddle says nothing of scale
+        return None
+    scale = np.vdot(spread, there).real / np.vdot(spread, spread).real
+    return Match(scale, (there - scale * here).mean())
 
 
 def _strongest_blobs(grey: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -126,10 +122,3 @@ def _gaussians(length: int) -> tuple[np.ndarray, np.ndarray]:
     squared = (SIGMAS[:, None, None] * frequency) ** 2
     blurred = cosines * np.exp(-np.minimum(squared / 2, 30))  # the cap avoids slow subnormal numbers
     return blurred @ cosines.T, (blurred * -squared) @ cosines.T
-
-
-def _hermite(centre: np.ndarray, sigma: np.ndarray, length: int) -> np.ndarray:
-    """The Hermite functions around each centre: (blob, order, pixel)."""
-    t = ((np.arange(length) - centre[:, None]) / (WINDOW * sigma[:, None])).clip(-7, 7)
-    functions = hermvander(t, ORDERS - 1) * np.exp(-(t**2) / 2)[..., None]
-    return np.ascontiguousarray(functions.transpose(0, 2, 1), np.float32)

@@ -1,36 +1,55 @@
 """Lays two sketches over each other and looks for any spot where they differ."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from pipeline.features.copies.landmarks import Placement
+from pipeline.features.copies.landmarks import Match
 from pipeline.features.copies.sketches import Sketch
 
 BLUR = 0.7  # pixels of the coarser sketch: hides resampling
 SPOT = 1.2  # the radius, in the same pixels, over which a difference is judged
 MIN_OVERLAP = 0.4  # of each picture
-MAX_STRETCH = 1.06
 LOGO = 0.2, 0.3  # the height and width of a corner that may hold one
-# What copies may differ by: some levels anywhere, plus a share of the local slope or of the colour's strength.
-LUMA_NOISE, EDGE_NOISE = 7.0, 0.25
-CHROMA_NOISE, SATURATION_NOISE = 12.0, 0.35
+# Copies may differ by some levels anywhere, plus a share of the local slope or of the colour's strength.
+LUMA_NOISE, EDGE_NOISE = 3.0, 0.25
+CHROMA_NOISE, SATURATION_NOISE = 6.0, 0.35
 
 
-def difference(ours: Sketch, theirs: Sketch, placement: Placement) -> float:
+class Placement(NamedTuple):
+    """The point p of our picture is at `scale * p + shift` in theirs, as (x, y) fractions of their sides."""
+
+    scale: np.ndarray
+    shift: np.ndarray
+
+
+def difference(ours: Sketch, theirs: Sketch, match: Match) -> float:
     """How unlike the worst spot is, where 1 is the most that editing explains."""
-    for _ in range(3):
-        if not _is_plausible(placement, ours, theirs):
-            return np.inf
-        placement = _refine(ours, theirs, placement)
-    if not _is_plausible(placement, ours, theirs):
+    placement = _align(ours, theirs, match)
+    if placement is None:
         return np.inf
+    rounding = (ours.step + theirs.step) / 2
     grid = _grid(ours, theirs, placement)
+    our_luma, their_luma = _overlay(ours.luma, theirs.luma, grid, placement)[:, 0]
+    our_chroma, their_chroma = _overlay(ours.chroma, theirs.chroma, grid, placement)
     spots = np.maximum(
-        _luma_spots(*_overlay(ours.luma, theirs.luma, grid, placement)[:, 0]),
-        _chroma_spots(*_overlay(ours.chroma, theirs.chroma, grid, placement)),
+        _luma_spots(our_luma, their_luma, LUMA_NOISE + rounding / 2),
+        _chroma_spots(our_chroma, their_chroma, CHROMA_NOISE + rounding),
     )
     corners = _corners(spots.shape)
     # Each picture may carry a logo, so the two worst corners are forgiven.
     return float(max(spots[~corners.any(0)].max(), sorted(spots[corner].max() for corner in corners)[1]))
+
+
+def _align(ours: Sketch, theirs: Sketch, match: Match) -> Placement | None:
+    """The landmarks' rough match made exact, unless it leaves too little in common."""
+    shift = np.array([match.shift.real, match.shift.imag])
+    placement = Placement(match.scale * ours.sides / theirs.sides, shift / theirs.sides)
+    for _ in range(3):
+        if not _overlaps_enough(placement):
+            return None
+        placement = _refine(ours, theirs, placement)
+    return placement if _overlaps_enough(placement) else None
 
 
 def _overlap(placement: Placement) -> tuple[np.ndarray, np.ndarray]:
@@ -39,11 +58,11 @@ def _overlap(placement: Placement) -> tuple[np.ndarray, np.ndarray]:
     return (-shift / scale).clip(0, 1), ((1 - shift) / scale).clip(0, 1)
 
 
-def _is_plausible(placement: Placement, ours: Sketch, theirs: Sketch) -> bool:
+def _overlaps_enough(placement: Placement) -> bool:
+    if placement.scale.min() <= 0:
+        return False
     start, end = _overlap(placement)
-    zoom = placement.scale * theirs.luma.shape[:0:-1] / ours.luma.shape[:0:-1]
-    shares = np.prod(end - start) * np.array([1, np.prod(placement.scale)])
-    return bool(zoom.min() > 0 and zoom.max() < MAX_STRETCH * zoom.min() and shares.min() >= MIN_OVERLAP)
+    return bool(np.prod(end - start) * min(1, np.prod(placement.scale)) >= MIN_OVERLAP)
 
 
 def _pixel(ours: np.ndarray, theirs: np.ndarray, placement: Placement) -> np.ndarray:
@@ -85,9 +104,9 @@ def _refine(ours: Sketch, theirs: Sketch, placement: Placement) -> Placement:
     x, y = grid = _grid(ours, theirs, placement)
     a, b = _overlay(ours.luma, theirs.luma, grid, placement)[:, 0]
     down, across = np.gradient(b, y[1] - y[0], x[1] - x[0])
-    fit = _fit(np.stack([across * x, down * y[:, None], across, down, *_tones(a)]), b)
-    stretch, slide = fit[:4].reshape(2, 2)
-    return Placement(placement.scale * (1 - stretch), placement.shift - placement.scale * slide)
+    fit = _fit(np.stack([across * x + down * y[:, None], across, down, *_tones(a)]), b)
+    zoom, slide = fit[0], fit[1:3]
+    return Placement(placement.scale * (1 - zoom), placement.shift - placement.scale * slide)
 
 
 def _tones(luma: np.ndarray) -> np.ndarray:
@@ -100,7 +119,7 @@ def _fit(terms: np.ndarray, target: np.ndarray) -> np.ndarray:
     """The least-squares weights with which the terms add up to the target, away from any logo."""
     middle = ~_corners(target.shape).any(0)
     chosen = terms[:, middle].astype(float)
-    return np.linalg.lstsq(chosen @ chosen.T, chosen @ target[middle])[0]
+    return np.asarray(np.linalg.lstsq(chosen @ chosen.T, chosen @ target[middle])[0])
 
 
 def _corners(shape: tuple[int, ...]) -> np.ndarray:
@@ -108,15 +127,15 @@ def _corners(shape: tuple[int, ...]) -> np.ndarray:
     return np.array([np.outer(rows, columns) for rows in (top, top[::-1]) for columns in (left, left[::-1])])
 
 
-def _luma_spots(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def _luma_spots(a: np.ndarray, b: np.ndarray, noise: float) -> np.ndarray:
     tones = _tones(a)
     residue = b - np.tensordot(_fit(tones, b), tones, 1)
     slope = np.square(np.gradient((a + b) / 2)).sum(0)
     sides = np.array(a.shape[::-1])
     error, edges = _sample(np.stack([residue**2, slope]), [*map(_centres, sides)], SPOT / sides)
-    return np.asarray(np.sqrt(error / (LUMA_NOISE**2 + EDGE_NOISE**2 * edges)))
+    return np.asarray(np.sqrt(error / (noise**2 + EDGE_NOISE**2 * edges)))
 
 
-def _chroma_spots(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def _chroma_spots(a: np.ndarray, b: np.ndarray, noise: float) -> np.ndarray:
     strength = np.hypot(*((a + b) / 2 - 128))
-    return np.asarray(np.hypot(*(a - b)) / (CHROMA_NOISE + SATURATION_NOISE * strength))
+    return np.asarray(np.hypot(*(a - b)) / (noise + SATURATION_NOISE * strength))

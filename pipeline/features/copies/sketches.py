@@ -3,6 +3,7 @@
 A lossy image format would hold more pixels, but its local errors are as large as a moved arm.
 """
 
+import struct
 import zlib
 from itertools import count
 from typing import NamedTuple
@@ -15,11 +16,14 @@ from pipeline.features.copies.landmarks import shrink
 LUMA_PIXELS = 64 * 48
 CHROMA_PIXELS = 24 * 18
 FINEST_STEP = 4  # grey levels
+HEADER = struct.Struct("<f5B")  # the aspect ratio, the step, and both planes' rows and columns
 
 
 class Sketch(NamedTuple):
-    """Planes of (channel, row, column)."""
+    """Planes of (channel, row, column), rounded to multiples of `step`."""
 
+    sides: np.ndarray  # the photo's width and height, the longer being 1
+    step: int
     luma: np.ndarray
     chroma: np.ndarray
 
@@ -32,13 +36,16 @@ def pack_sketch(image: Image.Image, max_bytes: int) -> bytes:
         planes = (np.rint(plane / step).astype(np.uint8).transpose(2, 0, 1) for plane in (luma, chroma))
         changes = b"".join(np.diff(plane, prepend=np.uint8(0)).tobytes() for plane in planes)
         deflate = zlib.compressobj(strategy=zlib.Z_RLE)
-        return bytes([step, *luma.shape[:2], *chroma.shape[:2]]) + deflate.compress(changes) + deflate.flush()
+        header = HEADER.pack(image.width / image.height, step, *luma.shape[:2], *chroma.shape[:2])
+        return header + deflate.compress(changes) + deflate.flush()
 
     return next(data for data in map(packed, count(FINEST_STEP, 2)) if len(data) <= max_bytes)
 
 
 def unpack_sketch(data: bytes) -> Sketch:
-    step, rows, columns = data[:3]
-    luma, chroma = np.split(np.frombuffer(zlib.decompress(data[5:]), np.uint8), [rows * columns])
-    planes = luma.reshape(1, rows, columns), chroma.reshape(2, *data[3:5])
-    return Sketch(*(plane.cumsum(2, dtype=np.uint8) * np.float32(step) for plane in planes))
+    aspect, step, rows, columns, *chroma_shape = HEADER.unpack_from(data)
+    changes = np.frombuffer(zlib.decompress(data[HEADER.size :]), np.uint8)
+    luma, chroma = np.split(changes, [rows * columns])
+    planes = luma.reshape(1, rows, columns), chroma.reshape(2, *chroma_shape)
+    sides = np.array([aspect, 1]) / max(aspect, 1)
+    return Sketch(sides, step, *(plane.cumsum(2, dtype=np.uint8) * np.float32(step) for plane in planes))
