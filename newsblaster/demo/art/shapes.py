@@ -33,7 +33,7 @@ class Shape(BaseModel, extra="forbid"):
     turn: float = 0  # degrees clockwise
     flip: bool = False
 
-    # Repeats stand `step` apart, and each strays by up to `scatter`, `vary` (of its size) and `sway` (degrees).
+    # Repeats stand `step` apart. Each strays by up to `scatter`, `vary` (of its size) and `sway` (degrees).
     count: int = 1
     rows: int = 1
     step: Pair = (0, 0)
