@@ -3,6 +3,7 @@ import json
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 from itertools import combinations
+from pathlib import PurePosixPath
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -96,10 +97,11 @@ def test_articles_are_dated_by_their_day(pages):
 
 def test_outlets_run_copies_of_one_picture_and_no_two_pictures_are_alike(pages):
     prints = []
-    for url in {url for page in pages for url in page.xpath("//img/@src | //img/@data-src")}:
+    urls = {url for page in pages for url in page.xpath("//img/@src | //img/@data-src")}
+    for url in sorted(urls, key=lambda url: PurePosixPath(url).stem):  # so that each is drawn once
         image = Image.open(io.BytesIO(read(url)))
         image.thumbnail((400, 400), reducing_gap=1)
-        prints.append((url.rpartition("/")[2].partition(".")[0], fingerprint(image)))
+        prints.append((PurePosixPath(url).stem, fingerprint(image)))
     assert {name for name, _ in prints} == {*art.drawings("scenes"), *pictures.PHOTOS}
     for (name, one), (other_name, other) in combinations(prints, 2):
         found = bool(set(one.keys) & set(other.keys)) and is_copy(one.data, other.data)
