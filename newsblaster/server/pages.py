@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, abort, send_from_directory
 
 from newsblaster.config import Config
+from newsblaster.site import paths
 
 NO_EDITION_YET = """<!doctype html>
 <html lang="en">
@@ -25,6 +26,11 @@ def blueprint(config: Config) -> Blueprint:
         if not (config.output / "index.html").exists():
             return Response(NO_EDITION_YET, 503, {"Retry-After": "10"})
         return file("index.html")
+
+    @routes.get(f"/{paths.NO_SERVER}")
+    def reveal_forms() -> Response:
+        """On disk, this stylesheet hides the label forms and says that there is no server to take them."""
+        return Response("", mimetype="text/css", headers={"Cache-Control": "no-cache"})
 
     @routes.get("/<path:path>")
     def file(path: str) -> Response:

@@ -1,0 +1,146 @@
+"""Whole runs against a small publisher on loopback."""
+
+import io
+import os
+import signal
+import subprocess
+import threading
+
+import pytest
+from PIL import Image
+from skimage import data
+
+from tests.commands import COMMAND
+from tests.loopback import Reply, Site
+
+REPORTS = {
+    "ferry": (
+        "Ferry runs aground off Port Maren",
+        "A passenger ferry ran aground off Port Maren in thick fog",
+    ),
+    "cup": ("Rovers win the cup on penalties", "Dunmore Rovers won the national football cup on penalties"),
+    "rates": (
+        "Central bank raises interest rates",
+        "The central bank raised interest rates to curb inflation",
+    ),
+    "comet": ("Astronomers spot a green comet", "Astronomers have photographed a green comet near Jupiter"),
+}
+
+
+def jpeg(pixels, box=None, width=600):
+    picture = Image.fromarray(pixels).crop(box)
+    buffer = io.BytesIO()
+    picture.resize((width, width * picture.height // picture.width)).save(buffer, "JPEG")
+    return Reply(buffer.getvalue(), "image/jpeg")
+
+
+class Publisher(Site):
+    def report(self, slug, photo="", caption=""):
+        title, lead = REPORTS[slug]
+        figure = f'<figure><img src="{photo}"><figcaption>{caption}</figcaption></figure>' if photo else ""
+        body = "".join(
+            f"<p>{lead} on {day}, according to people who were there.</p>"
+            for day in ("Monday", "Friday", "Sunday")
+        )
+        self.routes[f"/{slug}"] = Reply(
+            f'<html lang="en"><article><h1>{title}</h1>{figure}{body}</article></html>'
+        )
+        items = "".join(
+            f"<item><title>{REPORTS[listed][0]}</title><link>{self.url('/' + listed)}?utm_source=rss</link></item>"
+            for listed in REPORTS
+            if f"/{listed}" in self.routes
+        )
+        self.routes["/feed"] = Reply(
+            f'<rss version="2.0"><channel>{items}</channel></rss>', "application/xml"
+        )
+
+
+@pytest.fixture
+def publisher(empty):
+    with Publisher() as site:
+        configure(empty, site)
+        yield site
+
+
+def configure(installation, site, models='image = "none"', feeds=("/feed",)):
+    sources = "".join(f'[[sources]]\nname = "Gazette"\nurl = "{site.url(feed)}"\n' for feed in feeds)
+    (installation.folder / "config.toml").write_text(f"[crawl]\ndelay = 0\n[models]\n{models}\n{sources}")
+
+
+def test_two_nights_from_captions_alone(empty, publisher):
+    configure(empty, publisher, feeds=["/feed", "/gone"])
+    publisher.routes["/a.jpg"] = jpeg(data.rocket(), width=400)
+    publisher.report("ferry", "/a.jpg", "Rescuers carry a survivor from the wreck of the ferry.")
+    publisher.report("cup")
+    publisher.routes["/cup"], cup = Reply(status=500), publisher.routes["/cup"]
+
+    account = empty.call("run").stderr
+    assert "1 of 2 reached" in account
+    assert "1 new article, 1 new photo" in account
+    assert "until next time" in account
+    [first] = empty.rows("export", "articles")
+    assert first["url"] == publisher.url("/ferry")
+    assert "404" in empty.call("status").stdout
+
+    publisher.routes["/cup"] = cup
+    publisher.routes["/b.jpg"] = jpeg(data.rocket(), (0, 20, 640, 400), width=900)
+    publisher.report("comet", "/b.jpg", "A launch pad.")
+    publisher.hits.clear()
+    empty.call("run")
+    ferry, *others = empty.rows("export", "articles")
+    [photo] = empty.rows("export", "photos")
+    assert ferry == first
+    assert {other["title"] for other in others} == {REPORTS["cup"][0], REPORTS["comet"][0]}
+    assert not publisher.requested("/ferry") + publisher.requested("/a.jpg")
+    assert [image["photo"] for row in (ferry, *others) for image in row["images"]] == [photo["id"]] * 2
+    assert photo["width"] == 900
+    assert (photo["labels"]["event"], photo["labels"]["disaster"]) == ("disaster", "workers_responding")
+
+    front_page = (empty.folder / "output/index.html").read_bytes()
+    del publisher.routes["/feed"]
+    assert "No source could be reached" in empty.call("run", status=1).stderr
+    assert (empty.folder / "output/index.html").read_bytes() == front_page
+
+
+def test_a_picture_on_every_story_is_a_placeholder(empty, publisher):
+    publisher.routes["/default.jpg"] = jpeg(data.coffee())
+    for slug in REPORTS:
+        publisher.report(slug, "/default.jpg")
+    assert "a placeholder that one outlet repeats (1)" in empty.call("run").stderr
+    assert [row["images"] for row in empty.rows("export", "articles")] == [[]] * 4
+    assert empty.rows("export", "photos") == []
+
+
+def test_a_failed_download_of_a_model_keeps_the_crawl(empty, publisher):
+    publisher.report("rates")
+    configure(empty, publisher, 'text = "nobody/nothing"')
+    message = empty.call("run", status=1, env=os.environ | {"HF_ENDPOINT": publisher.base}).stderr
+    assert "Could not download config.json of the model nobody/nothing" in message
+    assert "What was crawled is kept" in message
+
+    configure(empty, publisher)
+    empty.call("build")
+    assert [story["section"] for story in empty.rows("export", "stories")] == ["finance"]
+
+
+def test_one_run_at_a_time_and_a_stopped_one_loses_nothing(empty, publisher):
+    publisher.report("rates")
+    page, asked = publisher.routes["/rates"], threading.Event()
+    publisher.routes["/rates"] = lambda hit: (asked.set(), publisher.closed.wait(), page)[-1]
+    with subprocess.Popen([*COMMAND, "run"], cwd=empty.folder, stderr=subprocess.PIPE, text=True) as first:
+        assert asked.wait(60)
+        assert "Another run is at work" in empty.call("run", status=1).stderr
+        first.send_signal(signal.SIGTERM)
+        assert "Traceback" not in first.communicate()[1]
+    assert "interrupted" in empty.call("status").stdout
+
+    publisher.routes["/rates"] = page
+    empty.call("crawl")
+    assert len(empty.rows("export", "articles")) == 1
+
+
+def test_serve_publishes_a_first_edition_unasked(empty, publisher):
+    publisher.report("cup")
+    with empty.serving() as server:
+        server.wait_for("^Took")
+    assert REPORTS["cup"][0] in (empty.folder / "output/index.html").read_text()

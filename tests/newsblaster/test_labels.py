@@ -1,0 +1,90 @@
+import pytest
+
+from newsblaster import labelling
+from newsblaster.labelling import Claim
+from newsblaster.store import exports, labels, stories
+
+
+def filed(archive, photo):
+    return next(row["labels"] for row in exports.photos(archive) if row["id"] == photo)
+
+
+@pytest.fixture
+def photo(archive):
+    return next(row["id"] for row in exports.photos(archive) if row["labels"]["event"] == "other")
+
+
+def test_a_suggestion_counts_only_once_accepted(demo, archive, photo):
+    number = labels.suggest(archive, photo, "event", "disaster")
+    assert labels.suggest(archive, photo, "event", "disaster") == number
+    [pending] = demo.rows("labels")
+    assert (pending["votes"], pending["present"]) == (2, "other")
+
+    demo.call("labels", "accept", "--all")
+    assert filed(archive, photo).keys() == {"setting", "event", "disaster"}
+    demo.call("build")
+    assert filed(archive, photo)["event"] == "disaster"
+
+    demo.call("labels", "reject", number)
+    demo.call("build")
+    assert filed(archive, photo)["event"] == "other"
+
+
+def test_of_rivals_accepted_together_the_most_voted_prevails(archive, config, photo):
+    numbers = [labels.suggest(archive, photo, "event", label) for label in ("crime", "crime", "struggle")]
+    labelling.decide(archive, config.tasks, numbers, "accepted")
+    assert filed(archive, photo)["event"] == "crime"
+
+
+def test_a_subcategory_brings_its_category(archive, config, photo):
+    labelling.assert_labels(archive, config.tasks, [Claim(photo, "disaster", "wreckage")])
+    assert filed(archive, photo).items() >= {"event": "disaster", "disaster": "wreckage"}.items()
+
+
+def test_a_label_follows_its_story_through_a_merge(archive, config):
+    labelling.assert_labels(archive, config.tasks, [Claim("2", "section", "sports")])
+    stories.merge(archive, retired=2, survivor=1)
+    assert labels.in_force(archive, config.tasks)["section"] == {"1": "sports"}
+    assert labelling.check(archive, config.tasks, "2", "section", "U.S.") == Claim("1", "section", "us")
+
+
+def test_import_takes_names_as_typed_and_nothing_twice(demo, archive, photo):
+    (demo.folder / "mine.csv").write_text(
+        f"Task;Item;Label\nEvent;{photo};Crime\nsection;1;Science/Technology\n"
+    )
+    assert "Imported 2 labels" in demo.call("labels", "import", "mine.csv").stderr
+    assert "Imported 0 labels" in demo.call("labels", "import", "mine.csv").stderr
+    assert [(label.label, label.status) for label in labels.listed(archive)] == [
+        ("crime", "accepted"),
+        ("scitech", "accepted"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("1,section,sport", '"sport" is not a label of section. Did you mean "sports"?'),
+        ("1,event,crime", 'The archive has no photo "1".'),
+        ("2,section,us", '2 is "us" here, but "world" on line 2.'),
+    ],
+)
+def test_a_wrong_row_imports_nothing(demo, archive, row, message):
+    (demo.folder / "mine.csv").write_text(f"item,task,label\n2,section,world\n{row}\n")
+    assert f"mine.csv, line 3: {message}" in demo.call("labels", "import", "mine.csv", status=2).stderr
+    assert not list(labels.listed(archive))
+
+
+def test_categories_change_in_the_config_and_lose_no_label(demo, archive, config, photo):
+    labelling.assert_labels(archive, config.tasks, [Claim(photo, "event", "crime")])
+    with config.path.open("a") as file:
+        file.write(
+            '[tasks.event.categories]\njustice = { formerly = "crime" }\n'
+            '[tasks.sports]\nunder = "section.sports"\n'
+            '[tasks.sports.categories]\naction = "Athletes competing."\nfans = "Spectators cheering."\n'
+        )
+    demo.call("build")
+    sports = {story["id"] for story in exports.stories(archive) if story["section"] == "sports"}
+    assert filed(archive, photo)["event"] == "justice"
+    assert {row["id"] for row in exports.photos(archive) if "sports" in row["labels"]} == set(
+        stories.photos_of(archive, sports)
+    )

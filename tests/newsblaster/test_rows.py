@@ -1,0 +1,108 @@
+import csv
+import io
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from newsblaster.errors import InputError
+from newsblaster.files.dates import dates_in
+from newsblaster.files.rows import read_rows
+
+seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    path = tmp_path_factory.mktemp("rows") / "rows"
+
+    def write_and_read(content, *required):
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_rows(path, *required)
+
+    return write_and_read
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '{"id": "1", "title": "Café, shut"}\n{"id": "2", "title": "Open"}\n',
+        '\ufeff{"ID": "1", "Title": "Café, shut"}\r\n\r\n{"id": "2", "title": "Open"}',
+        json.dumps([{"id": "1", "title": "Café, shut"}, {"id": "2", "title": "Open"}], indent=2),
+        'id,title\n1,"Café, shut"\n2,Open\n',
+        'Title, ID\r"Café, shut", 1\rOpen, 2\r',
+        "sep=;\nHeadlines, by title;\n;\nid;title;\n1;Café, shut;\n;;\n2;Open;\n".encode("windows-1252"),
+        "id\ttitle\r\n1\tCafé, shut\r\nid\ttitle\r\n2\tOpen\r\n".encode("utf-16"),
+    ],
+)
+def test_files_as_people_save_them(read, content):
+    assert [(row.id, row.text("title")) for row in read(content, "title")] == [
+        ("1", "Café, shut"),
+        ("2", "Open"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"title": "a"}\n\n{"title": "b}\n{"title": "c"}', "line 3: this row is not valid JSON"),
+        ('{"title": "a"}\n7', "line 2: a row must be an object"),
+        ('{"titel": "a"}', 'line 1: no row has "title". Is "titel" meant?'),
+        ('{"title": ' + "[" * 100_000, "line 1: this row is nested too deeply"),
+        ("id,headline\n1,a", 'header that has "title"'),
+        ('id,title\n1,"two\nlines"\n2,one,too many', "line 4: there are more cells than columns"),
+        ('id,title\n1,"never closed\n2,b', "line 2: this row is not valid CSV"),
+        ("title,Title\na,b", 'two columns "title"'),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_bad_row_is_named_by_its_line(read, content, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        read(content, "title")
+
+
+@seeded
+@given(
+    st.lists(st.text(st.characters(exclude_categories=["Cs", "Cc"]) | st.just("\n"))),
+    st.sampled_from(",;\t|"),
+)
+def test_what_a_spreadsheet_writes_is_read_back(read, titles, separator):
+    sheet = io.StringIO()
+    csv.writer(sheet, delimiter=separator).writerows([("id", "title"), *enumerate(titles)])
+    assert [row.text("title") for row in read(sheet.getvalue(), "title")] == [
+        title.strip() for title in titles
+    ]
+
+
+@seeded
+@given(st.binary() | st.lists(st.sampled_from([*'{}[]",:;\n\r\0 1', "title", '"title"'])).map("".join))
+def test_any_file_gives_rows_or_a_message(read, content):
+    try:
+        assert all(row.line >= 1 for row in read(content, "title"))
+    except InputError as error:
+        assert ", line " in str(error)  # noqa: PT017
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2024-02-01", "2024-02-13T09:00:00Z"],
+        ["01/02/2024", "13/02/2024 09:00"],
+        ["2/1/24", "2/13/24"],
+        ["01.02.2024", "13.02.2024"],
+        ["1 February 2024", "1707814800"],
+    ],
+)
+def test_dates_in_any_one_spelling(read, cells):
+    dates = dates_in(read("\n".join(["published", *cells]), "published"), "published")
+    assert [f"{date:%F}" for date in dates] == ["2024-02-01", "2024-02-13"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"), [("01/02/2024", "day cannot be told"), ("soon", "is not a date")]
+)
+def test_a_doubtful_date_is_not_guessed(read, cell, message):
+    with pytest.raises(InputError, match=f"line 2: .*{message}"):
+        dates_in(read(f"published\n{cell}", "published"), "published")

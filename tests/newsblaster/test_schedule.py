@@ -1,0 +1,64 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from newsblaster.config import load_config
+from newsblaster.schedule import Planner
+from newsblaster.store import runs
+from newsblaster.store.archive import open_archive
+
+
+@pytest.fixture
+def planner(tmp_path):
+    (tmp_path / "config.toml").write_text(
+        '[schedule]\npublish_at = "02:30"\ntimezone = "Europe/Berlin"\n'
+        '[[sources]]\nname = "Gazette"\nurl = "http://127.0.0.1:9/feed"'
+    )
+    return Planner(load_config(tmp_path / "config.toml"))
+
+
+def jobs(planner, start, hours, error=None):
+    """Lets time pass, and gives each job with its local time."""
+    config, taken = planner.config, []
+    for now in (start + timedelta(minutes=minutes) for minutes in range(0, 60 * hours, 10)):
+        if command := planner.take_job(now):
+            taken.append((command, f"{now.astimezone(config.schedule.zone):%d %H:%M}"))
+            with open_archive(config.data) as archive:
+                runs.finish(archive, runs.start(archive, command, now), {}, error)
+            config.output.mkdir(exist_ok=True)
+            (config.output / "index.html").touch()
+    return taken
+
+
+def test_it_publishes_at_once_then_polls_hourly_until_the_night(planner):
+    assert jobs(planner, datetime(2026, 1, 5, 23, tzinfo=UTC), 4) == [
+        ("run", "06 00:00"),
+        ("crawl", "06 01:00"),
+        ("crawl", "06 02:00"),
+        ("run", "06 02:30"),
+        ("crawl", "06 03:30"),
+    ]
+
+
+def test_a_missed_night_runs_at_the_next_start(planner):
+    jobs(planner, datetime(2026, 1, 5, 12, tzinfo=UTC), 1)
+    assert jobs(Planner(planner.config), datetime(2026, 1, 5, 12, 20, tzinfo=UTC), 1) == [
+        ("crawl", "05 14:00")
+    ]
+    assert jobs(Planner(planner.config), datetime(2026, 1, 8, 9, tzinfo=UTC), 1) == [("run", "08 10:00")]
+
+
+@pytest.mark.parametrize(
+    ("eve", "nights"),
+    [
+        (datetime(2026, 3, 28, 12, tzinfo=UTC), ["29 03:30", "30 02:30"]),
+        (datetime(2026, 10, 24, 12, tzinfo=UTC), ["25 02:30", "26 02:30"]),
+    ],
+)
+def test_there_is_one_edition_when_the_clocks_change(planner, eve, nights):
+    assert [moment for command, moment in jobs(planner, eve, 42) if command == "run"][1:] == nights
+
+
+def test_a_failed_night_is_tried_again_after_a_pause(planner):
+    taken = jobs(planner, datetime(2026, 1, 5, 12, tzinfo=UTC), 1, error="No source could be reached.")
+    assert taken == [("run", "05 13:00"), ("run", "05 13:20"), ("run", "05 13:40")]
