@@ -1,0 +1,5 @@
+"""The static site: pages from the store."""
+
+from newsblaster.site.publishing import publish
+
+__all__ = ["publish"]

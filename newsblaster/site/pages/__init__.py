@@ -1,0 +1,1 @@
+"""One renderer for each kind of unit. A unit whose subject has gone comes to no files."""

@@ -1,0 +1,137 @@
+"""An edition's front page, sections and JSON; the same for the latest at the root, with its feeds."""
+
+import json
+from typing import Any, NamedTuple
+from uuid import NAMESPACE_URL, uuid5
+
+from newsblaster.site import paths
+from newsblaster.site.cards import Card, cards
+from newsblaster.site.extracts import Quote
+from newsblaster.site.pictures import Picture
+from newsblaster.site.press import Press, Sheets
+from newsblaster.store.reading import editions, stories
+
+TOP_STORIES = 5
+STORIES_A_SECTION = 5
+STRIP = 12
+STORIES_A_PAGE = 40
+STORIES_A_FEED = 50
+EDITIONS_WITH_HEADLINES = 90
+
+
+class Section(NamedTuple):
+    id: str
+    name: str
+    cards: list[Card]
+
+
+class Edition(NamedTuple):
+    date: str
+    closed: str
+    previous: str | None
+    cards: list[Card]
+    sections: list[Section]
+
+    @property
+    def outlets(self) -> int:
+        return len({outlet for card in self.cards for outlet in card.outlets})
+
+
+def edition(press: Press, date: str) -> Sheets:
+    return _sheets(press, _edition(press, date), paths.edition(date)) if date in press.editions else Sheets()
+
+
+def front(press: Press, _: str) -> Sheets:
+    latest = _edition(press, press.editions[-1])
+    sheets = _sheets(press, latest, "")
+    feeds = {paths.feed(section.id): section for section in latest.sections}
+    for path, section in {**feeds, paths.feed(): Section("", "", latest.cards)}.items():
+        entries = {_atom_id(press, card.page): card for card in section.cards[:STORIES_A_FEED]}
+        values = {"edition": latest, "section": section, "id": _atom_id(press, path), "entries": entries}
+        sheets.files[path] = press.fill("feed.xml", path, **values)
+    sheets.files[paths.FRONT] = sheets.files.pop(paths.FRONT)
+    return sheets
+
+
+def contents(press: Press, _: str) -> Sheets:
+    archive, dates = press.archive, press.editions[::-1]
+    recent = {date: editions.size_and_lead(archive, date) for date in dates[:EDITIONS_WITH_HEADLINES]}
+    return Sheets(
+        press.page("editions.html", "editions/index.html", recent=recent, older=dates[len(recent) :])
+        | press.page("outlets.html", "outlets.html", outlets=stories.outlets(archive))
+    )
+
+
+def _edition(press: Press, date: str) -> Edition:
+    listed = cards(press, editions.stories_of(press.archive, date), date)
+    names = {category.id: category.name for category in press.config.tasks["section"].categories}
+    sections = [
+        Section(label, name, [card for card in listed if card.section == label])
+        for label, name in (names | {paths.MORE_NEWS: "More news"}).items()
+    ]
+    previous = max((other for other in press.editions if other < date), default=None)
+    return Edition(date, editions.closed(press.archive, date), previous, listed, sections)
+
+
+def _sheets(press: Press, made: Edition, folder: str) -> Sheets:
+    sheets = Sheets()
+    for section in made.sections:
+        starts = range(0, len(section.cards) or 1, STORIES_A_PAGE)
+        for number, start in enumerate(starts, 1):
+            sheets.files |= press.page(
+                "section.html",
+                folder + paths.section(section.id, number),
+                edition=made,
+                folder=folder,
+                section=section,
+                cards=section.cards[start : start + STORIES_A_PAGE],
+                number=number,
+                pages=len(starts),
+            )
+    sheets.files[f"{folder}edition.json"] = _as_json(made, paths.root_from(folder))
+    sheets.files |= press.page(
+        "front.html", folder + paths.FRONT, edition=made, folder=folder, **_layout(made)
+    )
+    sheets.mentions = {str(card.id) for card in made.cards} | {c.picture.id for c in made.cards if c.picture}
+    return sheets
+
+
+def _layout(made: Edition) -> dict[str, Any]:
+    """No story is on a front page twice, and the strip prefers photos that are nowhere else on it."""
+    top = made.cards[:TOP_STORIES]
+    blocks = [(s, [card for card in s.cards if card not in top][:STORIES_A_SECTION]) for s in made.sections]
+    pictures: dict[str, Picture] = {card.picture.id: card.picture for card in made.cards if card.picture}
+    placed = {c.picture.id for c in (*top, *(c for _, block in blocks for c in block)) if c.picture}
+    strip = sorted(pictures.values(), key=lambda picture: picture.id in placed)[:STRIP]
+    return {"top": top, "blocks": [(section, block) for section, block in blocks if block], "strip": strip}
+
+
+def _atom_id(press: Press, path: str) -> str:
+    site = press.config.site
+    return uuid5(NAMESPACE_URL, f"{site.url or site.title}/{path}").urn
+
+
+def _as_json(made: Edition, root: str) -> bytes:
+    def cited(quotes: list[Quote]) -> list[dict[str, str]]:
+        return [{"text": text, "outlet": source.outlet, "url": source.url} for text, source in quotes]
+
+    def photo(picture: Picture) -> dict[str, str]:
+        given = {field: getattr(picture, field) for field in ("id", "caption", "credit", "outlet", "url")}
+        return given | {"page": root + picture.page, "thumbnail": root + picture.small}
+
+    listed = [
+        {
+            "id": card.id,
+            "page": root + card.page,
+            "title": card.title,
+            "section": None if card.section == paths.MORE_NEWS else card.section,
+            "started": card.started,
+            "updated": card.updated,
+            "outlets": card.outlets,
+            "summary": cited(card.summary),
+            "whats_new": cited(card.whats_new),
+            "photo": card.picture and photo(card.picture),
+        }
+        for card in made.cards
+    ]
+    return json.dumps({"date": made.date, "closed": made.closed, "stories": listed}).encode()

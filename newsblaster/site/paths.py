@@ -1,0 +1,62 @@
+"""Where everything is, from the site's root. Our own names have a hyphen, which a user's ids never do."""
+
+import re
+import zlib
+from functools import lru_cache
+from typing import Literal
+
+FRONT = "index.html"
+STAMP = "assets/stamp.txt"
+NO_SERVER = "assets/no-server.css"
+
+UNSURE = "not-sure"
+MORE_NEWS = "more-news"  # the stories whose section is in doubt
+
+ALL_PHOTOS = "all-photos"
+BY_OUTLET = "by-outlet"
+BY_MONTH = "by-month"
+NEWEST = "~"  # the cut of a listing's first page, which sorts after every place
+LONGEST_SLUG = 50
+
+
+def story(number: int) -> str:
+    return f"story/{number}.html"
+
+
+def photo(photo_id: str) -> str:
+    return f"photo/{photo_id}.html"
+
+
+def picture(photo_id: str, size: Literal["small", "large"]) -> str:
+    return f"pictures/{photo_id[1:3]}/{photo_id}-{size}.webp"
+
+
+def edition(date: str) -> str:
+    """A folder, with the same pages in it as the root has for the latest edition."""
+    return f"editions/{date}/"
+
+
+def section(label: str, page: int = 1) -> str:
+    return f"sections/{label}{'' if page == 1 else f'-{page}'}.html"
+
+
+def feed(label: str = "") -> str:
+    return f"sections/{label}.xml" if label else "feed.xml"
+
+
+def grid_folder(listing: str) -> str:
+    return "photos/" if listing == ALL_PHOTOS else f"photos/{listing}/"
+
+
+def grid(listing: str = ALL_PHOTOS, cut: str = NEWEST) -> str:
+    return f"{grid_folder(listing)}{'index' if cut == NEWEST else cut}.html"
+
+
+def root_from(page: str) -> str:
+    return "../" * page.count("/")
+
+
+@lru_cache(1024)
+def slug(outlet: str) -> str:
+    words = "-".join(re.findall(r"\w+", outlet.casefold()))[:LONGEST_SLUG]
+    return words or f"{zlib.crc32(outlet.encode()):x}"

@@ -1,0 +1,67 @@
+"""A photo as pages show it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from newsblaster.site import paths
+from newsblaster.site.assets import RATIOS
+from newsblaster.site.extracts import allowed, shorten
+from newsblaster.store.reading.records import Appearance, Photo
+
+LONGEST_CAPTION = 600
+BRIEF_CAPTION = 160
+LONGEST_CREDIT = 80
+
+
+class Picture(NamedTuple):
+    id: str
+    file: str
+    width: int
+    height: int
+    has_large: bool
+    date: str
+    # As one of them ran it:
+    caption: str
+    credit: str
+    outlet: str
+    url: str
+
+    @property
+    def page(self) -> str:
+        return paths.photo(self.id)
+
+    @property
+    def small(self) -> str:
+        return paths.picture(self.id, "small")
+
+    @property
+    def large(self) -> str:
+        """The largest that its publishers allow."""
+        return paths.picture(self.id, "large") if self.has_large else self.small
+
+    @property
+    def ratio(self) -> int:
+        nearest = round(100 * self.width / self.height / RATIOS.step) * RATIOS.step
+        return min(max(nearest, RATIOS[0]), RATIOS[-1])
+
+    def as_in(self, appearance: Appearance) -> "Picture":
+        return Picture(*self[:6], *_attribution(appearance))
+
+
+def picture_of(photo: Photo, appearances: Sequence[Appearance], date: str) -> Picture:
+    """Which outlet's copy we hold is not known, so a large one needs the leave of them all."""
+    has_large = all(appearance.large_preview for appearance in appearances)
+    return Picture(*photo, has_large, date, *_attribution(first_captioned(appearances)))
+
+
+def first_captioned(appearances: Sequence[Appearance]) -> Appearance:
+    return next((appearance for appearance in appearances if caption_of(appearance)), appearances[0])
+
+
+def caption_of(appearance: Appearance, most: int = LONGEST_CAPTION) -> str:
+    return shorten(appearance.caption, allowed(appearance.max_snippet, most))
+
+
+def _attribution(appearance: Appearance) -> tuple[str, str, str, str]:
+    credit = shorten(appearance.credit, LONGEST_CREDIT)
+    return caption_of(appearance, BRIEF_CAPTION), credit, appearance.outlet, appearance.url

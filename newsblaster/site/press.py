@@ -1,0 +1,82 @@
+"""What the parts of one publishing share."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment
+
+from newsblaster.config import Config
+from newsblaster.site.pictures import Picture, first_captioned
+from newsblaster.site.templating import environment, fill
+from newsblaster.store.archive import Archive
+from newsblaster.store.reading import catalogue, editions, photos
+from newsblaster.store.reading.ledger import Ledger
+from newsblaster.store.reading.records import Appearance
+
+NARROWEST_LEAD, WIDEST_LEAD = 1.2, 2.0  # the shapes that suit the top of a story
+SHARP_WIDTH = 600
+
+
+@dataclass
+class Sheets:
+    """What a unit comes to: its files, and the stories, photos and editions that they name."""
+
+    files: dict[str, bytes | Path] = field(default_factory=dict)
+    mentions: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Press:
+    config: Config
+    archive: Archive
+    ledger: Ledger
+
+    @cached_property
+    def templates(self) -> Environment:
+        return environment(self.config)
+
+    @cached_property
+    def editions(self) -> list[str]:
+        return editions.dates(self.archive)
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """The photos in each listing, once the catalogue is up to date."""
+        return catalogue.counts(self.ledger)
+
+    def local(self, time: str) -> datetime:
+        return datetime.fromisoformat(time).astimezone(self.config.schedule.zone)
+
+    def fill(self, template: str, path: str, /, **values: Any) -> bytes:
+        return fill(self.templates, template, path, values)
+
+    def page(self, template: str, path: str, /, **values: Any) -> dict[str, bytes | Path]:
+        return {path: self.fill(template, path, **values)}
+
+    def picture(self, photo: str) -> Picture | None:
+        tile = catalogue.tile(self.ledger, photo)
+        return Picture(*tile.picture) if tile else None
+
+    def pictures_in(self, story: int, edition: str | None = None) -> list[Picture]:
+        """A story's photos up to an edition, best first, each as the story's own outlets ran it."""
+        runs: defaultdict[str, list[Appearance]] = defaultdict(list)
+        for appearance in photos.appearances_in(self.archive, story):
+            if edition is None or appearance.edition <= edition:
+                runs[appearance.photo].append(appearance)
+        found = [p.as_in(first_captioned(ran)) for photo, ran in runs.items() if (p := self.picture(photo))]
+        return sorted(found, key=lambda picture: _merit(picture, runs[picture.id]), reverse=True)
+
+
+def _merit(picture: Picture, runs: list[Appearance]) -> tuple[object, ...]:
+    """The best photo is the one that most editors put at the top of their article."""
+    return (
+        max(run.edition for run in runs),
+        len({run.outlet for run in runs if run.position == 0}),
+        picture.has_large and picture.width >= SHARP_WIDTH,
+        NARROWEST_LEAD <= picture.width / picture.height <= WIDEST_LEAD,
+        bool(picture.caption),
+    )

@@ -1,0 +1,88 @@
+"""The Jinja environment, and what every template may use."""
+
+import re
+import traceback
+from datetime import date, datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, TemplateNotFound
+
+from newsblaster.config import Config
+from newsblaster.errors import InputError
+from newsblaster.site import paths
+from newsblaster.site.assets import template_folders
+from newsblaster.site.extracts import shorten
+
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def environment(config: Config) -> Environment:
+    zone = config.schedule.zone
+
+    @lru_cache(4096)
+    def moment(time: str) -> str:
+        local = datetime.fromisoformat(time).astimezone(zone)
+        return f"{local:%b} {local.day}, {local:%Y, %H:%M}"
+
+    templates = Environment(
+        loader=FileSystemLoader(template_folders(config)),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters |= {"moment": moment, "day": day, "month": month, "counted": counted}
+    templates.filters |= {"shorten": shorten, "slug": paths.slug, "web": web}
+    templates.globals |= {
+        "site": config.site,
+        "tasks": config.tasks,
+        "paths": paths,
+        "policy": _policy(config),
+    }
+    return templates
+
+
+def fill(templates: Environment, name: str, page: str, values: dict[str, Any]) -> bytes:
+    try:
+        text = templates.get_template(name).render(values, page=page, root=paths.root_from(page))
+    except (TemplateError, UnicodeDecodeError) as error:
+        reason = f"there is no template {error}" if isinstance(error, TemplateNotFound) else error
+        raise InputError(f"{_whereabouts(error) or name}: {reason}. The site stays as it was.") from error
+    return NOT_IN_XML.sub("", text).encode()
+
+
+def day(iso_date: str) -> str:
+    parsed = date.fromisoformat(iso_date)
+    return f"{parsed:%A, %B} {parsed.day}, {parsed.year}"
+
+
+def month(iso_month: str) -> str:
+    return f"{date.fromisoformat(f'{iso_month}-01'):%B %Y}"
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or f'{one}s'}"
+
+
+def web(url: str) -> str:
+    """A crawled address, if it is safe to link to."""
+    return url if url.lower().startswith(("http://", "https://")) else "#"
+
+
+def _policy(config: Config) -> str:
+    server = urlsplit(config.site.feedback_url or "")
+    targets = f"'self' {server.scheme}://{server.netloc}" if server.netloc else "'self'"
+    return (
+        "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; base-uri 'none'; "
+        f"connect-src {targets}; form-action {targets}"
+    )
+
+
+def _whereabouts(error: Exception) -> str | None:
+    """Jinja puts the lines of templates into the traceback."""
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).suffix != ".py"]
+    return f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else None

@@ -1,0 +1,59 @@
+"""Tells the labels that an item is filed under from those that are only a guess."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from newsblaster.site import paths
+from newsblaster.store.reading.records import Filing
+from pipeline.categorize.records import Task
+
+ABOVE_CHANCE = 0.1
+
+
+class Verdict(NamedTuple):
+    task: Task
+    filing: Filing | None  # none where no model could say
+    sure: bool
+
+    @property
+    def label(self) -> str:
+        return self.filing.label if self.filing and self.sure else paths.UNSURE
+
+    @property
+    def best_guess(self) -> str:
+        """The name of the likeliest category."""
+        return next((c.name for c in self.task.categories if self.filing and c.id == self.filing.label), "")
+
+    @property
+    def listing(self) -> str:
+        return f"{self.task.id}/{self.label}"
+
+
+def is_sure(task: Task, confidence: float) -> bool:
+    """A label must be likelier right than wrong, and clearly better than a toss of a coin."""
+    return confidence >= max(0.5, 1 / len(task.categories) + ABOVE_CHANCE)
+
+
+def verdict(task: Task, filings: Mapping[str, Filing]) -> Verdict:
+    filing = filings.get(task.id)
+    if filing is None or filing.label not in task.labels:
+        return Verdict(task, None, sure=False)
+    return Verdict(task, filing, is_sure(task, filing.confidence))
+
+
+def section_of(tasks: Mapping[str, Task], filings: Mapping[str, Filing]) -> str:
+    found = verdict(tasks["section"], filings)
+    return found.label if found.sure else paths.MORE_NEWS
+
+
+def photo_verdicts(
+    tasks: Mapping[str, Task], filings: Mapping[str, Filing], sections: set[str]
+) -> list[Verdict]:
+    """One for each task that applies. Below a category that is in doubt, none does."""
+    within = {("section", section) for section in sections}
+    verdicts = []
+    for task in tasks.values():
+        if task.subject == "photo" and (task.parent is None or task.parent in within):
+            verdicts.append(found := verdict(task, filings))
+            within.add((task.id, found.label))
+    return verdicts

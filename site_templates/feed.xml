@@ -1,0 +1,27 @@
+{% from "parts/pictures.html" import credit %}
+{% from "parts/text.html" import cited %}
+{% set base = site.url.rstrip("/") ~ "/" if site.url else root %}
+<?xml version="1.0" encoding="utf-8"?>
+<feed xmlns="http://www.w3.org/2005/Atom">
+  <id>{{ id }}</id>
+  <title>{{ site.title }}{{ ": " ~ section.name if section.id }}</title>
+  <updated>{{ edition.closed }}</updated>
+  <link rel="self" href="{{ base }}{{ page }}"/>
+  <link href="{{ base }}{{ paths.section(section.id) if section.id else paths.FRONT }}"/>
+{% for entry_id, story in entries.items() %}
+  <entry>
+    <id>{{ entry_id }}</id>
+    <title>{{ story.title }}</title>
+    <link href="{{ base }}{{ story.page }}"/>
+    <published>{{ story.started }}</published>
+    <updated>{{ story.updated }}</updated>
+{% for outlet in story.outlets %}
+    <author><name>{{ outlet }}</name></author>
+{% endfor %}
+    <content type="html">{% filter forceescape %}
+      {% if story.picture %}<figure><img src="{{ base }}{{ story.picture.small }}" alt="{{ story.picture.caption }}"><figcaption>{{ credit(story.picture) }}</figcaption></figure>{% endif %}
+      {% for quote in story.whats_new + story.summary %}{{ cited(quote) }}{% endfor %}
+    {% endfilter %}</content>
+  </entry>
+{% endfor %}
+</feed>
