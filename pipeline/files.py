@@ -1,11 +1,17 @@
-"""Writing a file so that no reader, and no kill, finds half of it."""
+"""Naming files by their content, and writing them whole."""
 
+import hashlib
 import os
 from pathlib import Path
 from threading import get_ident
 
 
+def content_key(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
 def write_atomically(path: Path, content: bytes) -> None:
+    """No reader, and no kill, finds half of the file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.getpid()}-{get_ident()}.part")
     try:

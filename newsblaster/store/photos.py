@@ -6,10 +6,9 @@ from datetime import datetime, timedelta
 from crawler.records import Thumbnails
 from newsblaster.store import changes
 from newsblaster.store.archive import Archive, as_array, as_text
-from pipeline.files import write_atomically
+from pipeline.files import content_key, write_atomically
 
 ID_DIGITS = 15  # as many as fit SQLite's integers
-FILE_DIGITS = 20
 LOOKALIKES = 20
 GOOD_WIDTH = 800  # a narrower copy gives way to a much better one
 MUCH_BETTER = 1.5
@@ -101,7 +100,7 @@ def set_placeholders_aside(archive: Archive, now: datetime) -> int:
 
 
 def _write(archive: Archive, thumbnails: Thumbnails) -> str:
-    file = thumbnails.digest[:FILE_DIGITS]
+    file = content_key(thumbnails.small)
     write_atomically(archive.thumbnail(file, "large"), thumbnails.large)
     write_atomically(archive.thumbnail(file, "small"), thumbnails.small)
     return file

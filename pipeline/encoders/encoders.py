@@ -1,6 +1,5 @@
 """Vectors for texts and photos, each computed once."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
@@ -15,6 +14,7 @@ from pipeline.defaults import IMAGE_MODEL, TEXT_MODEL
 from pipeline.encoders.cache import FolderCache, MemoryCache, VectorCache
 from pipeline.encoders.repository import Repository, cache_folder
 from pipeline.errors import UnusableInputError
+from pipeline.files import content_key
 from pipeline.progress import Progress, silent
 
 Matrix = NDArray[np.float32]
@@ -57,14 +57,14 @@ class Encoders:
         return twin
 
     def texts(self, texts: Sequence[str]) -> Matrix:
-        return self._encode(self._text, "sentence", texts, [_digest(text.encode()) for text in texts])
+        return self._encode(self._text, "sentence", texts, [content_key(text.encode()) for text in texts])
 
     def prompts(self, texts: Sequence[str]) -> Matrix:
         """Texts in the space of `photos`."""
-        return self._encode(self._image, "prompt", texts, [_digest(text.encode()) for text in texts])
+        return self._encode(self._image, "prompt", texts, [content_key(text.encode()) for text in texts])
 
     def photos(self, paths: Sequence[Path]) -> Matrix:
-        return self._encode(self._image, "photo", paths, [_digest(path.read_bytes()) for path in paths])
+        return self._encode(self._image, "photo", paths, [content_key(path.read_bytes()) for path in paths])
 
     def _encode(self, model: Repository | None, kind: str, items: Sequence[T], keys: Sequence[str]) -> Matrix:
         if model is None:
@@ -92,7 +92,3 @@ class Encoders:
             self._towers[kind] = getattr(towers, f"{kind}_tower")(model)
         with ThreadPoolExecutor(runtime.core_count()) as pool:
             return [vector.astype(STORED_AS).tobytes() for vector in pool.map(self._towers[kind], items)]
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:32]

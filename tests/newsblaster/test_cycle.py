@@ -46,7 +46,7 @@ class Publisher(Site):
             f'<html lang="en"><article><h1>{title}</h1>{figure}{body}</article></html>'
         )
         items = "".join(
-            f"<item><title>{REPORTS[listed][0]}</title><link>{self.url('/' + listed)}?utm_source=rss</link></item>"
+            f"<item><title>{REPORTS[listed][0]}</title><link>{self.base}/{listed}?utm_source=a</link></item>"
             for listed in REPORTS
             if f"/{listed}" in self.routes
         )

@@ -13,7 +13,7 @@ FERRY = "A passenger ferry ran aground off Port Maren on Monday, and rescuers to
 PAGE = f"""<html><article><h1>Ferry runs aground</h1>
 <figure><img src="/ferry.jpg"><figcaption>The ferry lists off Port Maren.</figcaption></figure>
 <p>{FERRY}</p><p>Nobody was hurt, the coast guard said, although the vessel may take days to refloat.</p>
-<p>An inquiry will ask why the crew kept to full speed in fog that hid the harbour's lights.</p></article></html>"""
+<p>An inquiry will ask why the crew kept to full speed in thick fog.</p></article></html>"""
 
 
 def lines(*rows):
@@ -38,7 +38,7 @@ def test_extract_takes_rows_files_and_addresses(empty):
 
 
 def test_cluster_reads_csv_and_goes_on_past_an_empty_text(empty):
-    table = f"ID;Title;Text\na;Ferry runs aground;{FERRY}\nb;;\nc;Rovers win the cup;\nd;Port Maren ferry aground;{FERRY}"
+    table = f"ID;Title;Text\na;Ferry runs aground;{FERRY}\nb;;\nc;Rovers win the cup;\nd;Ferry stuck;{FERRY}"
     a, b, c, d = (row["story"] for row in empty.rows("cluster", "-", input=table))
     assert a == d
     assert len({a, b, c}) == 3

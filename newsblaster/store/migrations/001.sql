@@ -66,7 +66,7 @@ CREATE INDEX images_by_photo ON images (photo, skipped);
 -- One row for all the copies of a picture.
 CREATE TABLE photos (
     id          TEXT PRIMARY KEY,
-    file        TEXT NOT NULL,  -- names the thumbnails of the best copy
+    file        TEXT NOT NULL,  -- names the thumbnails of the best copy, and is the key of its vector
     width       INTEGER NOT NULL,
     height      INTEGER NOT NULL,
     first_seen  TEXT NOT NULL,
@@ -141,6 +141,31 @@ CREATE TABLE labels (
 );
 CREATE INDEX labels_by_item ON labels (item, task);
 CREATE UNIQUE INDEX pending_labels ON labels (item, task, label) WHERE status = 'pending';
+
+-- The editor's rules for a task: a word decides for a label or, with none, is never to decide.
+CREATE TABLE rules (
+    task  TEXT NOT NULL,
+    word  TEXT NOT NULL,
+    label TEXT,
+    PRIMARY KEY (task, word)
+) WITHOUT ROWID;
+
+-- A model is kept as what it is refitted from, which any later release can read.
+CREATE TABLE models (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    task        TEXT NOT NULL,
+    created     TEXT NOT NULL,
+    occasion    TEXT NOT NULL,     -- a digest of the labels and settings that called for it
+    method      TEXT NOT NULL,
+    options     TEXT NOT NULL,
+    report      TEXT NOT NULL,     -- its cross-validation; null, in JSON, where there were no labels
+    rivals      TEXT NOT NULL,     -- {name: accuracy} of all that it was compared with
+    adopted     INTEGER NOT NULL,  -- whether it replaced the one before
+    in_use      INTEGER NOT NULL,
+    label_count INTEGER NOT NULL,
+    labels      TEXT NOT NULL      -- {item: label}
+);
+CREATE UNIQUE INDEX models_in_use ON models (task) WHERE in_use;
 
 -- What the models have said, also in the subcategory tasks that do not apply to the item as it is now filed.
 CREATE TABLE predictions (

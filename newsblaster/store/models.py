@@ -1,0 +1,98 @@
+"""Each task's models, past and present."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from newsblaster.store.archive import Archive, as_text, with_json
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    id: int
+    task: str
+    created: str
+    method: str
+    options: dict[str, Any]
+    label_count: int
+    report: dict[str, Any] | None  # the fields of `pipeline.categorize.evaluation.Report`
+    rivals: dict[str, float]
+    adopted: bool
+    in_use: bool
+
+
+@dataclass(frozen=True)
+class NewModel:
+    task: str
+    occasion: str
+    method: str
+    options: Mapping[str, Any]
+    labels: Mapping[str, str]
+    report: Mapping[str, Any] | None
+    rivals: Mapping[str, float]
+    adopted: bool
+
+
+def add(archive: Archive, model: NewModel, now: datetime) -> int:
+    as_json = (json.dumps(part) for part in (model.options, model.labels, model.report, model.rivals))
+    with archive.transaction():
+        [number] = archive.column(
+            """INSERT INTO models (
+                task, created, occasion, method, adopted, in_use, label_count, options, labels, report, rivals
+            ) VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?) RETURNING id""",
+            *(
+                model.task,
+                as_text(now),
+                model.occasion,
+                model.method,
+                model.adopted,
+                len(model.labels),
+                *as_json,
+            ),
+        )
+        if model.adopted:
+            use(archive, number)
+    return int(number)
+
+
+def use(archive: Archive, number: int) -> None:
+    with archive.transaction():
+        archive.db.execute(
+            "UPDATE models SET in_use = 0 WHERE task = (SELECT task FROM models WHERE id = ?)", (number,)
+        )
+        archive.db.execute("UPDATE models SET in_use = 1 WHERE id = ?", (number,))
+
+
+def history(archive: Archive) -> list[StoredModel]:
+    """Oldest first."""
+    return _models(archive, "1")
+
+
+def in_use(archive: Archive, task: str) -> StoredModel | None:
+    return next(iter(_models(archive, "task = ? AND in_use", task)), None)
+
+
+def labels_of(archive: Archive, number: int) -> dict[str, str]:
+    return dict(json.loads(archive.value("SELECT labels FROM models WHERE id = ?", number)))
+
+
+def last_occasion(archive: Archive, task: str) -> str | None:
+    occasion: str | None = archive.value("SELECT occasion FROM models WHERE task = ? ORDER BY id DESC", task)
+    return occasion
+
+
+def _models(archive: Archive, condition: str, *parameters: object) -> list[StoredModel]:
+    rows = archive.db.execute(
+        f"""SELECT id, task, created, method, options, report, rivals, adopted, in_use, label_count
+        FROM models WHERE {condition} ORDER BY id""",
+        parameters,
+    )
+    return [
+        StoredModel(
+            **with_json(row, "options", "report", "rivals")
+            | {flag: bool(row[flag]) for flag in ("adopted", "in_use")}
+        )
+        for row in rows
+    ]
