@@ -17,12 +17,12 @@ def assemble(lead: Lead, page: Page, url: str, allowed: Permissions) -> Article:
     return Article(
         key=page_key(url),
         url=url,
-        title=page.title or lead.title,
+        title=_whole(page.title) or lead.title,
         published=page.published or lead.published,
-        authors=page.authors or lead.authors,
-        language=page.language or lead.language,
-        section=page.section or lead.section,
-        text=page.text,
+        authors=tuple(map(_whole, page.authors)) or lead.authors,
+        language=_whole(page.language) or lead.language,
+        section=_whole(page.section) or lead.section,
+        text=_whole(page.text),
         summary=lead.summary,
         images=_images(page.images, lead.images) if allowed.images else (),
         max_snippet=allowed.max_snippet,
@@ -30,8 +30,17 @@ def assemble(lead: Lead, page: Page, url: str, allowed: Permissions) -> Article:
     )
 
 
+def _whole(text: str) -> str:
+    """A page's JSON may hold half an emoji, which no database or file would take."""
+    return text.encode(errors="ignore").decode()
+
+
 def _images(on_page: tuple[Image, ...], listed: tuple[Image, ...]) -> tuple[Image, ...]:
-    images = [replace(image, url=url) for image in on_page if (url := web_url(image.url))]
+    images = [
+        Image(url, _whole(image.caption), _whole(image.credit), _whole(image.alt))
+        for image in on_page
+        if (url := web_url(image.url))
+    ]
     if not images:
         return listed
     for extra in listed:

@@ -4,7 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from crawler.articles import assemble
+from crawler.extract import Image, Page
 from crawler.failures import MAX_TRIES
+from crawler.permissions import Permissions
 from crawler.records import ArticleFound, Lead, PageSkipped, PhotoFetched, PhotoSkipped, WantedPhoto
 from crawler.urls import page_key
 from tests.crawler.publisher import PHOTO, Crawled, Remembered, article, canonical, feed, item
@@ -185,3 +188,11 @@ def test_a_skipped_photo_says_why(night, path, reason, try_again):
 
 def test_a_photo_left_from_an_earlier_crawl_is_fetched(night):
     assert night.photo("/waiting.jpg").thumbnails.width == 600
+
+
+def test_half_an_emoji_is_left_out_so_that_the_article_can_be_stored():
+    url, cut = "https://news.example/1", "Fire\ud83d"
+    page = Page(cut, authors=(cut,), section=cut, text=cut, images=(Image(f"{url}.jpg", cut, cut, cut),))
+    found = assemble(Lead(page_key(url), url, url), page, url, Permissions())
+    assert {found.title, *found.authors, found.section, found.text} == {"Fire"}
+    assert found.images == (Image(f"{url}.jpg", "Fire", "Fire", "Fire"),)
