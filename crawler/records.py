@@ -124,7 +124,7 @@ class ArticleFound:
 
     lead: Lead
     article: Article
-    aliases: tuple[str, ...] = ()  # the keys of the addresses met on the way
+    aliases: tuple[str, ...] = ()  # the keys of the addresses met on the way, and one for its content
     shortfall: str = ""  # why the article has only what its listing gave
 
 

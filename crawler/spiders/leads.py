@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from crawler.articles import assemble
-from crawler.canonical import believed_canonical
+from crawler.canonical import believed_canonical, content_key, is_borne_out
 from crawler.extract import Page
 from crawler.failures import CrawlFailure, Refused, Unwanted
 from crawler.permissions import Permissions, read_permissions
@@ -46,12 +46,13 @@ class LeadFollower:
         if page.rejection or not (page.title or lead.title):
             return _from_listing(lead, page.rejection or "no title", allowed)
 
-        article = assemble(lead, page, without_tracking(believed_canonical(page.canonical, url)), allowed)
+        claim = without_tracking(believed_canonical(page.canonical, url))
+        article = assemble(lead, page, claim if is_borne_out(claim, url, page.title) else url, allowed)
         marks = {hash(article.title), hash(article.text)}
         if marks.isdisjoint(self._found.get(article.key, marks)):  # two articles claim one address
             article = assemble(lead, page, url, allowed)
         # Only the first and last address: a stop between, to set a cookie say, may serve every article.
-        aliases = tuple(sorted({lead.key, page_key(url)} - {article.key}))
+        aliases = tuple(sorted({lead.key, page_key(url), content_key(claim, article)} - {article.key}))
         for key in (article.key, *aliases):
             self._found.setdefault(key, marks)
         return ArticleFound(lead, article, aliases)

@@ -10,7 +10,7 @@ from crawler.failures import MAX_TRIES
 from crawler.permissions import Permissions
 from crawler.records import ArticleFound, Lead, PageSkipped, PhotoFetched, PhotoSkipped, WantedPhoto
 from crawler.urls import page_key
-from tests.crawler.publisher import PHOTO, Crawled, Remembered, article, canonical, feed, item
+from tests.crawler.publisher import PHOTO, Crawled, Remembered, article, canonical, feed, item, publish
 from tests.loopback import Reply, redirect
 
 NOINDEX = '<meta name="robots" content="noindex">'
@@ -92,6 +92,10 @@ def night(open_site):
     )
 
 
+def keys_of(found):
+    return {found.article.key, *found.aliases}
+
+
 def test_the_feed_fills_the_gaps_in_a_page(night):
     found = night.page("/plain").article
     assert (found.title, found.summary, found.language) == ("Ferry pier to be rebuilt", "The gist.", "en")
@@ -117,11 +121,28 @@ def test_an_article_is_kept_under_its_true_address(night, listed, kept):
     found = night.page(listed)
     assert found.article.text
     assert found.article.url == night.site.url(kept)
-    assert {found.article.key, *found.aliases} == {page_key(night.site.url(path)) for path in (listed, kept)}
+    addresses = {key for key in keys_of(found) if "#" not in key}
+    assert addresses == {page_key(night.site.url(path)) for path in (listed, kept)}
 
 
 def test_different_articles_with_one_canonical_link_stay_apart(night):
-    assert night.page("/twin-a").article.key != night.page("/twin-b").article.key
+    assert keys_of(night.page("/twin-a")).isdisjoint(keys_of(night.page("/twin-b")))
+
+
+@pytest.mark.parametrize("order", [("mill", "stray", "share"), ("stray", "share", "mill")])
+def test_a_link_to_another_article_joins_them_only_if_they_read_alike(open_site, order):
+    site, memory, found = open_site(), Remembered(), {}
+    pages = {
+        "mill": ("/town/mill-1", article("Mill burns down")),
+        "stray": ("/town/pier-2", article("Pier to be rebuilt", canonical("/town/mill-1"))),
+        "share": ("/share/xyz", article("Mill burns down", canonical("/town/mill-1"))),
+    }
+    for name in order:
+        path, page = pages[name]
+        found[name] = Crawled([publish(site, {path: page})], memory).pages[site.url(path)]
+    assert found["stray"].article.url == site.url("/town/pier-2")
+    assert keys_of(found["stray"]).isdisjoint(keys_of(found["mill"]))
+    assert keys_of(found["share"]) & keys_of(found["mill"])
 
 
 @pytest.mark.parametrize(

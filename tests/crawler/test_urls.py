@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler.canonical import believed_canonical
+from crawler.canonical import believed_canonical, is_borne_out
 from crawler.urls import page_key, web_url, without_tracking
 
 SITE = "https://news.example"
@@ -79,3 +79,22 @@ def test_any_link_gives_a_stable_address_or_none(start, rest):
 )
 def test_a_canonical_link_is_believed_only_if_it_can_be_this_article(path, claim, believed):
     assert believed_canonical(claim, SITE + path) == (web_url(claim, SITE) if believed else SITE + path)
+
+
+@pytest.mark.parametrize(
+    ("path", "claim", "borne_out"),
+    [
+        ("/town/fire?view=wide", "/town/fire", True),
+        ("/?p=7", "/town/mill-burns-down.html", True),
+        ("/print/7", "/2026/story-7", True),
+        ("/town/fire-at-the-mill/2", "/town/fire-at-the-mill", True),
+        ("/town/fire-at-mill-481516", "/town/blaze-is-out-481516", True),
+        ("/story?id=7", "/story?id=8", False),
+        ("/story-7", "/story-8", False),
+        ("/town/fire-20260302", "/town/flood-20260302", False),
+        ("/town/mill-burns-down-2", "/town/mill-burns-down", False),
+        ("/2026/03/02/mill-burns-down", "/2026/03/01/pier-to-be-rebuilt", False),
+    ],
+)
+def test_a_canonical_link_must_be_borne_out_by_the_address_or_the_headline(path, claim, borne_out):
+    assert is_borne_out(SITE + claim, SITE + path, "Old mill burns down") == borne_out
