@@ -1,34 +1,66 @@
 """A page's markup, read as an article."""
 
-from urllib.parse import urljoin
+from dataclasses import replace
 
-from crawler.extract.credits import split_credit
-from crawler.extract.dates import parse_date
-from crawler.extract.markup import parse_html, squeeze
+from crawler.extract import facts
+from crawler.extract.body import find_standfirst, find_text
+from crawler.extract.captions import Captioner
+from crawler.extract.column import find_column
+from crawler.extract.headline import Headline, find_headline
+from crawler.extract.layout import Box, Layout, Line, lay_out
+from crawler.extract.markup import is_cut_short, parse_html
+from crawler.extract.metadata import Metadata
 from crawler.extract.page import Image, Page
+from crawler.extract.photos import declared_photo, pair_photos
+from crawler.extract.pictures import find_candidates
+from crawler.extract.verdict import rejection, without_prompts
+
+LONGEST_GALLERY_INTRODUCTION = 2  # paragraphs
 
 
 def extract(markup: bytes, url: str, content_type: str = "") -> Page:
+    """Read a page. `url` may be empty, for a saved file; `content_type` is the HTTP header."""
     root = parse_html(markup, content_type)
-    article = next(root.iter("article"), root)
-    text = "\n".join(squeeze(p.text_content()) for p in article.xpath(".//p[not(ancestor::figure)]"))
-    images = [
-        Image(
-            urljoin(url, img.get("data-src") or img.get("src", "")),
-            *split_credit(img.xpath("string(ancestor::*[self::figure or self::div][1])")),
-            alt=img.get("alt", ""),
-        )
-        for img in article.iter("img")
-    ]
-    canonical = root.xpath("string(//link[@rel='canonical']/@href)")
-    is_article = len(text) > 150
-    return Page(
-        title=squeeze(root.xpath("string(//h1)") or root.xpath("string(//title)")),
-        published=parse_date(root.xpath("string(//meta[@property='article:published_time']/@content)")),
-        language=root.get("lang", "")[:2].lower(),
-        text=text if is_article else "",
-        images=tuple(images) if is_article else (),
-        canonical=canonical and urljoin(url, canonical),
-        robots=tuple(map(str, root.xpath("//meta[@name='robots' or @name='newsblaster']/@content"))),
-        rejection="" if is_article else "no article text",
+    metadata = Metadata(root, url)
+    layout = lay_out(root)
+    headline = find_headline(layout, metadata)
+    text, photos = _contents(layout, headline, metadata)
+    top = headline.box.start if headline.box else text[0].index if text else 0
+    header = layout.lines[max(top - 5, 0) : top + 25]
+    page = Page(
+        title=headline.text,
+        published=facts.published(metadata, layout, header),
+        authors=facts.authors(metadata, header),
+        language=facts.language(metadata, layout),
+        section=facts.section(metadata),
+        canonical=metadata.canonical,
+        robots=(*metadata.tags["robots"], *metadata.tags["newsblaster"]),
+        rejection="nested too deeply" if is_cut_short(root) else rejection(layout, text, photos, metadata),
     )
+    if page.rejection:
+        return page
+    paragraphs = (line.text for line in without_prompts(text))
+    return replace(page, text="\n".join(paragraphs), images=tuple(photos or declared_photo(metadata)))
+
+
+def _contents(layout: Layout, headline: Headline, metadata: Metadata) -> tuple[list[Line], list[Image]]:
+    column = find_column(layout, headline.box)
+    text = find_text(layout, column, headline) if column else []
+    text = find_standfirst(layout, text, headline, metadata) + text
+    surely_text = {line.index for line in column.paragraphs} if column else set()
+    if headline.box:
+        surely_text.add(headline.box.start)
+
+    if column and text and len(column.paragraphs) > LONGEST_GALLERY_INTRODUCTION:
+        root, start, end = column.root, min(text[0].index, *surely_text), text[-1].index + 1
+    else:
+        root = _surroundings(headline.box or (column.root if column else layout.boxes[0]))
+        start = end = min(surely_text, default=0)
+        end = text[-1].index + 1 if text else end
+    candidates = find_candidates(layout, root, start, end, metadata)
+    photos, captions = pair_photos(candidates, Captioner(layout, candidates, surely_text))
+    return [line for line in text if line not in captions], photos
+
+
+def _surroundings(inner: Box) -> Box:
+    return next(box for box in inner.outwards() if box.tag in ("article", "main") or not box.parent)

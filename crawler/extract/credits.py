@@ -2,11 +2,73 @@
 
 import re
 
-CREDIT = re.compile(r"\([^()]*\b(?:photo|images|reuters|afp)\b[^()]*\)$|(?:©|\b(?:[pf]h?oto|credit):).*", re.I)
+from crawler.extract.markup import squeeze
+
+LABELS = (
+    r"(?:(?:file|archive?|arkiv|symbol|stock|illustrations?) ?)?"
+    r"(?:[pf]h?otos?|photograph(?:y|er)?|fotograf\w{0,2}|fotó|pictures?|pic|images?|imagen|imagem|bild(?:er|quelle)?"
+    r"|illustration|ilustración|grafik|graphic|screenshot|collage|montage|cr[eé]dit(?:s|os?)?|copyright|source"
+    r"|quelle|fuente|fonte|beeld|kuva|mynd|ljósmynd|zdjęcie|źródło|zdroj|фото|источник|写真|撮影|사진|图片?)"
+    r"(?: (?:credits?|source|courtesy|photo))?"
+)
+AGENCIES = re.compile(
+    r"\b(?:AP|AFP|EPA|EFE|PA|APA|ANSA|ANP|NTB|TT|PTI|ANI|AAP|PAP|ČTK|TASS|UPI|SIPA|DPA|dpa|ＡＰ|(?i:reuters|getty"
+    r"|associated press|canadian press|europa press|agence france|shutterstock|istock\w*|alamy|imago|keystone|scanpix"
+    r"|bloomberg|anadolu|xinhua|kyodo|yonhap|picture.alliance|unsplash|pixabay|pexels|wikimedia|flickr|adobe"
+    r"|photo|foto|images|handout|supplied|courtesy|pool))\b"
+)
+LABEL = re.compile(rf"(?:©|Ⓒ|ⓒ|\(c\)|(?<!\w){LABELS}(?: ?[:：=]| by\b| courtesy\b| via\b)|\bfot\.)\s*", re.I)
+LAST_BRACKETS = re.compile(r"[(\[（]((?:[^()\[\]（）]|\([^()]*\))+)[)\]）][. ]*$")
+SENTENCE_END = re.compile(r"(?:\w\w[.!?]|[.!?][\"”»“]|\)\.| [|/–—]) ")
+EDGES = " |/–—-·•,;:＝"
+LONGEST_CREDIT = 120
 
 
 def split_credit(text: str) -> tuple[str, str]:
     """The caption and the credit in a line that may hold either or both."""
-    text = " ".join(text.split())
-    found = CREDIT.search(text)
-    return (text[: found.start()].strip(), found[0].strip("()")) if found else (text, "")
+    text = squeeze(text)
+    start = _credit_start(text)
+    return text[:start].rstrip(EDGES + "(["), tidy_credit(text[start:])
+
+
+def tidy_credit(credit: str) -> str:
+    """The names alone, without brackets or a label such as "Photo:"."""
+    credit = credit.strip(EDGES)
+    if brackets := LAST_BRACKETS.match(credit[: 2 * LONGEST_CREDIT]):
+        credit = brackets[1]
+    while label := LABEL.match(credit):
+        credit = credit[label.end() :]
+    return credit.strip(EDGES)
+
+
+def _credit_start(text: str) -> int:
+    tail = max(len(text) - LONGEST_CREDIT, 0)
+    brackets = LAST_BRACKETS.search(text, tail)
+    if (sign := text.find("＝", tail)) > 0:  # how Japanese papers sign a photo
+        return sign
+    for label in LABEL.finditer(text, tail):
+        if brackets and brackets.start() < label.start():
+            return brackets.start()
+        before, after = text[: label.start()].rstrip(), text[label.end() :]
+        opens_a_sentence = not label[0][0].islower() or not before or not before[-1].isalnum()
+        if opens_a_sentence and (before or "©" in label[0] or is_names(after)):
+            return label.start()
+    if brackets and (AGENCIES.search(brackets[1]) or "/" in brackets[1]) and is_names(brackets[1]):
+        return brackets.start()
+    starts = [0] * (tail == 0) + [end.end() for end in SENTENCE_END.finditer(text, tail)]
+    for start in starts:
+        rest = text[start:]
+        if (AGENCIES.search(rest) or "/" in rest) and is_names(rest) and not re.search(r"\w{3}\. ", rest):
+            return start
+    return len(text)
+
+
+def is_names(text: str) -> bool:
+    """Whether the text reads as people and agencies rather than as a sentence."""
+    words = [
+        word
+        for word in re.findall(r"[^\s/|,]+", text)
+        if word not in ("via", "for", "of", "the", "and", "de")
+    ]
+    common = sum(word.islower() and not AGENCIES.search(word) and "." not in word[:-1] for word in words)
+    return len(words) <= 12 and common <= len(words) // 4

@@ -1,13 +1,91 @@
 """Dates as machines and people write them."""
 
+import re
+import unicodedata
+from contextlib import suppress
 from datetime import UTC, datetime
 
-from dateutil.parser import parse
+from dateutil import parser
+
+# How each month's name starts, without accents, in the main languages of Europe, Turkish and Indonesian
+MONTH_STEMS = (
+    "jan|ene|genn|stycz|led|oca|tammi|янв|січ",
+    "feb|fev|lut|unor|sub|helmi|фев|лют",
+    "mar|maer|maart|mrt|brez|maalis|мар|берез",
+    "apr|avr|abr|kwie|dub|nis|huhti|апр|квіт",
+    "may|mai|mag|mei|maj|kvet|touko|мая|маи|трав",
+    "jun|juin|giu|czerw|cervn|haz|kesa|июн|черв",
+    "jul|juil|lug|lip|cervenc|tem|heina|июл|лип",
+    "aug|aou|ago|agu|sierp|srp|eloku|авг|серп",
+    "sep|set|wrze|zar|eyl|syys|сен|верес",
+    "oct|okt|ott|out|pazdz|rij|eki|loka|окт|жовт",
+    "nov|listop|kas|marras|ноя|листоп",
+    "dec|dez|dic|des|grud|prosin|ara|joulu|дек|груд",
+)
+MONTHS = {stem: month for month, stems in enumerate(MONTH_STEMS, 1) for stem in stems.split("|")}
+MONTH = rf"(?P<month>{'|'.join(sorted(MONTHS, key=len, reverse=True))})[^\W\d]{{0,8}}\.?"
+DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|o)?"
+YEAR = r"(?P<year>(?:19|20)\d\d)"
+SPELLINGS = [
+    re.compile(rf"(?<!\d){spelling}(?!\d)")
+    for spelling in (
+        rf"{YEAR} ?[-/.年년] ?(?P<month>\d\d?) ?[-/.月월] ?{DAY}",
+        rf"{DAY}\.?[ -]?(?:de |of )?{MONTH},?[ -](?:del? )?{YEAR}",
+        rf"\b{MONTH} {DAY}(?:,| [\d:]{{8}}(?: [\w+-]+)?)? {YEAR}",
+        rf"{DAY}(?P<separator>[-/.]) ?(?P<month>\d\d?)(?P=separator) ?{YEAR}",
+        rf"{DAY} {MONTH} (?P<year>\d\d)(?= \d\d?:)",  # RFC 822
+    )
+]
+ZONES = {
+    name: int(hours * 3600)
+    for hours, names in {
+        0: "Z UT UTC GMT", 1: "BST CET MEZ", 2: "CEST MESZ EET SAST", 3: "EEST MSK", 5.5: "IST", 8: "HKT SGT",
+        9: "JST KST", 10: "AEST", 11: "AEDT", -4: "EDT", -5: "EST ET CDT", -6: "CST CT MDT", -7: "MST MT PDT",
+        -8: "PST PT",
+    }.items()
+    for name in names.split()
+}  # fmt: skip
+CLOCK = re.compile(
+    r"(?<![\d:+])(?P<time>\d\d?[:h]\d\d(?::\d\d)?)(?:\.\d+)? ?(?P<half>[ap]\.?m\b\.?)? ?"
+    rf"(?:(?:gmt|utc)?(?P<offset>[+-]\d\d:?\d\d)|(?P<zone>{'|'.join(ZONES).lower()})\b)?"
+)
+ACCENTS = re.compile("[\u0300-\u036f]")
+EPOCH = re.compile(r"(1\d{9})(?:\d{3})?")
+LONGEST_DATELINE = 200
 
 
 def parse_date(text: str) -> datetime | None:
+    """The first full date in the text, in UTC unless it names a zone. Nothing missing is made up."""
+    text = " ".join(text[:LONGEST_DATELINE].split())
+    if epoch := EPOCH.fullmatch(text):
+        return datetime.fromtimestamp(int(epoch[1]), UTC)
     try:
-        moment = parse(text)
-    except (ValueError, OverflowError):
+        moment: datetime | None = datetime.fromisoformat(text)
+    except ValueError:
+        moment = _spelled(ACCENTS.sub("", unicodedata.normalize("NFKD", text)).lower())
+    if moment is None or not 1900 <= moment.year < 2100:
         return None
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _spelled(text: str) -> datetime | None:
+    text = unicodedata.normalize("NFC", text)
+    found = min(filter(None, (s.search(text) for s in SPELLINGS)), key=re.Match.start, default=None)
+    if not found:
+        return None
+    year, day = int(found["year"]), int(found["day"])
+    month = MONTHS.get(found["month"]) or int(found["month"])
+    if found.groupdict().get("separator") in ("/", "-") and month > 12:
+        day, month = month, day
+    try:
+        midnight = datetime(year if year > 99 else 2000 + year, month, day, tzinfo=UTC)
+    except ValueError:
+        return None
+    if clock := CLOCK.search(text):
+        zone = clock["offset"] or (clock["zone"] or "").upper()
+        with suppress(ValueError):
+            time = f"{clock['time'].replace('h', ':')} {clock['half'] or ''} {zone}"
+            moment = parser.parse(time, default=midnight, tzinfos=ZONES)
+            moment.utcoffset()  # raises if the offset is a day or more
+            return moment
+    return midnight

@@ -1,17 +1,55 @@
-"""From bytes to a tree."""
+"""From bytes to a tree, and small readings of what the tree holds."""
+
+import re
+from html import unescape
+from urllib.parse import urljoin
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 from w3lib.encoding import html_to_unicode
+
+ONE_CLASS = etree.ElementDefaultClassLookup(element=HtmlElement)  # lxml.html would call Python for each node
+TAG = re.compile(r"</?(?:a|b|br|div|em|i|p|span|strong)\b[^<>]*>", re.I)
+FIRST_IDEOGRAPH = "\u2e80"
+WORD = re.compile(r"\w+")
 
 
 def parse_html(markup: bytes, content_type: str = "") -> HtmlElement:
     """The page's root element, which is empty if the bytes hold no markup."""
     _, text = html_to_unicode(content_type, markup)
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    parser.set_element_class_lookup(ONE_CLASS)
     root = etree.fromstring(text.encode(), parser)
     return parser.makeelement("html") if root is None else root
 
 
+def is_cut_short(root: HtmlElement) -> bool:
+    """Whether the parser gave up, as it does where elements nest more than 2,048 deep."""
+    parser = root.getroottree().parser
+    return parser is not None and any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log)
+
+
 def squeeze(text: str) -> str:
-    return " ".join(text.split())
+    """On one line, with single spaces and no soft hyphens."""
+    return " ".join(text.replace("\xad", "").split())
+
+
+def plain(value: str) -> str:
+    """The text of an attribute or a JSON string, where templates leave tags and entities."""
+    return squeeze(TAG.sub(" ", unescape(value)))
+
+
+def gist(text: str) -> str:
+    """What two spellings of one text share: its words, without case or punctuation."""
+    return " ".join(WORD.findall(text.casefold()))
+
+
+def absolute(base: str, reference: str) -> str:
+    """The reference as a full address, or nothing if it is malformed."""
+    reference = reference.strip()
+    if not reference or reference.startswith(("https://", "http://")):
+        return reference
+    try:
+        return urljoin(base, reference)
+    except ValueError:
+        return ""

@@ -1,0 +1,117 @@
+"""What an element's tag and names say that it is for.
+
+A set of hints is a plain int of bits: enum.Flag would double the cost of reading a page.
+"""
+
+import re
+from functools import lru_cache
+
+from lxml.html import HtmlElement
+
+BODY = 1 << 0
+STANDFIRST = 1 << 1
+FIGURE = 1 << 2
+CAPTION = 1 << 3
+CREDIT = 1 << 4
+BYLINE = 1 << 5
+DATE = 1 << 6
+WIDGET = 1 << 7  # belongs to the article but is not its text: tools, tags, notes
+ELSEWHERE = 1 << 8  # promotes something else: teasers, adverts, newsletters
+COMMENTS = 1 << 9
+BARRIER = 1 << 10  # asks for consent or a subscription
+HIDDEN = 1 << 11
+UNSEEN = 1 << 12  # for screen readers only
+QUOTE = 1 << 13
+PLAYER = 1 << 14
+
+NOT_TEXT = (
+    CAPTION | CREDIT | BYLINE | DATE | WIDGET | PLAYER | ELSEWHERE | COMMENTS | BARRIER | HIDDEN | UNSEEN
+)
+
+# A pattern matches from the start of a word in a name. Where two match the same word, the first wins.
+VOCABULARY = {
+    CAPTION: r"\w*caption|cutline|legend|bild ?(unter|text)|bildetekst|billedtekst|didascalia|bijschrift"
+    r"|onderschrift|epigrafe|pie ?(de )?foto|podpis"
+    r"|(image|img|photo|foto|picture|pic|figure) ?(desc|text|txt|title|sub|info|footer|meta|cap\b)",
+    CREDIT: r"\w*credit|copyright|attribution|photographer|fotograf|source\b|quelle|rights\b|licen[sc]e",
+    BODY: r"(article|story|post|entry|news|content|main|rich) ?(body|content|text)|body ?(text|copy|content)",
+    STANDFIRST: r"stand ?first|lead\b|lede\b|lead(in|text)|dec?k\b|sub ?(title|head|titul)|summary|excerpt"
+    r"|intro|abstract|chap(o|eau)\b|ingress|vorspann|entradilla|bajada|perex|sommario|preamble|description"
+    r"|strapline|manchet|spot\b",
+    FIGURE: r"figure|image|img|photo|foto|picture|\w*bild\b|media\b|galler|galeri|slide|carousel|swiper",
+    BYLINE: r"by ?line|author|autor|auteur|writer|contributor|avatar|bio\b|profile|signature|journalist",
+    DATE: r"date\b|dateline|time\b|timestamp|datetime|datum|fecha|publish(ed|date)|pubdate|posted|updated",
+    PLAYER: r"\w*player|video|audio|podcast",
+    WIDGET: r"shar(e|ing)|social|tags\b|tag ?(list|cloud)|keywords|topics|tool ?(bar|s\b|tip)|breadcrumb"
+    r"|meta(data|text|info)?\b|postmeta|pagina|pager|print\b|button|btn\b|rating|vote|poll\b|feedback|disclaimer"
+    r"|disclosure|toc\b|kicker|overline|icon\b|logo\b|badge|counter|actions\b|follow|bookmark|nocontent",
+    ELSEWHERE: r"related|recommend|recirc|teaser|promo(tion|s)?\b|read ?(more|also|next)|also ?read|see ?also"
+    r"|more ?(stories|news|articles|from|on\b|links)|most ?(read|popular|viewed)|popular|trending|latest|similar"
+    r"|suggest|relacionad|correlat|lire ?aussi|next ?(article|story|post)|prev(ious)?\b|sidebar|aside|rail\b"
+    r"|ads?\b|advert|adslot|adunit|sponsor|werbung|anzeige|publicidad|banner|outbrain|taboola|affiliate"
+    r"|newsletter|sign ?up|subscri(be|ption)\b|donat|cta\b|footer|nav\b|navbar|navigation|menu|masthead"
+    r"|complementary|contentinfo",
+    COMMENTS: r"comments?\b|comment(list|form)|kommentare|comentarios|commentaires|disqus|replies|respond\b",
+    BARRIER: r"cookie|consent|gdpr|cmp\b|paywall|regwall|piano\b|log ?in\b|modal|popup|dialog|offer",
+    UNSEEN: r"sr only|visually ?hidden|screen ?reader|(show|visible) for sr",
+}
+MEANINGS = {f"hint{hint}": hint for hint in VOCABULARY}
+MEANINGFUL = re.compile(" (?:{})".format("|".join(f"(?P<{n}>{VOCABULARY[h]})" for n, h in MEANINGS.items())))
+WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# Names that give a state, a style or the article's topics, not the element's purpose
+INCIDENTAL = re.compile(
+    r"(?:has|with|without|no|not|is|tag|category|format)[-_]|.*[:\[]|.*[-_](?:with|has|no)[-_]"
+)
+LONGEST_NAME = 100
+
+NAMING_ATTRIBUTES = frozenset(
+    "class id role itemprop slot data-testid data-test-id data-test data-qa data-cy data-component "
+    "data-component-name data-module data-block data-type".split()
+)
+TAG_HINTS = {
+    "figure": FIGURE,
+    "picture": FIGURE,
+    "figcaption": CAPTION,
+    "blockquote": QUOTE,
+    "time": DATE,
+    "address": BYLINE,
+    "aside": ELSEWHERE,
+    "footer": WIDGET,
+    "button": WIDGET,
+    "label": WIDGET,
+    "form": WIDGET,
+    "video": PLAYER,
+    "audio": PLAYER,
+    "dialog": BARRIER,
+    "noscript": HIDDEN,
+}
+
+
+def hints_of(element: HtmlElement, tag: str) -> int:
+    hints = _hints_in_names(tag) if "-" in tag else TAG_HINTS.get(tag, 0)
+    for attribute, value in element.items():
+        if attribute in NAMING_ATTRIBUTES:
+            hints |= _hints_in_names(value)
+        elif attribute == "hidden" or (attribute == "style" and "display:none" in value.replace(" ", "")):
+            hints |= HIDDEN
+    if tag == "p":
+        return hints & ~BARRIER  # on a paragraph, "paywall" marks the text that is for sale
+    return hints
+
+
+@lru_cache(maxsize=4096)
+def _hints_in_names(names: str) -> int:
+    hints = 0
+    for name in names.split():
+        hints |= _hints_in_name(name[:LONGEST_NAME])
+    return hints
+
+
+@lru_cache(maxsize=16384)
+def _hints_in_name(name: str) -> int:
+    if name in ("hidden", "hide"):
+        return HIDDEN
+    hints = 0
+    for found in MEANINGFUL.finditer(" " + " ".join(WORDS.findall(name)).lower()):
+        hints |= MEANINGS[found.lastgroup or ""]
+    return 0 if hints and INCIDENTAL.match(name) else hints

@@ -1,0 +1,91 @@
+"""What a page declares about itself for machines: meta tags, links and JSON-LD."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from lxml.html import HtmlElement
+
+from crawler.extract.markup import absolute, plain
+
+Node = dict[str, Any]
+
+ARTICLE_TYPES = ("Article", "Posting", "Report", "Review", "Gallery")
+
+
+class Metadata:
+    def __init__(self, root: HtmlElement, url: str) -> None:
+        self.tags: dict[str, list[str]] = defaultdict(list)
+        self.nodes: list[Node] = []
+        base = canonical = ""
+        for element in root.iter("meta", "link", "base", "script"):
+            if element.tag == "meta":
+                self._read_tag(element)
+            elif element.tag == "base":
+                base = base or element.get("href", "")
+            elif element.tag == "link":
+                if element.get("rel", "").lower() == "canonical":
+                    canonical = canonical or element.get("href", "")
+            elif "ld+json" in element.get("type", ""):
+                self.nodes += _nodes(element.text or "")
+        address = url or absolute(base, canonical or self.tag("og:url"))
+        self.base = absolute(address, base) or address
+        self.canonical = absolute(self.base, canonical)
+        self.url = url or address
+        self.article: Node = next((node for node in self.nodes if is_a(node, *ARTICLE_TYPES)), {})
+        self._by_id = {node["@id"]: node for node in self.nodes if isinstance(node.get("@id"), str)}
+
+    def _read_tag(self, element: HtmlElement) -> None:
+        if content := element.get("content", "").strip():
+            for attribute, name in element.items():
+                if attribute in ("name", "property", "itemprop", "http-equiv"):
+                    self.tags[name.strip().lower()].append(content)
+
+    @property
+    def claims_an_article(self) -> bool:
+        return bool(self.article or self.tag("article:published_time") or self.tag("og:type") == "article")
+
+    @property
+    def images(self) -> list[str]:
+        """The addresses that the page gives for the article's own photo."""
+        return [url for url in (self.claim("image", "url"), self.tag("og:image")) if url]
+
+    def tag(self, *names: str) -> str:
+        """The content of the first of these meta tags that the page has."""
+        return next((self.tags[name][0] for name in names if self.tags.get(name)), "")
+
+    def texts(self, value: Any, key: str = "name") -> list[str]:
+        """A JSON-LD value as strings, be it one or many, given as text, as a node or by reference."""
+        found = []
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(item, dict):
+                item = item.get(key) or self._by_id.get(str(item.get("@id")), {}).get(key)
+            if isinstance(item, str) and (text := plain(item)):
+                found.append(text)
+        return found
+
+    def claim(self, field: str, key: str = "name") -> str:
+        """The first value of a field of the page's JSON-LD article."""
+        return next(iter(self.texts(self.article.get(field), key)), "")
+
+
+def is_a(node: Node, *types: str) -> bool:
+    declared = str(node.get("@type"))
+    return any(name in declared for name in types)
+
+
+def _nodes(script: str) -> Iterator[Node]:
+    """The typed objects in a JSON-LD script, outermost first."""
+    try:
+        queue = [json.loads(script.strip().removesuffix(";"), strict=False)]
+    except (ValueError, RecursionError):
+        return
+    for value in queue:
+        if isinstance(value, list):
+            queue += value
+        elif isinstance(value, dict):
+            if "@type" in value:
+                yield value
+            if "itemListElement" not in value:  # lists describe other pages
+                queue += value.values()

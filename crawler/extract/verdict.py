@@ -1,0 +1,77 @@
+"""Whether a page is an article, and if not, what it is."""
+
+import re
+
+from crawler.extract.layout import Layout, Line
+from crawler.extract.metadata import Metadata
+from crawler.extract.page import Image
+from crawler.extract.prose import weigh
+
+# These speak to the reader, as a report about cookies or subscriptions does not.
+PROMPTS = {
+    "cookie notice": re.compile(
+        r"\b(?:we|our partners|(?:this|our) (?:web)?site|wir|diese (?:web)?seite|nous|ce site|utilizamos|usamos"
+        r"|utilizziamo|questo sito|wij|vi|używamy|мы)\b[^.]{0,80}\bcookie"
+        r"|\b(?:accept|reject|manage) (?:all )?cookies|\byour (?:consent|privacy|cookie)|\bihre einwilligung"
+        r"|\bvotre consentement|\bby clicking\b[^.]{0,40}\b(?:accept|agree)"
+    ),
+    "paywall prompt": re.compile(
+        r"\b(?:subscribe|sign in|log in|register|subscription)\b[^.]{0,60}\b(?:continue|keep|to) read"
+        r"|\bto (?:continue|keep) reading|\balready (?:a subscriber|a member|have an account)|\bsubscribe (?:now|today)"
+        r"|\b(?:article|story|content) is (?:\w+ ){0,3}(?:for|to) (?:\w+ )?(?:subscribers|members)"
+        r"|\byou(?:.ve| have) (?:reached|read|used)\b[^.]{0,40}\b(?:limit|articles)|\bget unlimited\b[^.]{0,20}access"
+        r"|\bjetzt weiterlesen|\b(?:bereits|schon) abonnent|\bréservée? aux abonnés|\bdéjà abonné"
+        r"|\bpara (?:seguir|continuar) le[yn]|\bpara (?:suscriptores|assinantes)|\briservato agli abbonati"
+        r"|有料会員|会員限定"
+    ),
+    "needs JavaScript": re.compile(
+        r"\b(?:enable|turn on|activate) (?:javascript|js)\b|\bjavascript is (?:disabled|required)"
+    ),
+}
+LONGEST_NOTICE = 1500  # a longer text is an article, even if it has a prompt in it
+SHORTEST_ARTICLE = 100  # unless the page says that it is one
+SHORTEST_EXCERPT = 250  # what must be left beside a prompt
+FEWEST_TEASERS = 4
+
+
+def without_prompts(text: list[Line]) -> list[Line]:
+    return text if _size(text) > LONGEST_NOTICE else [line for line in text if not _prompt(line)]
+
+
+def rejection(layout: Layout, text: list[Line], photos: list[Image], metadata: Metadata) -> str:
+    """Why the page is no article, or nothing if it is one."""
+    if not metadata.article and _is_index(layout, text, metadata):
+        return "section index"
+    if sum(bool(photo.caption) for photo in photos) > 1:
+        return ""  # a gallery needs no text
+    kept = without_prompts(text)
+    if len(kept) < len(text) and _size(kept) < max(SHORTEST_EXCERPT, _size(text) / 2):
+        return next(filter(None, map(_prompt, text)))
+    if _size(kept) >= SHORTEST_ARTICLE:
+        return ""
+    if metadata.claims_an_article and (kept or any(photo.caption for photo in photos)):
+        return ""
+    notices = (line for line in layout.lines if line.box.tag != "footer" and weigh(line))
+    return next(filter(None, map(_prompt, notices)), "no article text")
+
+
+def _is_index(layout: Layout, text: list[Line], metadata: Metadata) -> bool:
+    """Whether the page is linked headlines, with little text but the blurb under each."""
+    teasers = {line.index for line in layout.lines if line.linked > 0.8 and line.size > 25}
+    if len(teasers) < FEWEST_TEASERS:
+        return False
+    blurbs = [
+        line for line in text if line.size < 500 and not teasers.isdisjoint(range(line.index - 3, line.index))
+    ]
+    if len(blurbs) >= FEWEST_TEASERS and _size(blurbs) > 0.7 * _size(text):
+        return not metadata.tag("article:published_time")
+    return _size(text) < SHORTEST_EXCERPT and not metadata.claims_an_article and len(text) < 2
+
+
+def _prompt(line: Line) -> str:
+    text = line.text[:LONGEST_NOTICE].lower()
+    return next((reason for reason, pattern in PROMPTS.items() if pattern.search(text)), "")
+
+
+def _size(lines: list[Line]) -> float:
+    return sum(line.size for line in lines)
