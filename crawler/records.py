@@ -95,12 +95,21 @@ class Manners:
 
 
 @dataclass(frozen=True, slots=True)
+class HostClosed:
+    """A host asked for a longer wait than a crawl sits out."""
+
+    host: str
+    until: datetime
+
+
+@dataclass(frozen=True, slots=True)
 class Plan:
     sources: tuple[Source, ...]
     memory: Memory
     manners: Manners = Manners()
     leads: tuple[Lead, ...] = ()  # listed earlier, and still to be fetched
     photos: tuple[WantedPhoto, ...] = ()  # in stored articles, and still to be fetched
+    closed_hosts: tuple[HostClosed, ...] = ()  # as reported earlier
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,4 +157,4 @@ class PhotoSkipped:
     try_again: bool = False
 
 
-Event = Listed | SourceFailed | ArticleFound | PageSkipped | PhotoFetched | PhotoSkipped
+Event = Listed | SourceFailed | ArticleFound | PageSkipped | PhotoFetched | PhotoSkipped | HostClosed

@@ -13,7 +13,7 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.utils.misc import load_object
 
 from crawler.failures import CrawlFailure, Refused
-from crawler.records import Manners
+from crawler.records import HostClosed, Manners
 from crawler.web.fetcher import Fetcher
 from crawler.web.guard import AddressGuard
 from crawler.web.settings import scrapy_settings
@@ -38,9 +38,13 @@ class PoliteSpider(Spider):
     async def work(self) -> None:
         raise NotImplementedError
 
+    async def note_closure(self, closed: HostClosed) -> None:
+        """For a spider whose caller will crawl again."""
+
     async def start(self) -> AsyncIterator[Any]:
         try:
-            self.fetcher = Fetcher(self.crawler.engine.download_async, self._guard(), self.manners.delay)
+            download = self.crawler.engine.download_async
+            self.fetcher = Fetcher(download, self._guard(), self.manners.delay, self.note_closure)
             await self.work()
             await self.report(None)
         except* Exception as errors:  # noqa: BLE001 (Scrapy would only log it)

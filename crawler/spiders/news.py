@@ -6,6 +6,7 @@ from crawler.failures import CrawlFailure, Unwanted
 from crawler.permissions import read_permissions
 from crawler.records import (
     ArticleFound,
+    HostClosed,
     Lead,
     Manners,
     PhotoFetched,
@@ -37,6 +38,8 @@ class NewsSpider(PoliteSpider):
         self._photo_urls = {photo.url for photo in plan.photos}
 
     async def work(self) -> None:
+        for closed in self._plan.closed_hosts:
+            self.fetcher.respect(closed)
         async with self._errands as errands:
             listings = [errands.create_task(self._list(source)) for source in self._plan.sources]
             # What failed before goes last, so that it cannot use up a host's patience ahead of the news.
@@ -46,6 +49,9 @@ class NewsSpider(PoliteSpider):
                 errands.create_task(self._follow(lead))
             for photo in sorted(self._plan.photos, key=lambda photo: photo.failures):
                 errands.create_task(self._fetch_photo(photo))
+
+    async def note_closure(self, closed: HostClosed) -> None:
+        await self.report(closed)
 
     async def _list(self, source: Source) -> None:
         async with self._source_lanes.enter(source.url):

@@ -4,6 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
 from protego import Protego
@@ -14,9 +15,10 @@ from scrapy.http.cookies import CookieJar
 
 from crawler.failures import CrawlFailure, Passing, Refused, Unwanted
 from crawler.permissions import ROBOT_NAME
+from crawler.records import HostClosed
 from crawler.urls import host_of, web_url
 from crawler.web.guard import AddressGuard
-from crawler.web.hosts import MAX_WAIT, Host
+from crawler.web.hosts import MAX_CLOSURE, MAX_WAIT, Host
 from crawler.web.responses import BUSY, download_failure, redirect_target, retry_after, status_failure
 
 MAX_REDIRECTS = 8
@@ -38,11 +40,18 @@ _ROBOTS = Kind("text/plain,*/*;q=0.5", 10 * 2**20)
 
 class Fetcher:
     def __init__(
-        self, download: Callable[[Request], Awaitable[Response]], guard: AddressGuard, delay: float
+        self,
+        download: Callable[[Request], Awaitable[Response]],
+        guard: AddressGuard,
+        delay: float,
+        on_closure: Callable[[HostClosed], Awaitable[None]],
     ) -> None:
-        self._download, self._guard = download, guard
+        self._download, self._guard, self._on_closure = download, guard, on_closure
         self._hosts: dict[str, Host] = defaultdict(lambda: Host(delay))
         self._robots: dict[str, asyncio.Task[Protego | CrawlFailure]] = {}
+
+    def respect(self, closed: HostClosed) -> None:
+        self._hosts[closed.host].pause((closed.until - datetime.now(UTC)).total_seconds())
 
     async def get(
         self,
@@ -102,6 +111,9 @@ class Fetcher:
                     host.pause(wait)
             if wait is None or wait > MAX_WAIT:
                 break
+        if wait is not None and wait > MAX_WAIT:
+            until = datetime.now(UTC) + timedelta(seconds=min(wait, MAX_CLOSURE))
+            await self._on_closure(HostClosed(host_of(request.url), until))
         if response.status in BUSY:
             host.note_failure()
         else:

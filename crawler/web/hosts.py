@@ -9,6 +9,7 @@ from time import monotonic
 from crawler.failures import Postponed
 
 MAX_WAIT = 60  # seconds of Crawl-delay or Retry-After that are waited out
+MAX_CLOSURE = 24 * 3600  # seconds of Retry-After that are believed; a slip must not silence a source for good
 PATIENCE = 600  # seconds by which one host may prolong a crawl
 SLOW_DOWNLOAD = 5  # seconds; only what a download takes beyond this tries our patience
 MAX_FAILURES_IN_A_ROW = 5
@@ -47,7 +48,7 @@ class Host:
     def pause(self, seconds: float) -> None:
         if seconds > MAX_WAIT:
             self._left_because = "the site asks us to come back later"
-        elif (until := monotonic() + seconds) > self._paused_until:
+        elif seconds > 0 and (until := monotonic() + seconds) > self._paused_until:
             self._spend(min(seconds, until - self._paused_until))
             self._paused_until = until
 

@@ -8,7 +8,7 @@ from io import BytesIO
 from PIL import Image
 
 from crawler.crawl import crawl
-from crawler.records import ArticleFound, Listed, Manners, PageSkipped, Plan, Source, SourceFailed
+from crawler.records import ArticleFound, HostClosed, Listed, Manners, PageSkipped, Plan, Source, SourceFailed
 from tests.loopback import Reply
 
 HASTY = Manners(delay=0)
@@ -93,12 +93,14 @@ class FatalMemory(Remembered):
 class Crawled:
     """Runs a crawl, checks the order and number of its events, and files them by address."""
 
-    def __init__(self, sources, memory=None, manners=HASTY, leads=(), photos=()):
+    def __init__(self, sources, memory=None, manners=HASTY, leads=(), photos=(), closed_hosts=()):
         sources = tuple(Source(each) if isinstance(each, str) else each for each in sources)
         self.memory = memory or Remembered()
-        self.sources, self.pages, self.photos = {}, {}, {}
+        self.sources, self.pages, self.photos, self.closed_hosts = {}, {}, {}, []
         self._open_leads, self._open_photos = set(leads), {photo.url for photo in photos}
-        for event in crawl(Plan(sources, self.memory, manners, tuple(leads), tuple(photos))):
+        for event in crawl(
+            Plan(sources, self.memory, manners, tuple(leads), tuple(photos), tuple(closed_hosts))
+        ):
             self._file(event)
         assert set(self.sources) == {source.url for source in sources}
         assert not self._open_leads
@@ -116,6 +118,8 @@ class Crawled:
                 self.memory.pages |= {event.article.key, *event.aliases}
                 self._open_photos |= {image.url for image in event.article.images} - self.memory.photos
                 self.memory.photos |= self._open_photos
+        elif isinstance(event, HostClosed):
+            self.closed_hosts.append(event)
         else:
             self._open_photos.remove(event.url)
             self.photos[event.url] = event

@@ -1,5 +1,7 @@
 """robots.txt and pacing. Only least gaps are asserted, which a slow machine cannot break."""
 
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from types import SimpleNamespace
 
@@ -107,3 +109,19 @@ def test_a_host_that_wants_peace_is_left_for_the_next_crawl(night, name, asked):
     site = getattr(night, name)
     assert len(site.hits) == 2 + asked
     assert all(night.pages[lead.url].try_again for lead in night.sources[site.url("/feed")].leads)
+
+
+@pytest.mark.parametrize(("asked", "hours"), [("7200", 2), ("Fri, 01 Jan 2100 00:00:00 GMT", 24)])
+def test_a_long_retry_after_holds_in_later_crawls_for_up_to_a_day(open_site, asked, hours):
+    site, wait, start = open_site(), timedelta(hours=hours), datetime.now(UTC)
+    source = publish(site, pages(1, busy(asked)))
+    first = Crawled([source])
+    [closed] = first.closed_hosts
+    assert start + wait <= closed.until <= datetime.now(UTC) + wait
+
+    site.hits.clear()
+    assert first.again(closed_hosts=[closed]).sources[source].reason.endswith("come back later")
+    assert not site.hits
+
+    first.again(closed_hosts=[replace(closed, until=start)])
+    assert site.requested("/feed")
