@@ -29,7 +29,7 @@ def is_borne_out(canonical: str, url: str, title: str) -> bool:
         return True
     if claimed.rpartition("/")[0] == own.rpartition("/")[0] != "":
         return False  # neighbours, such as /town/fire-update and /town/fire-update-2
-    return bool(own_name and own_name <= claimed_name) or claimed_name <= _words(title)
+    return bool(own_name and own_name <= claimed_name) or claimed_name <= words_of(title)
 
 
 def content_key(canonical: str, article: Article) -> str:
@@ -45,10 +45,10 @@ def _parameters(url: str) -> set[str]:
 def _name(url: str) -> set[str]:
     """The words of the last step of the path, and of the parameters' values."""
     step = re.sub(r"\.[a-z]{3,5}$", "", page_path(url).rpartition("/")[2])
-    return _words(" ".join([step, *(pair.partition("=")[2] for pair in _parameters(url))]))
+    return words_of(" ".join([step, *(pair.partition("=")[2] for pair in _parameters(url))]))
 
 
-def _words(text: str) -> set[str]:
+def words_of(text: str) -> set[str]:
     return set(re.findall(r"[^\W_]+", text.lower()))
 
 

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from functools import partial
 
 from crawler.articles import assemble
-from crawler.canonical import believed_canonical, content_key, is_borne_out
+from crawler.canonical import believed_canonical, content_key, is_borne_out, words_of
 from crawler.extract import Page
 from crawler.failures import CrawlFailure, Refused, Unwanted
 from crawler.permissions import Permissions, read_permissions
 from crawler.records import ArticleFound, Lead, PageSkipped
 from crawler.spiders.base import PoliteSpider
 from crawler.spiders.pages import read_page
-from crawler.urls import is_home_page, looks_like_article, page_key, without_tracking
+from crawler.urls import is_home_page, looks_like_article, page_key, page_path, without_tracking
 from crawler.web.fetcher import PAGE
 from crawler.web.responses import robots_headers
 
@@ -39,7 +39,7 @@ class LeadFollower:
         url = without_tracking(response.url)
         page = await read_page(self._spider, response)
         allowed = read_permissions([*page.robots, *robots_headers(response)])
-        if page_key(url) != lead.key and _is_wall(url, page):
+        if page_key(url) != lead.key and (_is_wall(url, page) or _is_notice(url, page, lead)):
             raise Refused("redirected to a login or consent page")  # whose noindex is not the article's
         if not allowed.index:
             raise Unwanted("marked noindex")
@@ -69,6 +69,12 @@ class LeadFollower:
 def _is_wall(url: str, page: Page) -> bool:
     without_query = url.partition("?")[0]  # which often holds the article's address
     return bool(_WALL.search(without_query) or (page.rejection and not looks_like_article(without_query)))
+
+
+def _is_notice(url: str, page: Page, lead: Lead) -> bool:
+    """A page such as /not-available-in-your-region: no number, and little of the listed headline."""
+    path, listed = page_path(url), words_of(lead.title)
+    return not re.search(r"\d", path) and 3 * len(listed & words_of(f"{page.title} {path}")) < len(listed)
 
 
 def _from_listing(lead: Lead, reason: str, allowed: Permissions) -> ArticleFound | PageSkipped:

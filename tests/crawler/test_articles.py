@@ -43,6 +43,9 @@ PAGES = {
     "/paywall": Reply(status=403),
     "/to-login": redirect("/members?next=/2026/1"),
     "/to-offer": redirect("/subscribe"),
+    "/to-notice": redirect("/not-in-your-region"),
+    "/to-notice-too": redirect("/not-in-your-region"),
+    "/to-slug": redirect("/town/news-as-listed"),
     "/to-home": redirect("/"),
     "/loop": redirect("/loop"),
     "/gone": Reply(status=410),
@@ -69,6 +72,8 @@ def night(open_site):
         "/2026/target-1": article("Target"),
         "/2026/target-2": article("Forwarded"),
         "/2026/waiting": article("Waiting"),
+        "/not-in-your-region": article("Not available in your region"),
+        "/town/news-as-listed": article("A new headline"),
         "/subscribe": article("Why you should subscribe"),
         "/members": Reply(f"<html><head>{NOINDEX}</head><body>Please sign in.</body></html>"),
         "/still-failing": Reply(status=500),
@@ -110,6 +115,7 @@ def test_the_feed_fills_the_gaps_in_a_page(night):
     [
         ("/short-link", "/2026/target-1"),
         ("/forwarding", "/2026/target-2"),
+        ("/to-slug", "/town/news-as-listed"),
         ("/print/7", "/2026/story-7"),
         ("/cookie", "/cookie"),
         ("/home-canonical", "/home-canonical"),
@@ -146,7 +152,17 @@ def test_a_link_to_another_article_joins_them_only_if_they_read_alike(open_site,
 
 
 @pytest.mark.parametrize(
-    "path", ["/paywall", "/to-login", "/to-offer", "/to-home", "/loop", "/still-failing"]
+    "path",
+    [
+        "/paywall",
+        "/to-login",
+        "/to-offer",
+        "/to-notice",
+        "/to-notice-too",
+        "/to-home",
+        "/loop",
+        "/still-failing",
+    ],
 )
 def test_what_the_feed_gave_is_kept_when_the_page_cannot_be_read(night, path):
     found = night.page(path)
