@@ -13,7 +13,7 @@ from scrapy.exceptions import CannotResolveHostError
 from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
 
-from crawler.failures import CrawlFailure, Passing, Refused, Unwanted
+from crawler.failures import CrawlFailure, Passing, Postponed, Refused, Unwanted
 from crawler.permissions import ROBOT_NAME
 from crawler.records import HostClosed
 from crawler.urls import host_of, web_url
@@ -94,6 +94,8 @@ class Fetcher:
         """By RFC 9309, a missing file allows everything, and one that cannot be reached allows nothing."""
         try:
             content = (await self.get(address, _ROBOTS)).body
+        except Postponed as failure:
+            return failure
         except Passing as failure:
             return type(failure)(f"robots.txt unreachable: {failure}")
         except CrawlFailure:

@@ -120,7 +120,7 @@ def test_a_long_retry_after_holds_in_later_crawls_for_up_to_a_day(open_site, ask
     assert start + wait <= closed.until <= datetime.now(UTC) + wait
 
     site.hits.clear()
-    assert first.again(closed_hosts=[closed]).sources[source].reason.endswith("come back later")
+    assert first.again(closed_hosts=[closed]).sources[source].reason == "the site asks us to come back later"
     assert not site.hits
 
     first.again(closed_hosts=[replace(closed, until=start)])
