@@ -1,6 +1,7 @@
 """Keeps what is quoted short, and within what each publisher allows."""
 
 from collections.abc import Iterable
+from itertools import groupby
 from typing import NamedTuple
 
 from newsblaster.store.reading.records import Report
@@ -29,6 +30,12 @@ class Allowance:
                 self._left[cited["article"]] -= len(cited["text"])
                 quotes.append(Quote(cited["text"], self._reports[cited["article"]]))
         return quotes
+
+
+def paragraphs(quotes: Iterable[Quote]) -> list[Quote]:
+    """Joins the sentences that come in a row from one article, so that it is cited once."""
+    runs = groupby(quotes, key=lambda quote: quote.source)
+    return [Quote(" ".join(quote.text for quote in run), source) for source, run in runs]
 
 
 def allowed(max_snippet: int | None, most: int) -> int:

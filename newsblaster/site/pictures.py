@@ -44,6 +44,11 @@ class Picture(NamedTuple):
         nearest = round(100 * self.width / self.height / RATIOS.step) * RATIOS.step
         return min(max(nearest, RATIOS[0]), RATIOS[-1])
 
+    @property
+    def is_landscape(self) -> bool:
+        """Whether it fills a card's frame with so little cropping that no head is lost."""
+        return 130 <= self.ratio <= 190
+
     def as_in(self, appearance: Appearance) -> "Picture":
         return Picture(*self[:6], *_attribution(appearance))
 

@@ -17,7 +17,6 @@ from newsblaster.store.reading import catalogue, editions, photos
 from newsblaster.store.reading.ledger import Ledger
 from newsblaster.store.reading.records import Appearance
 
-NARROWEST_LEAD, WIDEST_LEAD = 1.2, 2.0  # the shapes that suit the top of a story
 SHARP_WIDTH = 600
 
 
@@ -76,7 +75,7 @@ def _merit(picture: Picture, runs: list[Appearance]) -> tuple[object, ...]:
     return (
         max(run.edition for run in runs),
         len({run.outlet for run in runs if run.position == 0}),
+        picture.is_landscape,
         picture.has_large and picture.width >= SHARP_WIDTH,
-        NARROWEST_LEAD <= picture.width / picture.height <= WIDEST_LEAD,
         bool(picture.caption),
     )

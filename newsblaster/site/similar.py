@@ -1,6 +1,5 @@
 """Finds, once for each photo, the most alike among those before it and beside it."""
 
-import hashlib
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
@@ -8,6 +7,7 @@ from newsblaster.site.pictures import Picture
 from newsblaster.site.press import Press
 from newsblaster.store.reading import catalogue, photos
 from newsblaster.store.vectors import StoredVectors
+from pipeline.files import content_key
 
 if TYPE_CHECKING:
     from pipeline.encoders.encoders import Matrix
@@ -62,9 +62,7 @@ def _vectors(press: Press, kind: str, keys: dict[str, str]) -> tuple[list[str], 
 
 
 def _vector_key(press: Press, kind: str, picture: Picture) -> str:
-    """The encoders file a vector under a digest of what they were given."""
     if kind == "photo":
-        content = press.archive.thumbnail(picture.file, "small").read_bytes()
-    else:
-        content = max((a.caption for a in photos.appearances_of(press.archive, picture.id)), key=len).encode()
-    return hashlib.sha256(content).hexdigest()[:32]
+        return picture.file
+    captions = (appearance.caption for appearance in photos.appearances_of(press.archive, picture.id))
+    return content_key(max(captions, key=len).encode())

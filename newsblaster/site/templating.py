@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, TemplateNotFound
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFound
 
 from newsblaster.config import Config
 from newsblaster.errors import InputError
 from newsblaster.site import paths
 from newsblaster.site.assets import template_folders
-from newsblaster.site.extracts import shorten
+from newsblaster.site.extracts import paragraphs, shorten
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -36,7 +36,7 @@ def environment(config: Config) -> Environment:
         auto_reload=False,
     )
     templates.filters |= {"moment": moment, "day": day, "month": month, "counted": counted}
-    templates.filters |= {"shorten": shorten, "slug": paths.slug, "web": web}
+    templates.filters |= {"shorten": shorten, "paragraphs": paragraphs, "slug": paths.slug, "web": web}
     templates.globals |= {
         "site": config.site,
         "tasks": config.tasks,
@@ -49,7 +49,7 @@ def environment(config: Config) -> Environment:
 def fill(templates: Environment, name: str, page: str, values: dict[str, Any]) -> bytes:
     try:
         text = templates.get_template(name).render(values, page=page, root=paths.root_from(page))
-    except (TemplateError, UnicodeDecodeError) as error:
+    except Exception as error:  # a user's template can raise anything
         reason = f"there is no template {error}" if isinstance(error, TemplateNotFound) else error
         raise InputError(f"{_whereabouts(error) or name}: {reason}. The site stays as it was.") from error
     return NOT_IN_XML.sub("", text).encode()

@@ -34,6 +34,7 @@ function counted(number, one, many = `${one}s`) {
 }
 
 async function fetchFile(path) {
+  if (FROM_DISK) throw new Error("A page that is opened from disk may not read others.");
   const response = await fetch(new URL(path, ROOT), { cache: "no-cache" });
   if (!response.ok) throw new Error(`${response.url}: ${response.status}`);
   return response;
@@ -54,3 +55,9 @@ async function fetchPage(path) {
 
 /** For each grid that has more to show, the function that appends it. */
 const sequels = new WeakMap();
+
+// On a phone these rows scroll sideways.
+whenPresent(":is(.tabs, .sections) [aria-current]", (link) => {
+  const row = link.closest(".tabs, .sections");
+  row.scrollLeft = link.offsetLeft + (link.offsetWidth - row.offsetWidth) / 2;
+});

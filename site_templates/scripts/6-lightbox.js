@@ -62,7 +62,7 @@ class Lightbox {
     this.details.replaceChildren();
     this.lookAhead();
     // Where the page cannot be had, the link to it is still there.
-    if (!FROM_DISK) this.addDetails(tile, link.href).catch(console.warn);
+    this.addDetails(tile, link.href).catch(console.warn);
   }
 
   async addDetails(tile, address) {
@@ -75,7 +75,7 @@ class Lightbox {
   }
 
   async lookAhead() {
-    if (!this.neighbour(1) && !FROM_DISK) {
+    if (!this.neighbour(1)) {
       this.extending ??= Promise.resolve(sequels.get(this.tile.parentElement)?.()).catch(console.warn);
       await this.extending;
       this.extending = null;
@@ -93,4 +93,9 @@ document.addEventListener("click", (event) => {
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   (lightbox ??= new Lightbox()).open(link.parentElement);
+});
+
+// The style sheet shows this on a tile that is pointed at. Copying it here keeps it from being in the page twice.
+enhance((part) => {
+  for (const image of part.querySelectorAll(".tile img")) image.parentElement.dataset.caption = image.alt;
 });

@@ -11,8 +11,8 @@ from newsblaster.site.pictures import Picture
 from newsblaster.site.press import Press, Sheets
 from newsblaster.store.reading import editions, stories
 
-TOP_STORIES = 5
-STORIES_A_SECTION = 5
+TOP_STORIES = 6
+STORIES_A_SECTION = 4
 STRIP = 12
 STORIES_A_PAGE = 40
 STORIES_A_FEED = 50

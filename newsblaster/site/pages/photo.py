@@ -31,7 +31,7 @@ def photo(press: Press, key: str) -> Sheets:
         found for number in dict.fromkeys(a.story for a in kept) if (found := stories.shown(archive, number))
     ]
     sections = {section_of(tasks, stories.filings(archive, s)) for s in {a.story for a in appearances}}
-    similar = [found for other in catalogue.similar(press.ledger, key) if (found := press.picture(other))]
+    similar = list(filter(None, map(press.picture, catalogue.similar(press.ledger, key))))
     files = press.page(
         "photo.html",
         picture.page,

@@ -1,0 +1,51 @@
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.hosting import static_host
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not for the whole session, since Playwright keeps an event loop running in this thread."""
+    if CHROMIUM is None:
+        pytest.skip("the browser tests need chromium on the PATH (on Debian: apt install chromium)")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens pages with Playwright's options. An unexpected error in their consoles fails the test."""
+    pages, errors = [], []
+
+    def opened(expected_error=None, **options):
+        def note(message):
+            if message.type == "error" and not (expected_error and expected_error in message.text):
+                errors.append(f"{message.text} {message.location['url']}")
+
+        pages.append(page := browser.new_page(**options))
+        page.set_default_timeout(15_000)
+        page.on("console", note)
+        page.on("pageerror", errors.append)
+        return page
+
+    yield opened
+    for page in pages:
+        page.close()
+    assert not errors
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture(scope="module")
+def site(browser, built_demo):
+    """The address of the demo's site, on a host that only serves files."""
+    with static_host(built_demo.folder / "output") as url:
+        yield url

@@ -1,0 +1,82 @@
+"""The config's say in the site."""
+
+from io import BytesIO
+
+import feedparser
+import pytest
+
+from newsblaster.errors import InputError
+from newsblaster.site import paths
+from tests.newsblaster.site.reader import contents, faults, page, text, tiles
+
+
+def override(room, name, content):
+    file = room.config.path.parent / "mine" / name
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(content)
+    room.configure('[site]\ntemplates = "mine"')
+
+
+def test_a_site_is_private_until_the_config_says_otherwise(room):
+    story = paths.story(room.story())
+    room.night()
+    assert page(room.output, story).xpath("//meta[@name='robots']/@content | //form/@action") == [
+        "noindex",
+        "../suggest",
+    ]
+    room.configure(
+        '[site]\nindexable = true\nurl = "https://a.test/news"\nfeedback_url = "https://b.test/x/"'
+    )
+    room.publish()
+    tree = page(room.output, story)
+    assert tree.xpath("//meta[@name='robots']/@content | //form/@action") == ["https://b.test/x/suggest"]
+    assert dict(tree.forms[0].form_values()) == {"item": "1", "task": "section", "page": story}
+    assert "form-action 'self' https://b.test" in tree.xpath("string(//meta[@http-equiv]/@content)")
+    assert not (room.output / paths.NO_SERVER).read_bytes()
+    [entry] = feedparser.parse(BytesIO((room.output / paths.feed("world")).read_bytes())).entries
+    assert entry.link == f"https://a.test/news/{story}"
+
+
+def test_a_users_own_tasks_get_pages_and_lose_them_again(room):
+    room.configure(
+        '[tasks.sport]\nunder = "section.sports"\ncategories = { "Fútbol" = "Goals", Tennis = "Aces" }'
+    )
+    photo = room.photo(sport="fútbol")
+    room.story(section="sports", shows=[photo])
+    room.night()
+    assert tiles(room.output, paths.grid("sport/fútbol")) == [photo]
+    assert (
+        text(room.output, paths.grid("section/sports"), "//nav[@aria-label='Sport']")
+        == "All 1 Fútbol 1 Tennis 0"
+    )
+    assert not faults(room.output)
+
+    room.configure("[tasks.section.categories]\nsports = false")
+    room.publish()
+    assert not [path for path in contents(room.output) if "sport" in path]
+    assert not faults(room.output)
+
+
+def test_templates_and_styles_can_be_overridden(room):
+    story = room.story()
+    room.night()
+    override(
+        room, "story.html", '{% extends "base.html" %}{% block main %}Mine: {{ story.title }}{% endblock %}'
+    )
+    override(room, "styles/0-mine.css", ":root { --accent: teal }")
+    room.publish()
+    assert text(room.output, paths.story(story)) == "Mine: Levee breaks"
+    assert (room.output / "assets/site.css").read_text().endswith("teal }")
+
+
+@pytest.mark.parametrize(
+    "mistake", ["{% if %}", "{{ nonesuch }}", "{{ story.title + 1 }}", "{% include 'no' %}"]
+)
+def test_a_broken_template_is_named_and_the_site_stays(room, mistake):
+    room.story()
+    room.night()
+    before = contents(room.output)
+    override(room, "story.html", f"\n{mistake}")
+    with pytest.raises(InputError, match=r"mine.story\.html, line 2"):
+        room.publish()
+    assert contents(room.output) == before
