@@ -1,0 +1,57 @@
+"""Texts as counts of their words, or of their commonest phrases."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Self
+
+from scipy.sparse import csr_array, safely_cast_index_arrays
+from sklearn.feature_extraction import DictVectorizer
+
+from pipeline.stories.words import ENGLISH, terms
+
+KEPT_BY_LENGTH = {1: 500, 2: 100, 3: 20, 4: 4}
+
+
+@lru_cache(maxsize=20_000)  # cross-validation meets each text many times
+def stems(text: str) -> tuple[str, ...]:
+    return tuple(terms(text, ENGLISH))
+
+
+def _ngrams(text: str, length: int) -> Iterator[str]:
+    return map(" ".join, zip(*(stems(text)[start:] for start in range(length)), strict=False))
+
+
+class WordCounts:
+    """A column for each stem, function words aside."""
+
+    def fit(self, texts: Sequence[str]) -> Self:
+        self._columns = DictVectorizer().fit([dict.fromkeys(self._vocabulary(texts), 1)])
+        return self
+
+    def transform(self, texts: Sequence[str]) -> csr_array:
+        counts = csr_array(self._columns.transform(Counter(self._terms(text)) for text in texts))
+        counts.indices, counts.indptr = safely_cast_index_arrays(counts)  # trees and SVMs take only 32 bits
+        return counts
+
+    @property
+    def columns(self) -> dict[str, int]:
+        return self._columns.vocabulary_  # type: ignore[no-any-return]
+
+    def _vocabulary(self, texts: Sequence[str]) -> Iterable[str]:
+        return (term for text in texts for term in self._terms(text))
+
+    def _terms(self, text: str) -> Iterable[str]:
+        return stems(text)
+
+
+class CommonNgrams(WordCounts):
+    """The 624 commonest 1- to 4-grams, formed after function words are gone (HaCohen-Kerner et al. 2015)."""
+
+    def _vocabulary(self, texts: Sequence[str]) -> Iterable[str]:
+        for length, kept in KEPT_BY_LENGTH.items():
+            counts = Counter(ngram for text in texts for ngram in _ngrams(text, length))
+            yield from (ngram for ngram, _ in counts.most_common(kept))
+
+    def _terms(self, text: str) -> Iterable[str]:
+        return (ngram for length in KEPT_BY_LENGTH for ngram in _ngrams(text, length))
