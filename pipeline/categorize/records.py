@@ -1,8 +1,15 @@
 """Tasks, the items that they sort, and what comes of it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
+
+# Listed apart from their estimators, so that a config is checked without loading them.
+METHOD_NAMES = (
+    *("default", "rocchio", "naive-bayes", "knn", "svm", "tree", "forest", "bins", "density", "rules"),
+    *("subject-verb", "color", "sift-vlad", "confident-image"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,3 +60,11 @@ class Prediction:
     confidence: float
     probabilities: dict[str, float]
     evidence: tuple[str, ...] = ()  # the words that decided it, where a method can tell
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """A method by name, and the values of its options."""
+
+    method: str = "default"
+    options: Mapping[str, object] = field(default_factory=dict, hash=False)

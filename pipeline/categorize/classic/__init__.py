@@ -15,6 +15,7 @@ from pipeline.categorize.classic.naive_bayes import NaiveBayes
 from pipeline.categorize.classic.rocchio import Rocchio
 from pipeline.categorize.classic.rules import Rules
 from pipeline.categorize.classic.sift_vlad import SiftVladSvm
+from pipeline.categorize.classic.subject_verb import SubjectVerb
 from pipeline.categorize.classic.svm import Svm
 from pipeline.categorize.classic.tree import Tree
 
@@ -33,6 +34,7 @@ ESTIMATORS: dict[str, type[Method]] = {
     "bins": Bins,
     "density": Density,
     "rules": Rules,
+    "subject-verb": SubjectVerb,
     "color": Color,
     "sift-vlad": SiftVladSvm,
     "confident-image": ConfidentImage,

@@ -5,21 +5,31 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.linear_model import LogisticRegression
+from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-from pipeline.categorize.default import library
+from pipeline.categorize.default.batch import Batch, Scores
+from pipeline.categorize.default.conventions import conventions
+from pipeline.categorize.default.correction import Correction
+from pipeline.categorize.default.experts import one_hot
+from pipeline.categorize.default.installed import Installed
+from pipeline.categorize.default.publishers import Desk, Publishers
+from pipeline.categorize.default.syllabus import Syllabus
 from pipeline.categorize.records import Item, Task
 from pipeline.encoders import Encoders
-from pipeline.text import opening
+from pipeline.errors import UnusableInputError
 
-
-def _words(item: Item) -> str:
-    return item.caption or opening(item.title, item.text)
+EDITOR_NOISE, PUBLISHER_NOISE = 0.4, 2.0
+ITEMS_AT_ONCE = 1000
 
 
 class DefaultCategorizer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Starts from what ships, and lets three teachers revise it in turn, so that each outweighs the last:
+
+    the sections that publishers gave to `unlabelled` articles, the item's own publisher, and the labels given
+    to `fit`, of which there may be none. Without `shipped` it starts from the labels' frequencies.
+    """
+
     def __init__(
         self, task: Task, encoders: Encoders, unlabelled: Sequence[Item] = (), shipped: bool = True
     ) -> None:
@@ -29,25 +39,66 @@ class DefaultCategorizer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.shipped = shipped
 
     def fit(self, X: Sequence[Item], y: Sequence[str]) -> Self:
+        check_consistent_length(X, y)
+        if strays := sorted(set(map(str, y)) - set(self.task.labels)):
+            raise UnusableInputError(
+                f"The task {self.task.id!r} has no category {strays[0]!r}. It has: {', '.join(self.task.labels)}."
+            )
         self.classes_ = np.array(sorted(self.task.labels))
-        known = [(f"{c.name}: {c.description}", c.id) for c in self.task.categories]
-        self.scenes_ = list(known) if self.shipped else []
-        if self.shipped:
-            known += library.texts(self.task.id, "articles" if self.task.subject == "story" else "captions")
-            self.scenes_ += library.texts(self.task.id, "scenes")
-        texts, labels = zip(*(pair for pair in known if pair[1] in self.task.labels), strict=True)
-        vectors = [*self.encoders.shipped.texts(texts), *self.encoders.texts([_words(item) for item in X])]
-        self.words_ = LogisticRegression(C=20, max_iter=300).fit(vectors, [*labels, *y])
+        labels = one_hot(y, self.task.labels)
+        self._frequencies = (labels.sum(axis=0) + 1) / (len(labels) + len(self.classes_))
+        self._installed: Installed | None = None
+        self._publishers: Publishers | None = None
+        self._from_archive: Correction | None = None
+        self._from_editor: Correction | None = None
+        self._conventions = np.eye(len(self.classes_))
+        if self.shipped and len(self.classes_) > 1:
+            self._install()
+        if len(X):
+            predicted = self._probabilities(X)
+            if self.shipped:
+                self._conventions = conventions(predicted, labels)
+            self._from_editor = Correction(
+                self._batch(X), predicted @ self._conventions, labels, EDITOR_NOISE
+            )
+            self._from_editor.calibrate()
         return self
 
-    def predict_proba(self, X: Sequence[Item]) -> NDArray[np.float64]:
-        scores = self.words_.predict_log_proba(self.encoders.texts([_words(item) for item in X]))
-        scores[[not _words(item) for item in X]] = 0
-        photos = {n: item.image for n, item in enumerate(X) if item.image}
-        if photos and self.scenes_ and self.encoders.sees and self.task.subject == "photo":
-            prompts, labels = zip(*self.scenes_, strict=True)
-            match = self.encoders.photos(list(photos.values())) @ self.encoders.shipped.prompts(prompts).T
-            scores[list(photos)] += 100 * np.column_stack(
-                [match[:, np.array(labels) == c].max(axis=1) for c in self.classes_]
-            )
-        return np.asarray(softmax(scores, axis=1), np.float64)
+    def predict_proba(self, X: Sequence[Item]) -> Scores:
+        check_is_fitted(self)
+        return self._probabilities(X)[:, np.argsort(self.task.labels)]
+
+    def predict(self, X: Sequence[Item]) -> NDArray[np.str_]:
+        best = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])
+
+    def _install(self) -> None:
+        syllabus = Syllabus(self.task, self.encoders)
+        self._installed = Installed(syllabus, self.encoders)
+        if self.task.subject != "story":
+            return
+        filed = [item for item in self.unlabelled if Desk.of(item).is_named]
+        predicted = self._probabilities(filed)
+        self._publishers = Publishers(syllabus.publisher_words(), self.task.labels, syllabus.shares())
+        if filed:
+            weak_labels = self._publishers.fit(filed, predicted).revise(filed, predicted)
+            self._from_archive = Correction(self._batch(filed), predicted, weak_labels, PUBLISHER_NOISE)
+
+    def _probabilities(self, items: Sequence[Item]) -> Scores:
+        """By as much of the model as is fitted, in the task's order of categories."""
+        rows = np.tile(self._frequencies, (len(items), 1))
+        for start in range(0, len(items), ITEMS_AT_ONCE):
+            part = slice(start, start + ITEMS_AT_ONCE)
+            batch = self._batch(items[part])
+            if self._installed:
+                rows[part] = self._installed.probabilities(batch)
+            if self._from_archive:
+                rows[part] = self._from_archive.revise(batch, rows[part])
+            if self._publishers:
+                rows[part] = self._publishers.revise(batch.items, rows[part])
+            if self._from_editor:
+                rows[part] = self._from_editor.revise(batch, rows[part] @ self._conventions)
+        return rows
+
+    def _batch(self, items: Sequence[Item]) -> Batch:
+        return Batch(items, self.task, self.encoders)
