@@ -4,15 +4,17 @@ from dataclasses import replace
 
 from crawler.extract import facts
 from crawler.extract.body import find_standfirst, find_text
-from crawler.extract.captions import Captioner
 from crawler.extract.column import find_column
+from crawler.extract.frames import Frames
 from crawler.extract.headline import Headline, find_headline
+from crawler.extract.hints import FIGURE
 from crawler.extract.layout import Box, Layout, Line, lay_out
 from crawler.extract.markup import is_cut_short, parse_html
 from crawler.extract.metadata import Metadata
 from crawler.extract.page import Image, Page
 from crawler.extract.photos import declared_photo, pair_photos
 from crawler.extract.pictures import find_candidates
+from crawler.extract.published import find_published
 from crawler.extract.verdict import rejection, without_prompts
 
 LONGEST_GALLERY_INTRODUCTION = 2  # paragraphs
@@ -29,7 +31,7 @@ def extract(markup: bytes, url: str, content_type: str = "") -> Page:
     header = layout.lines[max(top - 5, 0) : top + 25]
     page = Page(
         title=headline.text,
-        published=facts.published(metadata, layout, header),
+        published=find_published(metadata, layout, header),
         authors=facts.authors(metadata, header),
         language=facts.language(metadata, layout),
         section=facts.section(metadata),
@@ -46,8 +48,12 @@ def extract(markup: bytes, url: str, content_type: str = "") -> Page:
 def _contents(layout: Layout, headline: Headline, metadata: Metadata) -> tuple[list[Line], list[Image]]:
     column = find_column(layout, headline.box)
     text = find_text(layout, column, headline) if column else []
-    text = find_standfirst(layout, text, headline, metadata) + text
+    standfirst = find_standfirst(layout, text, headline, metadata)
+    text = standfirst + text
     surely_text = {line.index for line in column.paragraphs} if column else set()
+    for line in standfirst:
+        if metadata.is_description(line.text) and not line.box.context & FIGURE:
+            surely_text.add(line.index)
     if headline.box:
         surely_text.add(headline.box.start)
 
@@ -58,7 +64,7 @@ def _contents(layout: Layout, headline: Headline, metadata: Metadata) -> tuple[l
         start = end = min(surely_text, default=0)
         end = text[-1].index + 1 if text else end
     candidates = find_candidates(layout, root, start, end, metadata)
-    photos, captions = pair_photos(candidates, Captioner(layout, candidates, surely_text))
+    photos, captions = pair_photos(candidates, Frames(layout, candidates, surely_text))
     return [line for line in text if line not in captions], photos
 
 

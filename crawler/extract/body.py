@@ -4,9 +4,8 @@ import re
 
 from crawler.extract.column import Column
 from crawler.extract.headline import Headline
-from crawler.extract.hints import CAPTION, CREDIT, FIGURE, NOT_TEXT, QUOTE, STANDFIRST
+from crawler.extract.hints import CAPTION, CREDIT, FIGURE, NOT_TEXT, PLAYER, QUOTE, STANDFIRST
 from crawler.extract.layout import HEADINGS, Layout, Line
-from crawler.extract.markup import gist
 from crawler.extract.metadata import Metadata
 from crawler.extract.prose import TEXT_TAGS, holder, kind, weigh
 
@@ -27,7 +26,8 @@ def find_text(layout: Layout, column: Column, headline: Headline) -> list[Line]:
 
     def is_text(line: Line) -> bool:
         box = line.box
-        if box.context & NOT_TEXT or _is_signpost(line) or line.text == headline.text:
+        unwanted = NOT_TEXT & ~PLAYER if box.context & QUOTE else NOT_TEXT  # a quoted post, in an embed
+        if box.context & unwanted or _is_signpost(line) or line.text == headline.text:
             return False
         if box.context & QUOTE:
             return True
@@ -60,8 +60,6 @@ def find_standfirst(layout: Layout, text: list[Line], headline: Headline, metada
     """The introduction between the headline and the text."""
     end = text[0].index if text else len(layout.lines)
     start = headline.box.end if headline.box else max(end - 10, 0)
-    descriptions = (metadata.tag("description"), metadata.tag("og:description"))
-    openings = tuple(gist(description[:120])[:60] for description in descriptions if len(description) > 30)
     seen = {headline.text, *(line.text for line in text)}
     found = []
     for line in layout.lines[start : min(end, start + LINES_IN_A_HEADER)]:
@@ -69,7 +67,7 @@ def find_standfirst(layout: Layout, text: list[Line], headline: Headline, metada
         if line.text in seen or line.linked > 0.5 or line.size < 15 or context & (CAPTION | CREDIT):
             continue
         looks_like_one = context & STANDFIRST or (weigh(line) > 50 and not context & FIGURE)
-        if (looks_like_one and not context & NOT_TEXT) or gist(line.text[:120]).startswith(openings):
+        if (looks_like_one and not context & NOT_TEXT) or metadata.is_description(line.text):
             found.append(line)
             seen.add(line.text)
     return found

@@ -1,8 +1,9 @@
-"""The caption and credit that belong to each picture."""
+"""Sorting the lines of a picture's frame into caption, credit and the rest."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import islice
 
 from crawler.extract.credits import AGENCIES, is_names, split_credit, tidy_credit
 from crawler.extract.hints import (
@@ -18,13 +19,18 @@ from crawler.extract.hints import (
     UNSEEN,
     WIDGET,
 )
-from crawler.extract.layout import HEADINGS, Box, Layout, Line
+from crawler.extract.layout import HEADINGS, INLINE, Box, Line
 from crawler.extract.markup import gist
 from crawler.extract.pictures import Candidate
-from crawler.extract.prose import SENTENCE_ENDS, Totals
+from crawler.extract.prose import SENTENCE_ENDS
 
+CONTROL = re.compile(
+    r"(?:\w+ )?\d+ ?(?:/|of|von|de|sur|di|av|van|z) ?\d+|of|/|[.… ]+|(?:show |read |see )?(?:more|less)"
+    r"|(?:(?:hide|show|toggle|image|photo) )?caption[,:]?|(?:enlarge|expand|zoom|open|view)(?: \w+){0,4}:?"
+    r"|advertisement|anzeige|close|previous|next",
+    re.I,
+)
 DEEPEST_FRAME = 12
-MOST_LINES = 14
 LONGEST_UNNAMED = 350  # letters in a caption that no markup calls one
 
 
@@ -35,49 +41,13 @@ class Caption:
     lines: list[Line]
 
 
-class Captioner:
-    """Reads a picture's frame: the boxes around it that hold no other photo and none of the article's text."""
-
-    def __init__(self, layout: Layout, candidates: list[Candidate], article: set[int]) -> None:
-        self.lines = layout.lines
-        self.article = Totals(line.index in article for line in layout.lines)
-        self.photo_in: dict[Box, str | None] = {}  # None where there are several
-        for candidate in candidates:
-            for box in candidate.box.outwards():
-                if self.photo_in.get(box, "") in (candidate.photo, None):
-                    break
-                self.photo_in[box] = None if box in self.photo_in else candidate.photo
-
-    def caption(self, candidate: Candidate) -> Caption:
-        best = Caption("", "", [])
-        frame = candidate.box
-        for box in islice(candidate.box.outwards(), 1, DEEPEST_FRAME):
-            if self.photo_in[box] != candidate.photo or self.article[box] or box.end - box.start > MOST_LINES:
-                break
-            if (box.start, box.end) != (frame.start, frame.end):
-                best = _read(self.lines[box.start : box.end], box, candidate, best)
-                if best.text:
-                    return best
-            frame = box
-        return _read(self._following(frame), frame, candidate, best)
-
-    def _following(self, frame: Box) -> list[Line]:
-        """The lines in the element after the frame, if they are called a caption or repeat the alt text."""
-        sibling = frame.element.getnext()
-
-        def is_in_sibling(line: Line) -> bool:
-            boxes = islice(line.box.outwards(), 4)
-            return any(box.element is sibling and box not in self.photo_in for box in boxes)
-
-        lines = list(takewhile(is_in_sibling, self.lines[frame.end : frame.end + 4]))
-        return lines if any(line.box.context & (CAPTION | CREDIT) for line in lines) else []
-
-
-def _read(lines: list[Line], frame: Box, candidate: Candidate, so_far: Caption) -> Caption:
+def read_caption(lines: list[Line], frame: Box, candidate: Candidate, so_far: Caption) -> Caption:
+    """`so_far` is what a smaller frame gave: at most a credit."""
     named, unnamed, credits = [], [], []
     for line in lines:
         hints, nearest = _hints_within(line, frame)
-        if line.box.hints & (WIDGET | UNSEEN) and not line.box.hints & (CAPTION | CREDIT):
+        is_tool = line.box.hints & (WIDGET | UNSEEN) and not line.box.hints & (CAPTION | CREDIT)
+        if (is_tool and not repeats_alt(line, candidate)) or CONTROL.fullmatch(line.text):
             continue
         if (
             nearest & (CREDIT | BYLINE)
@@ -116,13 +86,17 @@ def _could_be_a_credit(line: Line, hints: int) -> bool:
 
 
 def _could_be_a_caption(line: Line, hints: int, candidate: Candidate) -> bool:
-    if hints & CREDIT or (candidate.alt and gist(line.text) == gist(candidate.alt) and line.box.tag != "h1"):
+    if hints & CREDIT or repeats_alt(line, candidate):
         return True
     if hints & (WIDGET | BYLINE | DATE | BARRIER | ELSEWHERE | QUOTE | UNSEEN) or line.linked > 0.5:
         return False
     if line.index < candidate.box.start or line.box.tag in HEADINGS or not any(map(str.isalpha, line.text)):
         return False
     return bool(hints & FIGURE) or (not hints & STANDFIRST and line.size <= LONGEST_UNNAMED)
+
+
+def repeats_alt(line: Line, candidate: Candidate) -> bool:
+    return len(candidate.alt) > 15 and gist(line.text).startswith(gist(candidate.alt))
 
 
 def _distinct(lines: Iterable[Line]) -> list[Line]:
@@ -141,4 +115,10 @@ def _reads_as_credit(lines: list[Line]) -> bool:
         return True
     if len(lines) == 1 or not is_names(last) or last.endswith((".", "。")):
         return False
+    if (
+        lines[-1].box.tag not in INLINE
+        and lines[-1].box is not lines[-2].box
+        and len(last) < len(lines[-2].text)
+    ):
+        return True
     return lines[-2].text.endswith(SENTENCE_ENDS) or last.isupper() or bool(AGENCIES.search(last))

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from crawler.extract.hints import CAPTION, ELSEWHERE, FIGURE, QUOTE
+from crawler.extract.hints import BARRIER, CAPTION, ELSEWHERE, FIGURE, PAID, QUOTE
 from crawler.extract.layout import HEADINGS, Box, Layout
-from crawler.extract.prose import Totals
+from crawler.extract.prose import TEXT_TAGS, Totals, weigh
 
 LONGEST_TEASER = 450
 SINGLE_BLOCKS = HEADINGS | {"p", "li", "td", "tr"}
@@ -15,15 +15,27 @@ def mark_teasers(layout: Layout) -> None:
     lines = layout.lines
     length = Totals(len(line.text) for line in lines)
     linked = Totals(len(line.text) * line.linked for line in lines)
+    headings = Totals(line.box.tag in HEADINGS for line in lines)
     linked_headings = Totals(line.linked > 0.8 and line.box.tag in HEADINGS for line in lines)
     for box in layout.boxes:
-        if box.end - box.start < 2 or not linked[box] or box.tag in SINGLE_BLOCKS:
+        if box.end - box.start < 2 or box.tag in SINGLE_BLOCKS or box.context & (CAPTION | QUOTE):
             continue
-        if box.context & (CAPTION | QUOTE) or box.hints & FIGURE:
-            continue
-        is_card = length[box] < LONGEST_TEASER and (linked_headings[box] or box.tag == "article")
-        if is_card or linked[box] > 0.5 * length[box]:
+        is_card = (
+            length[box] < LONGEST_TEASER and (headings if box.tag == "article" else linked_headings)[box]
+        )
+        if (is_card or linked[box] > 0.5 * length[box]) and not box.hints & FIGURE:
             box.hints |= ELSEWHERE
+
+
+def mark_paywalls(layout: Layout) -> None:
+    """A box called "paywall" is a barrier unless it is made of paragraphs."""
+    boxes = [box for box in layout.boxes if box.hints & PAID and box.tag not in TEXT_TAGS]
+    if boxes:
+        length = Totals(line.size for line in layout.lines)
+        prose = Totals(line.size if weigh(line) > 50 else 0 for line in layout.lines)
+        for box in boxes:
+            if prose[box] < 0.7 * length[box]:
+                box.hints |= BARRIER
 
 
 def vouch_for(layout: Layout, trusted: Iterable[Box]) -> set[Box]:

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import islice
 
-from crawler.extract.clutter import mark_teasers, vouch_for
+from crawler.extract.clutter import mark_paywalls, mark_teasers, vouch_for
 from crawler.extract.hints import BODY, CAPTION, COMMENTS, ELSEWHERE, NOT_TEXT
 from crawler.extract.layout import Box, Layout, Line
 from crawler.extract.prose import Totals, holder, kind, weigh
@@ -24,6 +24,7 @@ class Column:
 def find_column(layout: Layout, headline: Box | None) -> Column | None:
     """Take the best group of like paragraphs, then the box that holds them and any that continue them."""
     mark_teasers(layout)
+    mark_paywalls(layout)
     anchors = [headline] if headline else []
     vouch_for(layout, anchors)
     weights = [weigh(line) for line in layout.lines]

@@ -5,21 +5,23 @@ import re
 from crawler.extract.markup import squeeze
 
 LABELS = (
-    r"(?:(?:file|archive?|arkiv|symbol|stock|illustrations?) ?)?"
-    r"(?:[pf]h?otos?|photograph(?:y|er)?|fotograf\w{0,2}|fotó|pictures?|pic|images?|imagen|imagem|bild(?:er|quelle)?"
-    r"|illustration|ilustración|grafik|graphic|screenshot|collage|montage|cr[eé]dit(?:s|os?)?|copyright|source"
-    r"|quelle|fuente|fonte|beeld|kuva|mynd|ljósmynd|zdjęcie|źródło|zdroj|фото|источник|写真|撮影|사진|图片?)"
-    r"(?: (?:credits?|source|courtesy|photo))?"
+    r"(?:(?:file|archive?|arkiv|symbol|stock|illustrations?|presse?) ?)?"
+    r"(?:[pf]h?otos?|photograph(?:y|er)?|fotograf\w{0,2}|fotoğraf|fotó|pictures?|pic|images?|image[nm]"
+    r"|bild(?:er|quelle|rechte)?|illustration|ilustración|grafik|graphic|screenshot|collage|montage|copyright"
+    r"|cr[eé]dit(?:s|os?)?|source|quelle|fuente|fonte|beeld|kuva|mynd|ljósmynd|zdjęcie|źródło|zdroj"
+    r"|фото|источник|写真|撮影|사진|图片?)"
+    r"(?: (?:credits?|source|courtesy|photo|illustration))?"
 )
 AGENCIES = re.compile(
-    r"\b(?:AP|AFP|EPA|EFE|PA|APA|ANSA|ANP|NTB|TT|PTI|ANI|AAP|PAP|ČTK|TASS|UPI|SIPA|DPA|dpa|ＡＰ|(?i:reuters|getty"
-    r"|associated press|canadian press|europa press|agence france|shutterstock|istock\w*|alamy|imago|keystone|scanpix"
-    r"|bloomberg|anadolu|xinhua|kyodo|yonhap|picture.alliance|unsplash|pixabay|pexels|wikimedia|flickr|adobe"
-    r"|photo|foto|images|handout|supplied|courtesy|pool))\b"
+    r"\b(?:AP|AFP|EPA|EFE|PA|APA|ANSA|ANP|NTB|TT|PTI|ANI|AAP|PAP|ČTK|TASS|UPI|SIPA|DPA|dpa|(?i:reuters|getty"
+    r"|associated press|canadian press|europa press|agence france|shutterstock|istock\w*|alamy|imago|keystone"
+    r"|scanpix|bloomberg|anadolu|xinhua|kyodo|yonhap|picture.alliance|unsplash|pixabay|pexels|wikimedia"
+    r"|flickr|adobe stock|photo|foto|images|handout|supplied|courtesy|pool|privat|archiv|archivo))\b"
 )
 LABEL = re.compile(rf"(?:©|Ⓒ|ⓒ|\(c\)|(?<!\w){LABELS}(?: ?[:：=]| by\b| courtesy\b| via\b)|\bfot\.)\s*", re.I)
 LAST_BRACKETS = re.compile(r"[(\[（]((?:[^()\[\]（）]|\([^()]*\))+)[)\]）][. ]*$")
 SENTENCE_END = re.compile(r"(?:\w\w[.!?]|[.!?][\"”»“]|\)\.| [|/–—]) ")
+SLASHED_NAMES = re.compile(r"[^\W\d]{2} ?/ ?[^\W\d]{2}")
 EDGES = " |/–—-·•,;:＝"
 LONGEST_CREDIT = 120
 
@@ -53,12 +55,21 @@ def _credit_start(text: str) -> int:
         opens_a_sentence = not label[0][0].islower() or not before or not before[-1].isalnum()
         if opens_a_sentence and (before or "©" in label[0] or is_names(after)):
             return label.start()
-    if brackets and (AGENCIES.search(brackets[1]) or "/" in brackets[1]) and is_names(brackets[1]):
-        return brackets.start()
+    if brackets and is_names(brackets[1]):
+        follows_a_sentence = (
+            text[: brackets.start()].rstrip().endswith((".", "!", "?")) and " " in brackets[1]
+        )
+        if follows_a_sentence or AGENCIES.search(brackets[1]) or SLASHED_NAMES.search(brackets[1]):
+            return brackets.start()
     starts = [0] * (tail == 0) + [end.end() for end in SENTENCE_END.finditer(text, tail)]
     for start in starts:
         rest = text[start:]
-        if (AGENCIES.search(rest) or "/" in rest) and is_names(rest) and not re.search(r"\w{3}\. ", rest):
+        is_set_off = text[:start].endswith((" | ", ". / "))
+        if (
+            (is_set_off or AGENCIES.search(rest) or SLASHED_NAMES.search(rest))
+            and is_names(rest)
+            and not re.search(r"\w{3}\. ", rest)
+        ):
             return start
     return len(text)
 

@@ -2,10 +2,7 @@
 
 import re
 import unicodedata
-from contextlib import suppress
-from datetime import UTC, datetime
-
-from dateutil import parser
+from datetime import UTC, datetime, timedelta, timezone
 
 # How each month's name starts, without accents, in the main languages of Europe, Turkish and Indonesian
 MONTH_STEMS = (
@@ -36,8 +33,8 @@ SPELLINGS = [
         rf"{DAY} {MONTH} (?P<year>\d\d)(?= \d\d?:)",  # RFC 822
     )
 ]
-ZONES = {
-    name: int(hours * 3600)
+ZONES = {  # hours ahead of UTC
+    name: hours
     for hours, names in {
         0: "Z UT UTC GMT", 1: "BST CET MEZ", 2: "CEST MESZ EET SAST", 3: "EEST MSK", 5.5: "IST", 8: "HKT SGT",
         9: "JST KST", 10: "AEST", 11: "AEDT", -4: "EDT", -5: "EST ET CDT", -6: "CST CT MDT", -7: "MST MT PDT",
@@ -46,8 +43,9 @@ ZONES = {
     for name in names.split()
 }  # fmt: skip
 CLOCK = re.compile(
-    r"(?<![\d:+])(?P<time>\d\d?[:h]\d\d(?::\d\d)?)(?:\.\d+)? ?(?P<half>[ap]\.?m\b\.?)? ?"
-    rf"(?:(?:gmt|utc)?(?P<offset>[+-]\d\d:?\d\d)|(?P<zone>{'|'.join(ZONES).lower()})\b)?"
+    r"(?<![\d:+])(?P<hour>[01]?\d|2[0-3])[:h](?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:\.\d+)?)?"
+    r" ?(?:(?P<half>[ap])\.?m\b\.?)? ?"
+    r"(?:(?:gmt|utc)?(?P<sign>[+-])(?P<hours>[01]?\d):?(?P<minutes>[0-5]\d)?|(?P<zone>[a-z]{1,4})\b)?"
 )
 ACCENTS = re.compile("[\u0300-\u036f]")
 EPOCH = re.compile(r"(1\d{9})(?:\d{3})?")
@@ -81,11 +79,16 @@ def _spelled(text: str) -> datetime | None:
         midnight = datetime(year if year > 99 else 2000 + year, month, day, tzinfo=UTC)
     except ValueError:
         return None
-    if clock := CLOCK.search(text):
-        zone = clock["offset"] or (clock["zone"] or "").upper()
-        with suppress(ValueError):
-            time = f"{clock['time'].replace('h', ':')} {clock['half'] or ''} {zone}"
-            moment = parser.parse(time, default=midnight, tzinfos=ZONES)
-            moment.utcoffset()  # raises if the offset is a day or more
-            return moment
-    return midnight
+    clock = CLOCK.search(text)
+    return _at(clock, midnight) if clock else midnight
+
+
+def _at(clock: re.Match[str], day: datetime) -> datetime:
+    hour, minute, second = (int(clock[part] or 0) for part in ("hour", "minute", "second"))
+    if clock["half"] and hour <= 12:
+        hour = hour % 12 + 12 * (clock["half"] == "p")
+    offset = timedelta(hours=ZONES.get((clock["zone"] or "").upper(), 0))
+    if clock["sign"]:
+        offset = timedelta(hours=int(clock["hours"]), minutes=int(clock["minutes"] or 0))
+    zone = timezone(-offset if clock["sign"] == "-" else offset)
+    return day.replace(hour=hour, minute=minute, second=second, tzinfo=zone)

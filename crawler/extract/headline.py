@@ -26,9 +26,17 @@ def find_headline(layout: Layout, metadata: Metadata) -> Headline:
     sites = {gist(name) for name in (metadata.tag("og:site_name"), metadata.claim("publisher")) if name}
     shown = _best_heading(layout, [*declared, tab], sites)
     for title in declared:
-        if gist(title) not in sites and not (shown.text and title.endswith(("...", "…"))):
+        if _is_abridged(title, shown.text):
+            return shown
+        if gist(title) not in sites:
             return Headline(_without_site(title, shown.text, sites, metadata.url), shown.box)
     return shown if shown.box else Headline(max(SEPARATOR.split(tab), key=len), None)
+
+
+def _is_abridged(title: str, heading: str) -> bool:
+    """Search engines once capped a headline at 110 characters, and templates still cut it there."""
+    is_cut = len(title) >= 100 or title.endswith(("...", "…"))
+    return is_cut and bool(heading) and gist(heading).startswith(gist(title)[:-3])
 
 
 def _best_heading(layout: Layout, titles: list[str], sites: set[str]) -> Headline:

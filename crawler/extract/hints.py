@@ -23,6 +23,7 @@ HIDDEN = 1 << 11
 UNSEEN = 1 << 12  # for screen readers only
 QUOTE = 1 << 13
 PLAYER = 1 << 14
+PAID = 1 << 15  # either the text that is for sale or the prompt to buy it
 
 NOT_TEXT = (
     CAPTION | CREDIT | BYLINE | DATE | WIDGET | PLAYER | ELSEWHERE | COMMENTS | BARRIER | HIDDEN | UNSEEN
@@ -43,16 +44,18 @@ VOCABULARY = {
     DATE: r"date\b|dateline|time\b|timestamp|datetime|datum|fecha|publish(ed|date)|pubdate|posted|updated",
     PLAYER: r"\w*player|video|audio|podcast",
     WIDGET: r"shar(e|ing)|social|tags\b|tag ?(list|cloud)|keywords|topics|tool ?(bar|s\b|tip)|breadcrumb"
-    r"|meta(data|text|info)?\b|postmeta|pagina|pager|print\b|button|btn\b|rating|vote|poll\b|feedback|disclaimer"
-    r"|disclosure|toc\b|kicker|overline|icon\b|logo\b|badge|counter|actions\b|follow|bookmark|nocontent",
+    r"|(post|entry)?meta(data|info)?\b|pagina|pager|print\b|button|btn\b|rating|vote|poll\b"
+    r"|feedback|disclaimer|disclosure|toc\b|kicker|overline|icon\b|logo\b|badge|counter|actions\b|follow"
+    r"|bookmark|nocontent",
     ELSEWHERE: r"related|recommend|recirc|teaser|promo(tion|s)?\b|read ?(more|also|next)|also ?read|see ?also"
-    r"|more ?(stories|news|articles|from|on\b|links)|most ?(read|popular|viewed)|popular|trending|latest|similar"
-    r"|suggest|relacionad|correlat|lire ?aussi|next ?(article|story|post)|prev(ious)?\b|sidebar|aside|rail\b"
-    r"|ads?\b|advert|adslot|adunit|sponsor|werbung|anzeige|publicidad|banner|outbrain|taboola|affiliate"
-    r"|newsletter|sign ?up|subscri(be|ption)\b|donat|cta\b|footer|nav\b|navbar|navigation|menu|masthead"
-    r"|complementary|contentinfo",
+    r"|more ?(stories|news|articles|from|on\b|links)|most ?(read|popular|viewed)|popular|trending|latest"
+    r"|similar|suggest|relacionad|correlat|lire ?aussi|next ?(article|story|post)|prev(ious)?\b|sidebar|aside"
+    r"|rail\b|ads?\b|advert|adslot|adunit|sponsor|werbung|anzeige|publicidad|banner|outbrain|taboola"
+    r"|affiliate|newsletter|sign ?up|subscri(be|ption)\b|donat|cta\b|footer|nav\b|navbar|navigation|menu"
+    r"|masthead|complementary|contentinfo",
     COMMENTS: r"comments?\b|comment(list|form)|kommentare|comentarios|commentaires|disqus|replies|respond\b",
-    BARRIER: r"cookie|consent|gdpr|cmp\b|paywall|regwall|piano\b|log ?in\b|modal|popup|dialog|offer",
+    BARRIER: r"cookie|consent|gdpr|cmp\b|piano\b|log ?in\b|modal|popup|dialog|offer",
+    PAID: r"paywall|regwall",
     UNSEEN: r"sr only|visually ?hidden|screen ?reader|(show|visible) for sr",
 }
 MEANINGS = {f"hint{hint}": hint for hint in VOCABULARY}
@@ -64,10 +67,10 @@ INCIDENTAL = re.compile(
 )
 LONGEST_NAME = 100
 
-NAMING_ATTRIBUTES = frozenset(
-    "class id role itemprop slot data-testid data-test-id data-test data-qa data-cy data-component "
-    "data-component-name data-module data-block data-type".split()
-)
+NAMING_ATTRIBUTES = frozenset({
+    "class", "id", "role", "itemprop", "slot", "data-testid", "data-test-id", "data-test", "data-qa",
+    "data-cy", "data-component", "data-component-name", "data-module", "data-block", "data-type",
+})  # fmt: skip
 TAG_HINTS = {
     "figure": FIGURE,
     "picture": FIGURE,
@@ -88,15 +91,15 @@ TAG_HINTS = {
 
 
 def hints_of(element: HtmlElement, tag: str) -> int:
-    hints = _hints_in_names(tag) if "-" in tag else TAG_HINTS.get(tag, 0)
+    hints = _hints_in_names(tag) if "-" in tag else 0
     for attribute, value in element.items():
         if attribute in NAMING_ATTRIBUTES:
             hints |= _hints_in_names(value)
         elif attribute == "hidden" or (attribute == "style" and "display:none" in value.replace(" ", "")):
             hints |= HIDDEN
-    if tag == "p":
-        return hints & ~BARRIER  # on a paragraph, "paywall" marks the text that is for sale
-    return hints
+    if tag == "aside" and hints & FIGURE:
+        return hints
+    return hints | TAG_HINTS.get(tag, 0)
 
 
 @lru_cache(maxsize=4096)

@@ -9,17 +9,18 @@ from lxml.html import HtmlElement
 from crawler.extract.hints import CAPTION, ELSEWHERE, FIGURE, UNSEEN, hints_of
 from crawler.extract.markup import FIRST_IDEOGRAPH, squeeze
 
-UNREAD = frozenset(
-    "head title script style link meta template svg math canvas iframe object select textarea input rt rp".split()
-)
-INLINE = frozenset(
-    "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q ruby s samp small span "
-    "strike strong sub sup time tt u var wbr".split()
-)
+UNREAD = frozenset({
+    "head", "title", "script", "style", "link", "meta", "template", "svg", "math", "canvas", "iframe",
+    "object", "select", "textarea", "input", "rt", "rp",
+})  # fmt: skip
+INLINE = frozenset({
+    "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i",
+    "ins", "kbd", "mark", "nobr", "q", "ruby", "s", "samp", "small", "source", "span", "strike", "strong",
+    "sub", "sup", "time", "tt", "u", "var", "wbr",
+})  # fmt: skip
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 RUNNING_TEXT = HEADINGS | {"p"}
 CAPTION_PARTS = frozenset({"span", "small", "cite"})
-PICTURES = frozenset({"img", "amp-img"})
 
 
 @dataclass(slots=True, eq=False)
@@ -136,10 +137,10 @@ class _Typesetter:
         self.end_line()
         self.box = Box(element, tag, self.box, hints, hints | self.box.context, len(self.layout.lines))
         self.layout.boxes.append(self.box)
-        if tag in PICTURES:
-            self.layout.pictures.append(
-                Picture(self.box, self.links[-1].get("href", "") if self.links else "")
-            )
+        is_custom_image = hints & FIGURE and "-" in tag and (element.get("src") or element.get("data-src"))
+        if tag == "img" or is_custom_image:
+            link = self.links[-1].get("href", "") if self.links else ""
+            self.layout.pictures.append(Picture(self.box, link))
 
     def end_line(self) -> None:
         if self.words:

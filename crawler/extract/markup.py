@@ -9,7 +9,7 @@ from lxml.html import HtmlElement, HTMLParser
 from w3lib.encoding import html_to_unicode
 
 ONE_CLASS = etree.ElementDefaultClassLookup(element=HtmlElement)  # lxml.html would call Python for each node
-TAG = re.compile(r"</?(?:a|b|br|div|em|i|p|span|strong)\b[^<>]*>", re.I)
+NOT_PLAIN = re.compile(r"</?(?:a|b|br|div|em|i|p|span|strong)\b[^<>]*>|[\x00-\x08\ud800-\udfff]", re.I)
 FIRST_IDEOGRAPH = "\u2e80"
 WORD = re.compile(r"\w+")
 
@@ -35,8 +35,8 @@ def squeeze(text: str) -> str:
 
 
 def plain(value: str) -> str:
-    """The text of an attribute or a JSON string, where templates leave tags and entities."""
-    return squeeze(TAG.sub(" ", unescape(value)))
+    """The text of an attribute or a JSON string, where templates leave tags, entities and half an emoji."""
+    return squeeze(NOT_PLAIN.sub(" ", unescape(value)))
 
 
 def gist(text: str) -> str:

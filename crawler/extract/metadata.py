@@ -1,16 +1,20 @@
 """What a page declares about itself for machines: meta tags, links and JSON-LD."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from lxml.html import HtmlElement
 
-from crawler.extract.markup import absolute, plain
+from crawler.extract.markup import absolute, gist, plain
 
 Node = dict[str, Any]
 
+LENIENT_JSON = json.JSONDecoder(strict=False)
+JSON_START = re.compile(r"\{|\[\s*\{")
 ARTICLE_TYPES = ("Article", "Posting", "Report", "Review", "Gallery")
 
 
@@ -51,6 +55,15 @@ class Metadata:
         """The addresses that the page gives for the article's own photo."""
         return [url for url in (self.claim("image", "url"), self.tag("og:image")) if url]
 
+    def is_description(self, text: str) -> bool:
+        """Whether the text opens as the page's summary of itself does."""
+        return gist(text[:120]).startswith(self._openings)
+
+    @cached_property
+    def _openings(self) -> tuple[str, ...]:
+        openings = (gist(self.tag(name)[:120])[:60] for name in ("description", "og:description"))
+        return tuple(opening for opening in openings if len(opening) > 30)
+
     def tag(self, *names: str) -> str:
         """The content of the first of these meta tags that the page has."""
         return next((self.tags[name][0] for name in names if self.tags.get(name)), "")
@@ -77,8 +90,10 @@ def is_a(node: Node, *types: str) -> bool:
 
 def _nodes(script: str) -> Iterator[Node]:
     """The typed objects in a JSON-LD script, outermost first."""
+    if not (start := JSON_START.search(script)):  # it may be wrapped in a comment or in CDATA
+        return
     try:
-        queue = [json.loads(script.strip().removesuffix(";"), strict=False)]
+        queue = [LENIENT_JSON.raw_decode(script, start.start())[0]]
     except (ValueError, RecursionError):
         return
     for value in queue:

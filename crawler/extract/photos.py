@@ -2,29 +2,30 @@
 
 import re
 
-from crawler.extract.captions import Captioner
 from crawler.extract.credits import split_credit
+from crawler.extract.frames import Frames
+from crawler.extract.hints import HIDDEN
 from crawler.extract.layout import Line
 from crawler.extract.markup import absolute, plain
 from crawler.extract.metadata import Metadata
 from crawler.extract.page import Image
 from crawler.extract.pictures import Candidate
-from crawler.extract.sources import file_name, is_placeholder
+from crawler.extract.sources import FILE, file_name, is_placeholder
 
 ORNAMENT = re.compile(
-    r"(?<![a-z])(?:logos?|icons?|avatars?|gravatar|emoji|badge|button|sprite|banner|authors?|tracking|themes)(?![a-z])",
-    re.I,
+    r"(?<![a-z])(?:logos?|icons?|avatars?|gravatar|emoji|badge|button|sprite|banner|authors?|tracking|themes"
+    r"|social)(?![a-z])"
 )
 
 
-def pair_photos(candidates: list[Candidate], captioner: Captioner) -> tuple[list[Image], set[Line]]:
+def pair_photos(candidates: list[Candidate], frames: Frames) -> tuple[list[Image], set[Line]]:
     """The photos in page order, and the lines that their captions took."""
     photos: dict[str, Image] = {}
     taken: set[Line] = set()
     first_named: dict[str, str] = {}
     for candidate in candidates:
-        caption = captioner.caption(candidate)
-        if not (caption.text or caption.credit or candidate.is_lead) and ORNAMENT.search(candidate.url):
+        caption = frames.caption(candidate)
+        if not (caption.text or caption.credit or candidate.is_lead) and _is_furniture(candidate):
             continue
         taken.update(caption.lines)
         # One file name in two folders is one photo in two sizes, unless the captions differ.
@@ -36,11 +37,17 @@ def pair_photos(candidates: list[Candidate], captioner: Captioner) -> tuple[list
     return list(photos.values()), taken
 
 
+def _is_furniture(candidate: Candidate) -> bool:
+    url = candidate.url.lower()
+    is_beacon = candidate.box.context & HIDDEN and not FILE.search(url)
+    return bool(is_beacon or ORNAMENT.search(url))
+
+
 def declared_photo(metadata: Metadata) -> list[Image]:
     """The photo that a page names but leaves to its scripts to show."""
     for url in metadata.images:
         address = absolute(metadata.base, url)
-        if address and not ORNAMENT.search(address) and not is_placeholder(address):
+        if address and not ORNAMENT.search(address.lower()) and not is_placeholder(address):
             described = url == metadata.claim("image", "url") and isinstance(metadata.article["image"], dict)
             caption, credit = split_credit(metadata.claim("image", "caption") if described else "")
             return [Image(address, caption, credit, plain(metadata.tag("og:image:alt")))]

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
-from crawler.extract.hints import BARRIER, BYLINE, COMMENTS, ELSEWHERE, FIGURE, PLAYER, WIDGET
+from crawler.extract.hints import BYLINE, COMMENTS, ELSEWHERE, FIGURE, PLAYER, WIDGET
 from crawler.extract.layout import Box, Layout, Picture
 from crawler.extract.markup import absolute, plain
 from crawler.extract.metadata import Metadata
@@ -60,7 +60,7 @@ def _is_small(box: Box) -> bool:
 
 
 def _leads_away(picture: Picture, metadata: Metadata) -> bool:
-    if picture.box.context & (ELSEWHERE | COMMENTS | BYLINE | PLAYER | BARRIER):
+    if picture.box.context & (ELSEWHERE | COMMENTS | BYLINE | PLAYER):
         return True
     if not picture.link or ENLARGEMENT.search(picture.link):
         return False
@@ -74,12 +74,11 @@ def _repeats(box: Box, alt: str, previous: Candidate) -> bool:
     """Whether it is the picture before it over again, for another screen size or for want of scripts."""
     if box.start != previous.box.start:
         return False
-    fallback, other = (
-        next((outer for outer in islice(picture.outwards(), 4) if outer.tag == "noscript"), None)
-        for picture in (box, previous.box)
-    )
-    if fallback and not other:
-        return fallback.parent in islice(previous.box.outwards(), 4)
-    return (
-        bool(alt) and alt == previous.alt and box.parent is previous.box.parent and bool(box.context & FIGURE)
-    )
+    around, around_previous = (list(islice(picture.outwards(), 4)) for picture in (box, previous.box))
+    if previous.box in around:  # an image inside a custom image element
+        return True
+    fallbacks = [outer for outer in around + around_previous if outer.tag == "noscript"]
+    if len(fallbacks) == 1:
+        return fallbacks[0].parent in around and fallbacks[0].parent in around_previous
+    is_twin = bool(alt) and alt == previous.alt and box.parent is previous.box.parent
+    return is_twin and bool(box.context & FIGURE)

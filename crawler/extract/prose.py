@@ -6,7 +6,8 @@ from itertools import accumulate, islice
 from crawler.extract.hints import CAPTION
 from crawler.extract.layout import HEADINGS, Box, Line
 
-TEXT_TAGS = HEADINGS | frozenset("p li ul ol dl dd dt blockquote pre table thead tbody tr th td".split())
+TABLE_TAGS = {"table", "thead", "tbody", "tr", "th", "td"}
+TEXT_TAGS = HEADINGS | TABLE_TAGS | {"p", "li", "ul", "ol", "dl", "dd", "dt", "blockquote", "pre"}
 SENTENCE_ENDS = tuple('.!?。！？…"”»“’।؟:)」')
 SHORTEST_PARAGRAPH = 40
 

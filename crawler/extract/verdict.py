@@ -10,16 +10,17 @@ from crawler.extract.prose import weigh
 # These speak to the reader, as a report about cookies or subscriptions does not.
 PROMPTS = {
     "cookie notice": re.compile(
-        r"\b(?:we|our partners|(?:this|our) (?:web)?site|wir|diese (?:web)?seite|nous|ce site|utilizamos|usamos"
-        r"|utilizziamo|questo sito|wij|vi|używamy|мы)\b[^.]{0,80}\bcookie"
+        r"\b(?:we|our partners|(?:this|our) (?:web)?site|wir|diese (?:web)?seite|nous|ce site|utilizamos"
+        r"|usamos|utilizziamo|questo sito|wij|vi|używamy|мы)\b[^.]{0,80}\bcookie"
         r"|\b(?:accept|reject|manage) (?:all )?cookies|\byour (?:consent|privacy|cookie)|\bihre einwilligung"
         r"|\bvotre consentement|\bby clicking\b[^.]{0,40}\b(?:accept|agree)"
     ),
     "paywall prompt": re.compile(
         r"\b(?:subscribe|sign in|log in|register|subscription)\b[^.]{0,60}\b(?:continue|keep|to) read"
-        r"|\bto (?:continue|keep) reading|\balready (?:a subscriber|a member|have an account)|\bsubscribe (?:now|today)"
+        r"|\bto (?:continue|keep) reading|\balready (?:a subscriber|a member|have an account)"
+        r"|\bsubscribe (?:now|today)|\bget unlimited\b[^.]{0,20}access"
         r"|\b(?:article|story|content) is (?:\w+ ){0,3}(?:for|to) (?:\w+ )?(?:subscribers|members)"
-        r"|\byou(?:.ve| have) (?:reached|read|used)\b[^.]{0,40}\b(?:limit|articles)|\bget unlimited\b[^.]{0,20}access"
+        r"|\byou(?:.ve| have) (?:reached|read|used)\b[^.]{0,40}\b(?:limit|articles)"
         r"|\bjetzt weiterlesen|\b(?:bereits|schon) abonnent|\bréservée? aux abonnés|\bdéjà abonné"
         r"|\bpara (?:seguir|continuar) le[yn]|\bpara (?:suscriptores|assinantes)|\briservato agli abbonati"
         r"|有料会員|会員限定"

@@ -1,0 +1,68 @@
+"""When an article was first published."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+
+from crawler.extract.dates import parse_date
+from crawler.extract.hints import CAPTION, COMMENTS, DATE, ELSEWHERE
+from crawler.extract.layout import Layout, Line
+from crawler.extract.metadata import Metadata, is_a
+
+PUBLISHED_TAGS = (
+    "article:published_time", "article:published", "og:article:published_time", "og:published_time",
+    "datepublished", "publish-date", "publish_date", "publishdate", "published_time", "published_at",
+    "pubdate", "publication_date", "parsely-pub-date", "sailthru.date", "cxenseparse:publishtime",
+    "citation_publication_date", "dc.date.issued", "dcterms.issued", "dcterms.created", "dc.date",
+    "dcterms.date", "date", "datecreated",
+)  # fmt: skip
+PUBLISHED_IN_SCRIPT = re.compile(r'"datePublished\\?" ?: ?\\?"([^"\\]{8,40})')
+MODIFIED = re.compile(
+    r"updat|modifi|edited|aktualis|geändert|mis à jour|actualiz|aggiorn|atualiz|更新|обновл", re.I
+)
+DATE_IN_URL = re.compile(r"(?<=[/_-])(?:19|20)\d\d([/-])\d\d?\1\d\d?(?=[/_.-]|$)")
+SENTENCE_END = re.compile(r"\w\w\.$")
+LONGEST_DATELINE = 120
+
+
+def find_published(metadata: Metadata, layout: Layout, header: list[Line]) -> datetime | None:
+    """The best claim that has come to pass. `header` is the lines around the headline."""
+    latest = datetime.now(UTC) + timedelta(days=1)
+    moments = map(parse_date, _date_claims(metadata, layout, header))
+    return next((moment for moment in moments if moment and moment <= latest), None)
+
+
+def _date_claims(metadata: Metadata, layout: Layout, header: list[Line]) -> Iterator[str]:
+    root = layout.boxes[0].element
+    yield metadata.claim("datePublished")
+    yield from (content for name in PUBLISHED_TAGS for content in metadata.tags.get(name, ()))
+    yield from (str(node.get("datePublished")) for node in metadata.nodes if is_a(node, "Page"))
+    for element in root.iterfind(".//*[@itemprop='datePublished']"):
+        yield element.get("datetime") or element.get("content") or element.text or ""
+    for script in root.iter("script"):
+        if found := PUBLISHED_IN_SCRIPT.search(script.text or ""):
+            yield found[1]
+    yield from _shown_dates(header)
+    if found := DATE_IN_URL.search(metadata.url.partition("?")[0]):
+        yield found[0]
+    yield metadata.claim("dateCreated")
+
+
+def _shown_dates(header: list[Line]) -> Iterator[str]:
+    after_a_label = {line.index + 1 for line in header if _is_modified_label(line.text)}
+    for line in sorted(header, key=lambda line: not line.box.context & DATE):
+        element, context = line.box.element, line.box.context
+        is_story = len(line.text) > LONGEST_DATELINE or (
+            SENTENCE_END.search(line.text) and not context & DATE
+        )
+        if is_story or context & (CAPTION | COMMENTS | ELSEWHERE) or line.index in after_a_label:
+            continue
+        if MODIFIED.search(f"{element.get('class')} {element.get('itemprop')}"):
+            continue
+        if not MODIFIED.search(line.text):
+            yield next((time.get("datetime", "") for time in element.iter("time")), "")
+        yield MODIFIED.split(line.text)[0]
+
+
+def _is_modified_label(text: str) -> bool:
+    return len(text) < 30 and bool(MODIFIED.search(text)) and not any(map(str.isdigit, text))

@@ -1,0 +1,127 @@
+import pytest
+
+from tests.crawler.extract.pages import BODY, PARAGRAPHS, TITLE, article, page, photos, read
+
+CAPTION = "The ferry leaves the harbour at dawn."
+IMG = '<img src="/a.jpg">'
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        f"<figure>{IMG}<figcaption>{CAPTION}</figcaption></figure>",
+        f"<figure><figcaption>{CAPTION}</figcaption>{IMG}</figure>",
+        f'<figure><a href="/a-large.jpg">{IMG}</a><figcaption><p>{CAPTION}</p></figcaption></figure>',
+        f'<div class="wp-caption">{IMG}<p class="wp-caption-text">{CAPTION}</p></div>',
+        f'<div>{IMG}</div><div class="photoCaption">{CAPTION}</div>',
+        f'<p>{IMG}<span class="bildunterschrift">{CAPTION}</span></p>',
+        f'<div class="x1"><div>{IMG}</div><div class="x2">{CAPTION}</div></div>',
+        f"<table><tr><td>{IMG}</td></tr><tr><td>{CAPTION}</td></tr></table>",
+        f'<aside class="image">{IMG}<p>{CAPTION}</p></aside>',
+        f'<figure><amp-img src="/a.jpg"></amp-img><figcaption>{CAPTION}</figcaption></figure>',
+        f"<figure>{IMG}<figcaption><span>1 of 3</span>{CAPTION}<button>Zoom in</button></figcaption></figure>",
+        f"<figure>{IMG}<figcaption><p>The ferry leaves…</p><p hidden>{CAPTION}</p></figcaption></figure>",
+        f'<figure><img data-src="/a.jpg"><noscript><img src="/b.jpg"></noscript><figcaption>{CAPTION}</figure>',
+    ],
+)
+def test_a_caption_goes_with_its_photo_and_stays_out_of_the_text(markup):
+    assert photos(article(markup)) == [("/a.jpg", CAPTION, "")]
+    assert read(article(markup)).text.splitlines() == PARAGRAPHS
+
+
+@pytest.mark.parametrize(
+    "inside",
+    [
+        f'<figcaption>{CAPTION} <span class="credit">(Ida Voss)</span></figcaption>',
+        f"<figcaption>{CAPTION}<span>Ida Voss</span></figcaption>",
+        f"<figcaption>{CAPTION} Photo: Ida Voss</figcaption>",
+        f'<div class="copyright">© Ida Voss</div><figcaption>{CAPTION}</figcaption>',
+        f"<div>{CAPTION}</div><div>Ida Voss</div>",
+    ],
+)
+def test_the_credit_is_kept_apart(inside):
+    assert photos(article(f"<figure>{IMG}{inside}</figure>")) == [("/a.jpg", CAPTION, "Ida Voss")]
+
+
+def test_a_credit_alone_is_no_caption_and_nor_is_alt_text():
+    markup = '<figure><img src="/a.jpg" alt="A boat"><figcaption>Ida Voss/Reuters</figcaption></figure>'
+    [image] = read(article(markup)).images
+    assert (image.caption, image.credit, image.alt) == ("", "Ida Voss/Reuters", "A boat")
+
+
+@pytest.mark.parametrize(
+    ("image", "address"),
+    [
+        ('<img src="data:image/gif;base64,R0lGOD" data-lazy-src="/a.jpg">', "/a.jpg"),
+        ('<img src="/static/blank.gif" data-original="/a.jpg">', "/a.jpg"),
+        (
+            '<img src="/s.jpg" srcset="/w_400,h_300/a.jpg 400w,/w_1200,h_900/a.jpg 1200w">',
+            "/w_1200,h_900/a.jpg",
+        ),
+        ('<img data-srcset="/a.jpg, /b.jpg 2x">', "/b.jpg"),
+        ('<picture><source srcset="/a.webp 900w"><source srcset="/b.webp 300w"><img></picture>', "/a.webp"),
+        ('<img src="/placeholder.png"><noscript><img src="/a.jpg"></noscript>', "/a.jpg"),
+        ('<img src="a.jpg">', "/local/a.jpg"),
+    ],
+)
+def test_the_widest_real_address_is_taken(image, address):
+    assert photos(article(image)) == [(address, "", "")]
+
+
+@pytest.mark.parametrize(
+    "neighbour",
+    [
+        f'<figure><img src="/b.jpg"><figcaption>{CAPTION}</figcaption></figure>',
+        f'<div class="wp-caption"><img src="/b.jpg"><p>{CAPTION}</p></div>',
+        f'<img src="/b.jpg"><div class="caption">{CAPTION}</div>',
+    ],
+)
+@pytest.mark.parametrize("bare", [IMG, f"<figure>{IMG}</figure>"])
+def test_a_photo_without_a_caption_borrows_none(bare, neighbour):
+    expected = [("/a.jpg", "", ""), ("/b.jpg", CAPTION, "")]
+    assert photos(article(f"<div>{bare}{neighbour}</div>")) == expected
+    assert photos(article(f"<div>{neighbour}{bare}</div>")) == expected[::-1]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<div class="related-stories"><img src="/b.jpg"><p>The lighthouse is for sale.</p></div>',
+        '<div><img src="/b.jpg"><h3><a href="/lighthouse">Lighthouse for sale</a></h3><p>Two rooms.</p></div>',
+        '<a href="/lighthouse"><img src="/b.jpg"></a>',
+        '<div class="author-box"><img src="/b.jpg"></div>',
+        '<img src="/b.jpg" width="48" height="48">',
+        '<img src="/assets/logo.png">',
+        '<noscript><img src="https://stats.example/hit?page=7"></noscript>',
+    ],
+)
+def test_teasers_portraits_and_furniture_are_no_photos(markup):
+    assert photos(article(markup)) == []
+
+
+def test_the_lead_photo_may_stand_outside_the_article():
+    lead = f"<figure>{IMG}<figcaption>{CAPTION}</figcaption></figure>"
+    assert photos(page(f"{lead}<article><h1>{TITLE}</h1>{BODY}</article>")) == [("/a.jpg", CAPTION, "")]
+
+
+def test_one_photo_in_several_sizes_is_given_once():
+    markup = f'<figure><img src="/a-300x200.jpg"></figure><figure>{IMG}<figcaption>{CAPTION}</figure>'
+    head = '<meta property="og:image" content="https://news.example/a.jpg?share=1">'
+    assert photos(article(markup, head)) == [("/a.jpg", CAPTION, "")]
+
+
+def test_a_photo_that_only_the_metadata_names_is_taken_unless_it_is_a_logo():
+    script = '<script type="application/ld+json">{"@type": "NewsArticle", "image": %s}</script>'
+    described = script % f'{{"url": "/a.jpg", "caption": "{CAPTION} Photo: Ida Voss"}}'
+    assert photos(article(head=described)) == [("/a.jpg", CAPTION, "Ida Voss")]
+    assert photos(article(head=script % '"/share-logo.png"')) == []
+
+
+@pytest.mark.parametrize("introduction", ["", f"<p>{PARAGRAPHS[0]}</p>"])
+def test_a_gallery_is_an_article(introduction):
+    captions = [f"Passengers wait on the quay for crossing number {n} of the first day." for n in range(6)]
+    slides = "".join(
+        f'<li><img src="/{n}.jpg"><p class="caption">{c}</p></li>' for n, c in enumerate(captions)
+    )
+    markup = page(f'<h1>{TITLE}</h1><div>{introduction}</div><ul class="gallery">{slides}</ul>')
+    assert photos(markup) == [(f"/{n}.jpg", caption, "") for n, caption in enumerate(captions)]
