@@ -13,6 +13,7 @@ from newsblaster.site import publish
 from newsblaster.stages.categories import categorize
 from newsblaster.stages.crawl import crawl_sources
 from newsblaster.stages.stories import compose_editions, place_articles, tell_stories
+from newsblaster.stages.training import train_models
 from newsblaster.stages.work import Account, Work
 from newsblaster.store import editions, runs
 from newsblaster.store.archive import open_archive
@@ -30,16 +31,23 @@ STAGES: dict[str, Callable[[Work], None]] = {
     "crawl": crawl_sources,
     "cluster": place_articles,
     "summarize": tell_stories,
+    "train": train_models,
     "categorize": categorize,
     "publish": publish_site,
 }
-COMMANDS: dict[str, Sequence[str]] = {"run": [*STAGES], "crawl": ["crawl"], "build": [*STAGES][1:]}
+COMMANDS: dict[str, Sequence[str]] = {
+    "run": [*STAGES],
+    "crawl": ["crawl"],
+    "build": [*STAGES][1:],
+    "train": ["train", "categorize", "publish"],
+}
 
 
 def run_cycle(
     config: Config, command: str, account: Account, progress: Progress = silent, now: datetime | None = None
 ) -> None:
     """Fills in `account` as it goes, so that a run that fails can still say what it did."""
+    config.check_surroundings()
     with open_archive(config.data) as archive, _only_run(config):
         work = Work(config, archive, now or datetime.now(UTC), progress, account)
         run = runs.start(archive, command, work.now)

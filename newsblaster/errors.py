@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
+LONGEST_ECHO = 60  # characters of a wrong value that a message repeats
+
 
 class NewsblasterError(Exception):
     exit_status = 1

@@ -96,6 +96,7 @@ class _Jobs:
 
 @contextmanager
 def scheduled(config: Config, log: Callable[[str], None]) -> Iterator[None]:
+    config.check_surroundings()
     schedule, jobs = config.schedule, _Jobs(config, log)
     polling = f", and sources are polled every {schedule.poll_minutes} minutes" * bool(schedule.poll_minutes)
     log(f"An edition is published at {schedule.publish_at:%H:%M} ({schedule.zone}){polling}.")

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from newsblaster.cli import archive, cycles, files, labels, starting
+from newsblaster.cli import archive, cycles, evaluation, files, labels, learning, starting
 from newsblaster.cli.terminal import say
 from newsblaster.errors import InputError, NewsblasterError
 from pipeline.errors import PipelineError, UnusableInputError
@@ -27,7 +27,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
 )
-for commands in starting.app, cycles.app, archive.app, files.app:
+for commands in starting.app, cycles.app, archive.app, files.app, learning.app, evaluation.app:
     app.add_typer(commands)
 app.add_typer(labels.app, name="labels")
 

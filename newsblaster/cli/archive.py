@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
-from newsblaster.cli.terminal import count, print_rows, print_table
+from newsblaster.cli.terminal import count, print_rows, print_table, showing_progress
 from newsblaster.errors import NewsblasterError
 
 if TYPE_CHECKING:
     from newsblaster.config import Config
+    from newsblaster.stages.work import Work
     from newsblaster.store.archive import Archive
 
 app = typer.Typer()
@@ -39,6 +40,15 @@ def opened(path: Path) -> Iterator[tuple["Config", "Archive"]]:
         yield config, archive
 
 
+@contextmanager
+def working(path: Path) -> Iterator["Work"]:
+    """For a command that needs the archive's models, but is no run."""
+    from newsblaster.stages.work import Account, Work
+
+    with opened(path) as (config, archive), showing_progress() as progress:
+        yield Work(config, archive, datetime.now(UTC), progress, Account())
+
+
 @app.command()
 def export(
     part: Annotated[Part, typer.Argument(case_sensitive=False)], config: ConfigFile = DEFAULT_CONFIG
@@ -61,7 +71,7 @@ def status(config: ConfigFile = DEFAULT_CONFIG) -> None:
             editions.latest(archive),
             runs.recent(archive, 1),
         )
-        health = sources.health(archive, [(source.name, source.url) for source in settings.sources])
+        health = sources.health(archive, settings.sources)
 
     def when(moment: str | None) -> str:
         local = moment and datetime.fromisoformat(moment).astimezone(settings.schedule.zone)

@@ -51,8 +51,9 @@ def serve_site(config: "Config", port: int) -> None:
     from newsblaster.schedule import scheduled
     from newsblaster.server import listening
 
-    with listening(config, port) as server:
+    with listening(config, port, say) as server:
         say(f"Serving {config.site.title} at {server.url} until Ctrl-C.")
+        say(server.invitation)
         with scheduled(config, say):
             server.run()
 
@@ -77,10 +78,12 @@ def _report(config: "Config", account: "Account") -> None:
         line("Sources", f"{account.sources_reached} of {len(config.sources)} reached")
         for source in config.sources:
             if reason := account.source_errors.get(source.url):
-                line("", f"{source.name} ({source.url}): {reason}")
+                line("", f"{source.name} ({source.shown_url}): {reason}")
         line("Fetched", f"{count(account.articles, 'new article')}, {count(account.photos, 'new photo')}")
     if "summarize" in account.seconds:
         line("Stories", f"{account.stories:,} new or updated")
+    for position, (task, outcome) in enumerate(account.training.items()):
+        line("" if position else "Trained", f"{task}: {outcome}")
     for position, (reason, number) in enumerate(account.skipped.most_common()):
         line("" if position else "Skipped", f"{reason} ({number:,})")
     if "publish" in account.seconds and (front_page := config.output / "index.html").exists():

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from newsblaster.cli.options import InputFile, OptionalConfigFile
+from newsblaster.cli.options import InputFile, OptionalConfigFile, Options, TaskName
 from newsblaster.cli.terminal import print_rows, showing_progress
 from pipeline.progress import Progress
 
@@ -68,23 +68,24 @@ def summarize(
 @app.command()
 def classify(
     file: InputFile,
-    task: Annotated[str, typer.Option(metavar="T", help="section, setting, event, disaster or politics.")],
+    task: TaskName,
     train: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Learn from these rows' labels alone.")
     ] = None,
     method: Annotated[str | None, typer.Option(metavar="M", help="Without it, Newsblaster picks.")] = None,
+    option: Options = None,
     config: OptionalConfigFile = None,
 ) -> None:
     """Put articles or photos in categories. Rows have id and any of title, text, caption and image."""
-    from newsblaster.files.items import ITEM_FIELDS, item_in, model_for
+    from newsblaster.files.items import ITEM_FIELDS, item_in, model_for, recipe_of
     from newsblaster.files.rows import read_rows
 
     rows, settings = read_rows(file, ITEM_FIELDS), optional_config(config)
     items = [item_in(row) for row in rows]
     with showing_progress() as progress:
-        predictions = model_for(task, train, method, settings, load_encoders(settings, progress)).predict(
-            items
-        )
+        predictions = model_for(
+            task, train, recipe_of(method, option), settings, load_encoders(settings, progress)
+        ).predict(items)
     print_rows({"id": row.id} | asdict(found) for row, found in zip(rows, predictions, strict=True))
 
 

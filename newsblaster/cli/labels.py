@@ -18,9 +18,10 @@ Every = Annotated[bool, typer.Option("--all", help="Every pending suggestion.")]
 
 
 @app.callback()
-def _list_by_default(context: typer.Context) -> None:
+def _list_by_default(context: typer.Context, config: ConfigFile = DEFAULT_CONFIG) -> None:
+    context.default_map = {command: {"config": config} for command in ("list", "accept", "reject", "import")}
     if context.invoked_subcommand is None:
-        list_pending()
+        list_pending(config)
 
 
 @app.command("list")

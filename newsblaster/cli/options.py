@@ -18,3 +18,9 @@ Port = Annotated[
 InputFile = Annotated[
     Path, typer.Argument(metavar="INPUT", help="JSON Lines or CSV, or - for standard input.")
 ]
+TaskName = Annotated[
+    str, typer.Option(metavar="T", help="section, setting, event, disaster, politics, or your own.")
+]
+Options = Annotated[
+    list[str] | None, typer.Option(metavar="NAME=VALUE", help="An option of the method; repeat it for more.")
+]

@@ -60,6 +60,12 @@ class SourceSettings(Table):
     url: WebAddress
     section: str = ""
 
+    @property
+    def shown_url(self) -> str:
+        """Without a password."""
+        parts = urlsplit(self.url)
+        return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+
 
 class CrawlSettings(Table):
     delay: float = Field(MANNERS.delay, ge=0, le=3600)
@@ -79,7 +85,13 @@ class ScheduleSettings(Table):
 
     @property
     def zone(self) -> tzinfo:
-        return ZoneInfo(self.timezone) if self.timezone else get_localzone()
+        try:
+            return ZoneInfo(self.timezone) if self.timezone else get_localzone()
+        except (LookupError, ValueError):
+            raise InputError(
+                'This machine\'s time zone has no known name. Set timezone = "Europe/Paris", or the like, '
+                "under [schedule] in the config."
+            ) from None
 
 
 class ModelSettings(Table):
@@ -113,9 +125,7 @@ class Config(Table):
         first_named: dict[str, str] = {}
         for source in self.sources:
             if source.url in first_named:
-                raise ValueError(
-                    f'sources: "{first_named[source.url]}" and "{source.name}" share the url {source.url}.'
-                )
+                raise ValueError(f'sources: "{first_named[source.url]}" and "{source.name}" share one url.')
             first_named[source.url] = source.name
         for source in self.sources:
             self.section_of(source)
@@ -149,6 +159,10 @@ class Config(Table):
     def tasks(self) -> dict[str, Task]:
         """By id, parents before their children."""
         return resolve_tasks(self.task_settings)
+
+    def check_surroundings(self) -> None:
+        """Fails at once on a folder or a time zone that a run would miss only near its end."""
+        _ = self.templates, self.text_model, self.image_model, self.schedule.zone
 
     def settings_of(self, task: str) -> TaskSettings:
         return self.task_settings.get(task, TaskSettings())

@@ -1,15 +1,16 @@
 """Lays the config's tasks and categories over the default ones."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from newsblaster.config.table import Table, keys_as_ids
-from newsblaster.errors import choices
+from newsblaster.errors import LONGEST_ECHO, InputError, choices
 from newsblaster.names import as_id
-from pipeline.categorize.records import Category, Task
+from pipeline.categorize.records import METHOD_NAMES, Category, Recipe, Task
 from pipeline.categorize.taxonomy import DEFAULT_TASKS
 
 
@@ -40,11 +41,23 @@ def _by_id(tasks: Any) -> Any:
     )
 
 
+def known_method(name: str) -> str:
+    if (method := as_id(name).replace("_", "-")) not in METHOD_NAMES:
+        raise ValueError(f'"{name}" is not a method. {choices(name, METHOD_NAMES)}')
+    return method
+
+
 class TaskSettings(Table):
     name: str = ""
     under: str = ""
-    method: str | None = None
+    method: Annotated[str, AfterValidator(known_method)] | None = None
+    options: dict[str, bool | int | float | str] = Field({})
     categories: Annotated[dict[str, CategorySettings | None], BeforeValidator(_spell_out)] = Field({})
+
+    @property
+    def recipe(self) -> Recipe | None:
+        """None leaves the choice to cross-validation."""
+        return Recipe(self.method or Recipe().method, self.options) if self.method or self.options else None
 
     @property
     def renamed(self) -> dict[str, str]:
@@ -63,6 +76,23 @@ def find_label(task: Task, words: str) -> str | None:
     """The category that an id or a shown name stands for, however it is spelled."""
     spellings = {as_id(category.name): category.id for category in task.categories}
     return (spellings | {label: label for label in task.labels}).get(as_id(words))
+
+
+def known_label(task: Task, words: str) -> str:
+    if (label := find_label(task, words)) is None:
+        raise InputError(
+            f'"{words[:LONGEST_ECHO]}" is not a label of {task.id}. {choices(words, task.labels)}'
+        )
+    return label
+
+
+def find_task(tasks: Mapping[str, Task], words: str) -> Task:
+    """By its id or its shown name."""
+    if (
+        task := ({as_id(task.name): task for task in tasks.values()} | dict(tasks)).get(as_id(words))
+    ) is None:
+        raise InputError(f'"{words[:LONGEST_ECHO]}" is not a task. {choices(words, tasks)}')
+    return task
 
 
 def resolve_tasks(settings: dict[str, TaskSettings]) -> dict[str, Task]:

@@ -1,59 +1,24 @@
-"""Trains a model for each task on the editor's labels, and files what that model has not yet seen."""
-
-import hashlib
-from collections.abc import Mapping
-from importlib.metadata import version
-from typing import TYPE_CHECKING
+"""Files the stories and photos that the models have yet to see."""
 
 from newsblaster.stages.batches import in_batches
+from newsblaster.stages.training import model_in_use
 from newsblaster.stages.work import Work
-from newsblaster.store import filings, items, labels
-from pipeline.categorize.records import Example, Task
+from newsblaster.store import filings, items, unsorted
 
-if TYPE_CHECKING:
-    from pipeline.categorize.model import Model
-
-WEAKLY_LABELLED = 3000  # the latest articles, whose publishers' sections are learned from
+ACTIVITIES = {"story": "Sorting stories", "photo": "Sorting photos"}
 
 
 def categorize(work: Work) -> None:
     archive, tasks = work.archive, work.config.tasks
-    filings.drop_other_tasks(archive, tasks)
-    for task_id, settings in work.config.task_settings.items():
-        for former, present in settings.renamed.items():
-            labels.rename(archive, task_id, former, present)
-    accepted = labels.in_force(archive, tasks)
-    for task in tasks.values():
-        stamp = _stamp(work, task, accepted[task.id])
-        if not (due := filings.unpredicted(archive, task, stamp)):
+    for subject, activity in ACTIVITIES.items():
+        if not (due := unsorted.of(archive, subject)):
             continue
-        model = _train(work, task, accepted[task.id])
-        for batch in in_batches(due, 1000, f"Sorting by {task.name.lower()}", work.progress):
-            groups = items.describe(archive, task, batch)
-            predictions = dict(zip(groups, model.predict_groups(list(groups.values())), strict=True))
+        models = [model_in_use(work, task) for task in tasks.values() if task.subject == subject]
+        for batch in in_batches(due, 1000, activity, work.progress):
+            groups = items.describe(archive, subject, batch)
+            predictions = [model.predict_groups(list(groups.values())) for model in models]
             with archive.transaction():
-                filings.save_predictions(archive, task, stamp, predictions)
-                filings.refile(archive, tasks, batch)
-
-
-def _stamp(work: Work, task: Task, accepted: Mapping[str, str]) -> str:
-    """Changes with whatever should refile the whole archive. A night's weak labels do not."""
-    config = work.config
-    recipe = (
-        version("newsblaster"),
-        task,
-        config.settings_of(task.id),
-        config.models,
-        sorted(accepted.items()),
-    )
-    return hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]
-
-
-def _train(work: Work, task: Task, accepted: Mapping[str, str]) -> "Model":
-    from pipeline.categorize.model import train
-
-    described = items.describe(work.archive, task, list(accepted))
-    examples = [Example(item, accepted[key], key) for key, group in described.items() for item in group]
-    unlabelled = items.recent_articles(work.archive, WEAKLY_LABELLED) if task.subject == "story" else []
-    method = work.config.settings_of(task.id).method
-    return train(task, work.encoders, examples, unlabelled=unlabelled, method=method)
+                for model, found in zip(models, predictions, strict=True):
+                    filings.save_predictions(archive, model.task, dict(zip(groups, found, strict=True)))
+                filings.refile(archive, tasks, groups)
+                unsorted.remove(archive, batch)

@@ -7,6 +7,7 @@ from crawler.crawl import CrawlError, crawl
 from crawler.records import (
     ArticleFound,
     Event,
+    HostClosed,
     Listed,
     PageSkipped,
     PhotoFetched,
@@ -31,7 +32,7 @@ def crawl_sources(work: Work) -> None:
             for event in events:
                 with work.archive.transaction():
                     _store(work, event)
-                done += not isinstance(event, PhotoFetched | PhotoSkipped)
+                done += not isinstance(event, PhotoFetched | PhotoSkipped | HostClosed)
                 total += len(event.leads) if isinstance(event, Listed) else 0
                 work.progress(ACTIVITY, done, total + 1)  # one more, for the photos that trail the articles
     except CrawlError as error:
@@ -50,6 +51,7 @@ def _plan(work: Work) -> Plan:
             config.crawl.manners,
             frontier.waiting_leads(archive, urls),
             frontier.waiting_photos(archive),
+            frontier.closed_hosts(archive, work.now),
         )
 
 
@@ -73,7 +75,9 @@ def _store(work: Work, event: Event) -> None:
         case PageSkipped():
             frontier.skip_page(archive, event)
             account.skipped[_describe("pages", event)] += 1
-        case PhotoFetched():
+        case HostClosed():
+            frontier.close_host(archive, event)
+        case PhotoFetched() if frontier.is_shown(archive, event.url):
             photos.attach(archive, event.url, _identify(work, event.thumbnails))
         case PhotoSkipped():
             frontier.skip_photo(archive, event)

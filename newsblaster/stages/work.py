@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from newsblaster.config import Config
-from newsblaster.store.archive import Archive
+from newsblaster.store.archive import Archive, file_of_thumbnail
 from newsblaster.store.vectors import StoredVectors
 from pipeline.progress import Progress
 
@@ -25,6 +25,7 @@ class Account:
     photos: int = 0
     stories: int = 0
     pages: int = 0
+    training: dict[str, str] = field(default_factory=dict)  # the outcome, by task
     skipped: Counter[str] = field(default_factory=Counter)
     seconds: dict[str, float] = field(default_factory=dict)
 
@@ -41,6 +42,5 @@ class Work:
     def encoders(self) -> "Encoders":
         from pipeline.encoders import Encoders
 
-        return Encoders(
-            self.config.text_model, self.config.image_model, StoredVectors(self.archive), self.progress
-        )
+        config, vectors = self.config, StoredVectors(self.archive)
+        return Encoders(config.text_model, config.image_model, vectors, self.progress, file_of_thumbnail)

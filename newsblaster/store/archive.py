@@ -43,6 +43,10 @@ class Archive:
         return self.folder / "photos" / file[:2] / f"{file}-{size}.webp"
 
 
+def file_of_thumbnail(path: Path) -> str:
+    return path.name.partition("-")[0]
+
+
 @contextmanager
 def open_archive(folder: Path) -> Iterator[Archive]:
     """Creates the archive where there is none."""

@@ -9,42 +9,23 @@ from pipeline.categorize.records import Prediction, Task
 
 Filing = tuple[str, float, str, bool]  # label, confidence, evidence, accepted
 
-ITEMS = {
-    "story": "SELECT CAST(id AS TEXT) AS item FROM stories WHERE merged_into IS NULL AND edition IS NOT NULL",
-    "photo": "SELECT id AS item FROM photos WHERE NOT placeholder",
-}
-IN_A_STORY = (
-    "SELECT 1 FROM images JOIN articles ON articles.id = article WHERE photo = item AND story IS NOT NULL"
-)
 
-
-def unpredicted(archive: Archive, task: Task, model: str) -> list[str]:
-    """The items that this model has not seen as they now are."""
-    return archive.column(
-        f"""SELECT item FROM ({ITEMS[task.subject]}) AS candidates
-        WHERE NOT EXISTS (SELECT 1 FROM predictions WHERE item = candidates.item AND task = ? AND model = ?)
-        {f"AND EXISTS ({IN_A_STORY})" if task.subject == "photo" else ""}""",
-        task.id,
-        model,
-    )
-
-
-def save_predictions(archive: Archive, task: Task, model: str, predictions: Mapping[str, Prediction]) -> None:
+def save_predictions(archive: Archive, task: Task, predictions: Mapping[str, Prediction]) -> None:
     rows = (
-        (item, task.id, model, found.label, round(found.confidence, 3), json.dumps(found.evidence))
+        (item, task.id, found.label, round(found.confidence, 2), json.dumps(found.evidence))
         for item, found in predictions.items()
     )
-    archive.db.executemany("INSERT OR REPLACE INTO predictions VALUES (?, ?, ?, ?, ?, ?)", rows)
+    archive.db.executemany("INSERT OR REPLACE INTO predictions VALUES (?, ?, ?, ?, ?)", rows)
 
 
-def drop_other_tasks(archive: Archive, tasks: Collection[str]) -> None:
-    """Forgets what was derived for tasks that have left the config. People's labels stay."""
+def drop_task(archive: Archive, task: str) -> None:
+    """Forgets what was derived for a task that has left the config. People's labels stay."""
     with archive.transaction():
-        for task in set(archive.column("SELECT DISTINCT task FROM filings")).difference(tasks):
-            changes.note(
-                archive, "photo", archive.column("DELETE FROM filings WHERE task = ? RETURNING item", task)
-            )
-            archive.db.execute("DELETE FROM predictions WHERE task = ?", (task,))
+        changes.note(
+            archive, "photo", archive.column("DELETE FROM filings WHERE task = ? RETURNING item", task)
+        )
+        archive.db.execute("DELETE FROM predictions WHERE task = ?", (task,))
+        archive.db.execute("UPDATE models SET in_use = 0 WHERE task = ?", (task,))
 
 
 def refile(archive: Archive, tasks: Mapping[str, Task], items: Collection[str]) -> None:

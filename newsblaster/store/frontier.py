@@ -3,13 +3,14 @@
 import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from crawler.records import Lead, PageSkipped, PhotoSkipped, WantedPhoto
-from newsblaster.store.archive import Archive, as_array, connect
+from crawler.records import HostClosed, Lead, PageSkipped, PhotoSkipped, WantedPhoto
+from newsblaster.store.archive import Archive, as_array, as_text, connect
 
 LEAD = TypeAdapter(Lead)
 
@@ -47,6 +48,20 @@ def waiting_leads(archive: Archive, sources: Iterable[str]) -> tuple[Lead, ...]:
 def waiting_photos(archive: Archive) -> tuple[WantedPhoto, ...]:
     query = "SELECT url, max(failures) FROM images WHERE photo IS NULL AND skipped IS NULL GROUP BY +url"
     return tuple(WantedPhoto(*row) for row in archive.db.execute(query))
+
+
+def close_host(archive: Archive, closed: HostClosed) -> None:
+    archive.db.execute("REPLACE INTO closed_hosts VALUES (?, ?)", (closed.host, as_text(closed.until)))
+
+
+def closed_hosts(archive: Archive, now: datetime) -> tuple[HostClosed, ...]:
+    rows = archive.db.execute("SELECT host, until FROM closed_hosts WHERE until > ?", (as_text(now),))
+    return tuple(HostClosed(host, datetime.fromisoformat(until)) for host, until in rows)
+
+
+def is_shown(archive: Archive, photo_url: str) -> bool:
+    """False for a photo that came only with a second copy of a known article."""
+    return bool(archive.value("SELECT 1 FROM images WHERE url = ?", photo_url))
 
 
 def forget_other_sources(archive: Archive, sources: Iterable[str]) -> None:

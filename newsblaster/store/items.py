@@ -1,10 +1,10 @@
 """Stories and photos as the categorizers see them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from newsblaster.store.archive import Archive, as_array
-from pipeline.categorize.records import Item, Task
+from pipeline.categorize.records import Example, Item, Task
 
 ARTICLE_FIELDS = """title, iif(text = '', summary, text) AS text, articles.url, publisher_section,
     (SELECT section FROM sources WHERE sources.url = source) AS source_section"""
@@ -12,9 +12,9 @@ LARGEST_PHOTO = """(SELECT file FROM appearances JOIN photos ON photos.id = phot
     ORDER BY width * height DESC, position LIMIT 1)"""
 
 
-def describe(archive: Archive, task: Task, ids: Sequence[str]) -> dict[str, list[Item]]:
+def describe(archive: Archive, subject: str, ids: Sequence[str]) -> dict[str, list[Item]]:
     """A story is an item for each of its articles. A photo is one, with its fullest caption."""
-    if task.subject == "story":
+    if subject == "story":
         query = f"""SELECT story AS id, {ARTICLE_FIELDS}, {LARGEST_PHOTO} AS file FROM articles
             WHERE story IN (SELECT CAST(value AS INTEGER) FROM json_each(?))
             ORDER BY story, dated, articles.url"""
@@ -24,17 +24,41 @@ def describe(archive: Archive, task: Task, ids: Sequence[str]) -> dict[str, list
                 SELECT rowid FROM images WHERE photo = photos.id
                 ORDER BY length(caption) DESC, length(alt) DESC, url
             ) JOIN articles ON articles.id = article
-            WHERE photos.id IN (SELECT value FROM json_each(?)) ORDER BY photos.id"""
+            WHERE photos.id IN (SELECT value FROM json_each(?)) AND NOT placeholder ORDER BY photos.id"""
     found = defaultdict(list)
     for row in archive.db.execute(query, (as_array(ids),)):
         fields = dict(row)
         key, file = fields.pop("id"), fields.pop("file")
-        found[str(key)].append(Item(**fields, image=file and archive.thumbnail(file, "small")))
+        thumbnail = archive.thumbnail(file, "small") if file else None
+        found[str(key)].append(Item(**fields, image=thumbnail if thumbnail and thumbnail.exists() else None))
     return dict(found)
 
 
-def recent_articles(archive: Archive, count: int) -> list[Item]:
-    query = f"SELECT {ARTICLE_FIELDS} FROM articles WHERE +story IS NOT NULL ORDER BY dated DESC, url LIMIT ?"
+def examples(archive: Archive, task: Task, labels: Mapping[str, str]) -> dict[str, list[Example]]:
+    """By item, each with its story as its group."""
+    query = """SELECT photo, min(story) FROM images JOIN articles ON articles.id = article
+        WHERE photo IN (SELECT value FROM json_each(?)) GROUP BY photo"""
+    stories = dict(archive.db.execute(query, (as_array(labels),)))
+    return {
+        key: [Example(item, labels[key], str(stories.get(key) or key)) for item in group]
+        for key, group in describe(archive, task.subject, list(labels)).items()
+    }
+
+
+def untouched(archive: Archive, task: Task, count: int) -> list[Item]:
+    """Some of the items that a task has filed and nobody has labelled."""
+    ids = archive.column(
+        "SELECT item FROM filings WHERE task = ? AND NOT accepted ORDER BY item LIMIT ?", task.id, count
+    )
+    return [group[0] for group in describe(archive, task.subject, ids).values()]
+
+
+def recent(archive: Archive, subject: str, count: int) -> list[Item]:
+    """The latest articles, or the latest captions, without their pictures."""
+    if subject == "photo":
+        query = "SELECT caption FROM images WHERE caption != '' ORDER BY rowid DESC LIMIT ?"
+        return [Item(caption=caption) for caption in sorted(set(archive.column(query, count)))]
+    query = f"SELECT {ARTICLE_FIELDS} FROM articles WHERE +story IS NOT NULL ORDER BY dated DESC LIMIT ?"
     return [Item(**dict(row)) for row in archive.db.execute(query, (count,))]
 
 

@@ -14,6 +14,7 @@ class StoredModel:
     id: int
     task: str
     created: str
+    occasion: str
     method: str
     options: dict[str, Any]
     label_count: int
@@ -74,6 +75,10 @@ def in_use(archive: Archive, task: str) -> StoredModel | None:
     return next(iter(_models(archive, "task = ? AND in_use", task)), None)
 
 
+def tasks_in_use(archive: Archive) -> list[str]:
+    return archive.column("SELECT task FROM models WHERE in_use")
+
+
 def labels_of(archive: Archive, number: int) -> dict[str, str]:
     return dict(json.loads(archive.value("SELECT labels FROM models WHERE id = ?", number)))
 
@@ -85,14 +90,8 @@ def last_occasion(archive: Archive, task: str) -> str | None:
 
 def _models(archive: Archive, condition: str, *parameters: object) -> list[StoredModel]:
     rows = archive.db.execute(
-        f"""SELECT id, task, created, method, options, report, rivals, adopted, in_use, label_count
+        f"""SELECT id, task, created, occasion, method, options, report, rivals, adopted, in_use, label_count
         FROM models WHERE {condition} ORDER BY id""",
         parameters,
     )
-    return [
-        StoredModel(
-            **with_json(row, "options", "report", "rivals")
-            | {flag: bool(row[flag]) for flag in ("adopted", "in_use")}
-        )
-        for row in rows
-    ]
+    return [StoredModel(**with_json(row, "options", "report", "rivals")) for row in rows]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from crawler.records import Thumbnails
-from newsblaster.store import changes
+from newsblaster.store import changes, unsorted
 from newsblaster.store.archive import Archive, as_array, as_text
 from pipeline.files import content_key, write_atomically
 
@@ -69,7 +69,7 @@ def attach(archive: Archive, url: str, photo: str) -> None:
 
 def touch(archive: Archive, photo: str) -> None:
     """A photo with a new caption is to be categorized and shown anew, and so are its stories."""
-    archive.db.execute("UPDATE predictions SET model = NULL WHERE item = ?", (photo,))
+    unsorted.add(archive, photo)
     changes.note(archive, "photo", [photo])
     stories = archive.column(
         """SELECT DISTINCT story FROM images JOIN articles ON articles.id = article

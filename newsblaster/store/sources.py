@@ -7,6 +7,7 @@ from datetime import datetime
 from pydantic import TypeAdapter
 
 from crawler.records import Source, Validators
+from newsblaster.config.schema import SourceSettings
 from newsblaster.store.archive import Archive, as_text
 
 VALIDATORS = TypeAdapter(tuple[Validators, ...])
@@ -51,9 +52,11 @@ def note_error(archive: Archive, url: str, reason: str, now: datetime) -> None:
     )
 
 
-def health(archive: Archive, configured: Iterable[tuple[str, str]]) -> list[Health]:
-    """For each name and URL, also where it has never been tried."""
+def health(archive: Archive, configured: Iterable[SourceSettings]) -> list[Health]:
+    """Also of a source that has never been tried."""
     counts = dict(archive.db.execute("SELECT source, count(*) FROM articles GROUP BY source"))
     query = "SELECT url, last_success, last_error, last_error_at FROM sources"
     known = {url: outcome for url, *outcome in archive.db.execute(query)}
-    return [Health(name, url, counts.get(url, 0), *known.get(url, [None] * 3)) for name, url in configured]
+    return [
+        Health(s.name, s.shown_url, counts.get(s.url, 0), *known.get(s.url, [None] * 3)) for s in configured
+    ]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TypedDict
 
-from newsblaster.store import changes
+from newsblaster.store import changes, unsorted
 from newsblaster.store.archive import Archive, as_array, as_text, with_json
 
 
@@ -72,7 +72,10 @@ def merge(archive: Archive, retired: int, survivor: int) -> None:
         "UPDATE articles SET story = :survivor WHERE story = :retired",
         "UPDATE stories SET merged_into = :survivor WHERE merged_into = :retired",
         "UPDATE stories SET merged_into = :survivor, untold = 0 WHERE id = :retired",
-        "UPDATE stories SET follows = iif(id > :survivor, :survivor, NULL) WHERE follows = :retired",
+        # A timeline runs one way, so only a later story may come to follow the survivor.
+        """UPDATE stories SET follows = (
+            SELECT id FROM stories AS survivor WHERE id = :survivor AND survivor.started < stories.started
+        ) WHERE follows = :retired""",
         "UPDATE stories SET untold = 1 WHERE id = :survivor",
         "UPDATE OR IGNORE labels SET item = :survivor WHERE item = :retired",
         "DELETE FROM predictions WHERE item = :retired",
@@ -116,7 +119,7 @@ def tell(archive: Archive, edition: str, installment: Installment) -> None:
         (started, updated) = (SELECT min(dated), max(dated) FROM articles WHERE story = ?1) WHERE id = ?1""",
         (story, edition, installment.outlets),
     )
-    db.execute("UPDATE predictions SET model = NULL WHERE item = ?", (story,))
+    unsorted.add(archive, story)
     changes.note(archive, "story", [story])
     changes.note(archive, "photo", photos_of(archive, [story]))
 

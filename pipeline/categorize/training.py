@@ -34,8 +34,8 @@ def train(
     """Fit a model to the editor's `examples` and to what `unlabelled` articles say of their own sections.
 
     Examples of a category that the task no longer has are passed over. Without `shipped`, nothing but the
-    examples counts, and their labels are the categories. `rules` gives the editor's words, each with the label
-    for which it decides, or with None where it must not decide.
+    examples counts, and their labels are the categories. `rules` gives the editor's words, each with its
+    label, or with None where it must not decide.
     """
     if not shipped:
         labels = sorted({example.label for example in examples})

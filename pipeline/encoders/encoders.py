@@ -33,7 +33,9 @@ class Encoders:
         image: str | Path | None = IMAGE_MODEL,
         cache: VectorCache | None = None,
         progress: Progress = silent,
+        photo_key: Callable[[Path], str] = lambda path: content_key(path.read_bytes()),
     ) -> None:
+        self._photo_key = photo_key
         self._text = Repository(text, progress)
         self._image = Repository(image, progress) if image else None
         self._cache = cache or MemoryCache()
@@ -64,7 +66,7 @@ class Encoders:
         return self._encode(self._image, "prompt", texts, [content_key(text.encode()) for text in texts])
 
     def photos(self, paths: Sequence[Path]) -> Matrix:
-        return self._encode(self._image, "photo", paths, [content_key(path.read_bytes()) for path in paths])
+        return self._encode(self._image, "photo", paths, [self._photo_key(path) for path in paths])
 
     def _encode(self, model: Repository | None, kind: str, items: Sequence[T], keys: Sequence[str]) -> Matrix:
         if model is None:

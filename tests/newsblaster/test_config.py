@@ -72,7 +72,7 @@ def test_times_of_day(load, typed, meant):
         (f'{SOURCE}[[sources]]\nname = "B"', "sources[2].url is missing."),
         (SOURCE.replace("https://", ""), 'Did you mean "https://gazette.example/feed"?'),
         (SOURCE.replace("https", "file"), "not an address that starts with http"),
-        (SOURCE * 2, "share the url"),
+        (SOURCE * 2, "share one url"),
         (f'{SOURCE}section = "sport"', '"sport" is not a section. Did you mean "sports"?'),
         (f'[schedule]\ntimezone = "Europe/Pariss"\n{SOURCE}', 'Did you mean "Europe/Paris"?'),
         (f'[schedule]\npublish_at = "25:00"\n{SOURCE}', '"25:00" is not a time of day'),

@@ -18,6 +18,12 @@ CREATE TABLE leads (
     failures INTEGER NOT NULL DEFAULT 0
 );
 
+-- Hosts that have asked for a long wait.
+CREATE TABLE closed_hosts (
+    host  TEXT PRIMARY KEY,
+    until TEXT NOT NULL
+) WITHOUT ROWID;
+
 -- Every address that is settled: it led to an article, or was skipped for a reason.
 CREATE TABLE addresses (
     key     TEXT PRIMARY KEY,
@@ -155,7 +161,7 @@ CREATE TABLE models (
     id          INTEGER PRIMARY KEY AUTOINCREMENT,
     task        TEXT NOT NULL,
     created     TEXT NOT NULL,
-    occasion    TEXT NOT NULL,     -- a digest of the labels and settings that called for it
+    occasion    TEXT NOT NULL,     -- digests of the settings and the labels that called for it
     method      TEXT NOT NULL,
     options     TEXT NOT NULL,
     report      TEXT NOT NULL,     -- its cross-validation; null, in JSON, where there were no labels
@@ -171,14 +177,16 @@ CREATE UNIQUE INDEX models_in_use ON models (task) WHERE in_use;
 CREATE TABLE predictions (
     item       TEXT NOT NULL,
     task       TEXT NOT NULL,
-    model      TEXT,  -- a digest of all that the model was made from; NULL once the item has changed
     label      TEXT NOT NULL,
     confidence REAL NOT NULL,
     evidence   TEXT NOT NULL,
     PRIMARY KEY (item, task)
 ) WITHOUT ROWID;
 
--- The labels in force, derived from the two tables above.
+-- The items that the models have yet to see as they now are.
+CREATE TABLE unsorted (item TEXT PRIMARY KEY) WITHOUT ROWID;
+
+-- The labels in force: the predictions, with the editor's labels laid over them.
 CREATE TABLE filings (
     item       TEXT NOT NULL,
     task       TEXT NOT NULL,
@@ -220,3 +228,5 @@ CREATE VIEW told_stories AS
 SELECT stories.id, follows, stories.edition, started, updated, outlets, title, summary, whats_new
 FROM stories JOIN installments ON installments.story = stories.id AND installments.edition = stories.edition
 WHERE merged_into IS NULL;
+
+CREATE INDEX articles_by_outlet ON articles (outlet);

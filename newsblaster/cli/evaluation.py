@@ -1,0 +1,80 @@
+"""The command that compares methods."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from newsblaster.cli.archive import working
+from newsblaster.cli.files import load_encoders, optional_config
+from newsblaster.cli.options import DEFAULT_CONFIG, OptionalConfigFile, Options, TaskName
+from newsblaster.cli.terminal import print_rows, print_table, showing_progress
+from newsblaster.errors import InputError
+
+if TYPE_CHECKING:
+    from pipeline.categorize.evaluation import Report
+
+app = typer.Typer()
+
+
+@app.command()
+def evaluate(
+    task: TaskName,
+    file: Annotated[
+        Path | None, typer.Argument(help="Labelled rows. Without it, the archive's labels.")
+    ] = None,
+    test: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Test on these, and do not cross-validate.")
+    ] = None,
+    method: Annotated[
+        list[str] | None, typer.Option(metavar="M", help="One to compare; repeat it for more.")
+    ] = None,
+    option: Options = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines instead of tables.")] = False,
+    config: OptionalConfigFile = None,
+) -> None:
+    """Compare methods on your own labels."""
+    from newsblaster.comparison import compare_on_archive, compare_on_file
+    from newsblaster.files.items import recipe_of
+
+    recipes = [recipe_of(name, option) for name in method or ()]
+    if option and not method:
+        raise InputError("--option needs a --method.")
+    if file:
+        with showing_progress() as progress:
+            encoders = load_encoders(optional_config(config), progress)
+            reports = compare_on_file(task, recipes, file, test, encoders, progress)
+    else:
+        with working(config or DEFAULT_CONFIG) as work:
+            reports = compare_on_archive(work, task, recipes, test)
+    if as_json:
+        print_rows({"method": name} | asdict(report) for name, report in reports.items())
+    else:
+        _print_tables(dict(sorted(reports.items(), key=lambda pair: -pair[1].accuracy)))
+
+
+def _print_tables(reports: Mapping[str, "Report"]) -> None:
+    best_name, best = next(iter(reports.items()))
+    labels = sorted({label for report in reports.values() for label in report.f1})
+    print(f"Accuracy and F1, on {best.tested:,} items")
+    scores = [
+        (
+            name,
+            *(f"{n:.3f}" for n in (r.accuracy, r.mean_f1, *(r.f1.get(label, 0) for label in labels))),
+            r.seconds,
+        )
+        for name, r in reports.items()
+    ]
+    print_table([("method", "accuracy", "mean F1", *labels, "seconds"), *scores])
+
+    print("\nAccuracy by confidence, and the share of items")
+    bands = [
+        (name, *("" if b.accuracy is None else f"{b.accuracy:.3f} ({b.share:.0%})" for b in report.bands))
+        for name, report in reports.items()
+    ]
+    print_table([("method", *(f"from {band.confidence_from}" for band in best.bands)), *bands])
+
+    print(f"\nConfusion of {best_name}: a row for each true label")
+    print_table([("", *best.confusion), *((label, *row.values()) for label, row in best.confusion.items())])
