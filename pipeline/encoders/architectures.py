@@ -41,7 +41,7 @@ def bert(weights: Checkpoint, config: Config) -> bytes:
 
 
 def siglip_vision(weights: Checkpoint, config: Config) -> bytes:
-    """RGB bytes, by row and column, to the vector that a learned probe pools (Zhai and others, 2023)."""
+    """RGB bytes to the vector that a learned probe pools, and those of the patches (Zhai and others, 2023)."""
     config = SIGLIP_DEFAULTS | config["vision_config"]
     size, patch = config["image_size"], config["patch_size"]
     graph = Graph(TensorProto.UINT8, [size, size, 3])
@@ -67,7 +67,7 @@ def siglip_vision(weights: Checkpoint, config: Config) -> bytes:
     keys, values = graph.several(2, "Split", graph.linear(x, weight[width:], bias[width:]), axis=-1)
     pooled = graph.apply("MultiHeadAttention", query, keys, values, num_heads=config["num_attention_heads"])
     pooled = graph.linear(pooled, *tower.layer("head.attention.out_proj"))
-    return graph.finish(tower.feed_forward(pooled, "head.layernorm", "head.mlp"))
+    return graph.finish(tower.feed_forward(pooled, "head.layernorm", "head.mlp"), x)
 
 
 def siglip_text(weights: Checkpoint, config: Config) -> bytes:

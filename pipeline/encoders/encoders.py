@@ -1,6 +1,6 @@
 """Vectors for texts and photos, each computed once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from functools import cached_property
@@ -40,7 +40,7 @@ class Encoders:
         self._image = Repository(image, progress) if image else None
         self._cache = cache or MemoryCache()
         self._progress = progress
-        self._towers: dict[str, Callable[[Any], Matrix]] = {}
+        self._towers: dict[str, Callable[[Any], Any]] = {}
 
     def __deepcopy__(self, memo: object) -> "Encoders":
         """scikit-learn copies an estimator's parameters, but models and cache are there to be shared."""
@@ -59,38 +59,62 @@ class Encoders:
         return twin
 
     def texts(self, texts: Sequence[str]) -> Matrix:
-        return self._encode(self._text, "sentence", texts, [content_key(text.encode()) for text in texts])
+        return self._encode("sentence", texts, [content_key(text.encode()) for text in texts])
 
     def prompts(self, texts: Sequence[str]) -> Matrix:
         """Texts in the space of `photos`."""
-        return self._encode(self._image, "prompt", texts, [content_key(text.encode()) for text in texts])
+        return self._encode("prompt", texts, [content_key(text.encode()) for text in texts])
 
     def photos(self, paths: Sequence[Path]) -> Matrix:
-        return self._encode(self._image, "photo", paths, [self._photo_key(path) for path in paths])
+        return self._encode("photo", paths, [self._photo_key(path) for path in paths])
 
-    def _encode(self, model: Repository | None, kind: str, items: Sequence[T], keys: Sequence[str]) -> Matrix:
-        if model is None:
+    def patches(self, paths: Sequence[Path]) -> Iterator[Matrix]:
+        """Each photo's patch vectors, by row and column.
+
+        They are too large to keep, but the same pass fills the cache for `photos`.
+        """
+        encoder = f"{self._model('photo').stamp}/photo"
+        for start in range(0, len(paths), BATCH):
+            batch = paths[start : start + BATCH]
+            vectors, grids = zip(*self._compute("photo", batch), strict=True)
+            self._cache.put(
+                encoder, dict(zip(map(self._photo_key, batch), map(_packed, vectors), strict=True))
+            )
+            self._progress("Encoding photos", start + len(batch), len(paths))
+            yield from grids
+
+    def _model(self, kind: str) -> Repository:
+        if (model := self._text if kind == "sentence" else self._image) is None:
             raise UnusableInputError('This needs an image model, but [models] has image = "none".')
+        return model
+
+    def _encode(self, kind: str, items: Sequence[T], keys: Sequence[str]) -> Matrix:
+        encoder = f"{self._model(kind).stamp}/{kind}"
         if not items:
             return np.empty((0, 0), np.float32)
-        encoder = f"{model.stamp}/{kind}"
         known = self._cache.get(encoder, keys)
-        missing = [
-            (key, item) for key, item in dict(zip(keys, items, strict=True)).items() if key not in known
-        ]
+        missing = [pair for pair in dict(zip(keys, items, strict=True)).items() if pair[0] not in known]
         for start in range(0, len(missing), BATCH):
             batch = dict(missing[start : start + BATCH])
-            fresh = dict(zip(batch, self._compute(model, kind, list(batch.values())), strict=True))
+            outputs = self._compute(kind, list(batch.values()))
+            fresh = {
+                key: _packed(out[0] if kind == "photo" else out)
+                for key, out in zip(batch, outputs, strict=True)
+            }
             self._cache.put(encoder, fresh)
             known |= fresh
             self._progress(f"Encoding {kind}s", start + len(batch), len(missing))
         vectors = np.frombuffer(b"".join(known[key] for key in keys), STORED_AS)
         return vectors.reshape(len(keys), -1).astype(np.float32)
 
-    def _compute(self, model: Repository, kind: str, items: Sequence[T]) -> list[bytes]:
+    def _compute(self, kind: str, items: Sequence[T]) -> list[Any]:
         from pipeline.encoders import runtime, towers
 
         if kind not in self._towers:
-            self._towers[kind] = getattr(towers, f"{kind}_tower")(model)
+            self._towers[kind] = getattr(towers, f"{kind}_tower")(self._model(kind))
         with ThreadPoolExecutor(runtime.core_count()) as pool:
-            return [vector.astype(STORED_AS).tobytes() for vector in pool.map(self._towers[kind], items)]
+            return list(pool.map(self._towers[kind], items))
+
+
+def _packed(vector: Matrix) -> bytes:
+    return vector.astype(STORED_AS).tobytes()

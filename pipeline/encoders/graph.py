@@ -66,8 +66,9 @@ class Graph:
         rows = self.apply("Cast", self.apply("Gather", levels, ids), to=TensorProto.FLOAT)
         return self.apply("Mul", rows, self.apply("Gather", scales[:, None], ids))
 
-    def finish(self, output: str) -> bytes:
-        self._model.graph.output.append(helper.make_tensor_value_info(output, TensorProto.FLOAT, None))
+    def finish(self, *outputs: str) -> bytes:
+        for output in outputs:
+            self._model.graph.output.append(helper.make_tensor_value_info(output, TensorProto.FLOAT, None))
         return bytes(self._model.SerializeToString())
 
 

@@ -1,6 +1,7 @@
 """Each encoder as a function from one item to its vector."""
 
 from collections.abc import Callable
+from math import isqrt
 from pathlib import Path
 
 import numpy as np
@@ -41,13 +42,16 @@ def prompt_tower(model: Repository) -> Callable[[str], Vector]:
     return _text_tower(model, _session(model, "siglip", "siglip_text"), PROMPT_TOKENS, padding)
 
 
-def photo_tower(model: Repository) -> Callable[[Path], Vector]:
+def photo_tower(model: Repository) -> Callable[[Path], tuple[Vector, Vector]]:
+    """Gives the photo's vector, and its patches' by row and column."""
     session = _session(model, "siglip", "siglip_vision")
     side = session.get_inputs()[0].shape[0]
 
-    def encode(path: Path) -> Vector:
+    def encode(path: Path) -> tuple[Vector, Vector]:
         square = open_picture(path, side).resize((side, side), Image.Resampling.BICUBIC)
-        return _run(session, np.asarray(square))
+        vector, patches = session.run(None, {"input": np.asarray(square)})
+        across = isqrt(patches.shape[1])
+        return _unit(vector), patches.reshape(across, across, -1)
 
     return encode
 
@@ -61,14 +65,13 @@ def _text_tower(
         ids = tokenizer.encode(
             text[: tokens * LONGEST_TOKEN], padding=padding, truncation=Truncation(tokens)
         ).ids
-        return _run(session, np.array([ids], np.int64))
+        return _unit(session.run(None, {"input": np.array([ids], np.int64)})[0])
 
     return encode
 
 
-def _run(session: InferenceSession, item: NDArray[np.integer]) -> Vector:
-    vector: Vector = session.run(None, {"input": item})[0].ravel()
-    return vector / np.linalg.norm(vector)
+def _unit(vector: Vector) -> Vector:
+    return vector.ravel() / np.linalg.norm(vector)
 
 
 def _session(model: Repository, family: str, architecture: str) -> InferenceSession:
