@@ -37,10 +37,13 @@ def recatalogue(press: Press, changed: Collection[str], everything: bool) -> Rec
                 touched[listing].append(tile.place)
 
     pages = {(listing, cut) for listing, places in touched.items() for cut in recut(ledger, listing, places)}
-    if touched or everything:  # these show the counts
-        pages |= {(listing, paths.NEWEST) for listing in category_listings(press.config.tasks)}
+    if not touched and not everything:
+        return Recatalogued(looks, set())
+    pages |= {(listing, paths.NEWEST) for listing in category_listings(press.config.tasks)}  # for the counts
     grids = {Unit("grid", f"{listing} {cut}") for listing, cut in pages}
-    return Recatalogued(looks, grids | {Unit("listing", listing) for listing, _ in pages})
+    return Recatalogued(
+        looks, {*grids, *(Unit("listing", listing) for listing, _ in pages), Unit("photo index")}
+    )
 
 
 def _tile(press: Press, photo_id: str) -> Tile | None:

@@ -6,38 +6,42 @@ from newsblaster.site.cataloguing import recatalogue
 from newsblaster.site.press import Press
 from newsblaster.site.similar import find_similar
 from newsblaster.store.changes import Changes
-from newsblaster.store.reading import catalogue, editions, photos, shards, stories
+from newsblaster.store.reading import catalogue, editions, photos, stories
 from newsblaster.store.reading.ledger import Unit
 from newsblaster.store.reading.snapshot import changes_ever_noted
 from newsblaster.store.stories import photos_of
 
 
 def plan(press: Press, changes: Changes | None) -> None:
-    """With no changes given, everything is out of date."""
+    """With no changes given, everything is out of date.
+
+    The archive tells which pages ought to show an item; the ledger's mentions tell which ones did.
+    """
     archive, ledger, everything = press.archive, press.ledger, changes is None
     with ledger.transaction():
         ledger.advance(changes_ever_noted(archive), anew=everything)
         if changes is None:
             changes = _everything(press)
             ledger.owe_all_written()
-            ledger.owe([Unit("fixtures"), *(Unit("shard", str(shard)) for shard in shards.filled(ledger))])
+            ledger.owe([Unit("fixtures")])
 
-        changed_photos = changes.photos.union(photos_of(archive, changes.stories))
+        changed_stories = changes.stories.union(stories.relatives(archive, changes.stories))
+        gone = [story for story in changes.stories if not stories.stands_alone(archive, story)]
+        ledger.owe_those_mentioning([*gone, *changes.editions])
+        ledger.owe(Unit("photo", photo) for photo in (*changes.photos, *photos_of(archive, changed_stories)))
+
+        changed_photos = {unit.key for unit in ledger.due() if unit.kind == "photo"}
         looks, grids = recatalogue(press, changed_photos, everything)
         find_similar(press, looks)
-        ledger.owe(grids | {Unit("photo", photo) for photo in changed_photos})
-        if grids:
-            ledger.owe([Unit("photo index")])
+        ledger.owe(grids)
+        ledger.owe_those_mentioning(looks)
 
-        changed_stories = changes.stories.union(photos.stories_of(archive, looks))
-        changed_stories.update(stories.relatives(archive, changes.stories))
+        changed_stories.update(photos.stories_of(archive, looks))
         ledger.owe(Unit("story", str(story)) for story in changed_stories)
-        gone = [story for story in changes.stories if not stories.shown(archive, story)]
-        ledger.owe_those_mentioning([*gone, *looks, *changes.editions])
-
         _plan_editions(press, changes.editions, changed_stories)
+
         withdrawn = search.enter(press, changes.stories, changed_photos, everything)
-        if withdrawn or changes.editions:  # so that an editor's label never waits for the index
+        if withdrawn or changes.editions:  # so that an editor's label does not wait for the index
             ledger.owe(search.stale_units(press))
 
 

@@ -10,10 +10,11 @@ from typing import Any
 from jinja2 import Environment
 
 from newsblaster.config import Config
+from newsblaster.site import paths
 from newsblaster.site.pictures import Picture, first_captioned
 from newsblaster.site.templating import environment, fill
 from newsblaster.store.archive import Archive
-from newsblaster.store.reading import catalogue, editions, photos
+from newsblaster.store.reading import catalogue, editions, photos, stories
 from newsblaster.store.reading.ledger import Ledger
 from newsblaster.store.reading.records import Appearance
 
@@ -41,6 +42,11 @@ class Press:
     @cached_property
     def editions(self) -> list[str]:
         return editions.dates(self.archive)
+
+    @cached_property
+    def outlets(self) -> dict[str, str]:
+        """Their names, by slug."""
+        return {paths.slug(name): name for name in stories.outlets(self.archive)}
 
     @cached_property
     def counts(self) -> dict[str, int]:

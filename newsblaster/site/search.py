@@ -80,16 +80,16 @@ def _run_pagefind(pages: Path, index: Path) -> None:
 
 
 def _story_entry(press: Press, number: int) -> Entry | None:
-    story = stories.shown(press.archive, number)
-    if story is None or story.id != number or not (reports := stories.reports(press.archive, number)):
+    if not stories.stands_alone(press.archive, number):
         return None
-    summary = Allowance(reports).quote(stories.installments(press.archive, number)[-1].summary)
-    headlines = dict.fromkeys(report.title for report in reports if report.title != story.title)
+    reports, told = stories.reports(press.archive, number), stories.installments(press.archive, number)[-1]
+    summary = Allowance(reports).quote(told.summary)
+    headlines = dict.fromkeys(report.title for report in reports if report.title != told.title)
     return {
         "kind": "story",
-        "title": story.title,
+        "title": told.title,
         "texts": [*(quote.text for quote in summary), *list(headlines)[:MOST_TEXTS]],
-        "date": story.started,
+        "date": reports[0].dated,
     }
 
 

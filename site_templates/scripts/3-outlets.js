@@ -1,12 +1,22 @@
 // Hides whatever comes only from outlets that the reader has chosen not to see.
 
 const HIDDEN_OUTLETS = `newsblaster hidden outlets ${ROOT.pathname}`;
-const hiddenOutlets = new Set();
-try {
-  for (const outlet of JSON.parse(localStorage.getItem(HIDDEN_OUTLETS) ?? "[]")) hiddenOutlets.add(outlet);
-} catch {
-  // The browser keeps nothing for this site, so a choice lasts for one page.
+let hiddenOutlets = storedOutlets();
+
+function storedOutlets() {
+  try {
+    return new Set(JSON.parse(localStorage.getItem(HIDDEN_OUTLETS)));
+  } catch {
+    return new Set(); // the browser keeps nothing for this site, so a choice lasts for one page
+  }
 }
+
+// Back may bring up a page as it was before the choice changed.
+window.addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  hiddenOutlets = storedOutlets();
+  enhanceAgain(document);
+});
 
 function setHidden(outlet, hidden) {
   hiddenOutlets[hidden ? "add" : "delete"](outlet);

@@ -1,6 +1,6 @@
 // Asks Pagefind which pages match, and takes from each of those its own card or tile.
 
-const RESULTS_AT_ONCE = 10;
+const RESULTS_AT_ONCE = 12;
 const TYPING_PAUSE_MS = 250;
 
 async function openIndex() {

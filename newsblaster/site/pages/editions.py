@@ -9,7 +9,7 @@ from newsblaster.site.cards import Card, cards
 from newsblaster.site.extracts import Quote
 from newsblaster.site.pictures import Picture
 from newsblaster.site.press import Press, Sheets
-from newsblaster.store.reading import editions, stories
+from newsblaster.store.reading import editions
 
 TOP_STORIES = 6
 STORIES_A_SECTION = 4
@@ -58,7 +58,7 @@ def contents(press: Press, _: str) -> Sheets:
     recent = {date: editions.size_and_lead(archive, date) for date in dates[:EDITIONS_WITH_HEADLINES]}
     return Sheets(
         press.page("editions.html", "editions/index.html", recent=recent, older=dates[len(recent) :])
-        | press.page("outlets.html", "outlets.html", outlets=stories.outlets(archive))
+        | press.page("outlets.html", "outlets.html", outlets=press.outlets)
     )
 
 

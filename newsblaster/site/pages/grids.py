@@ -9,7 +9,7 @@ from newsblaster.site.listings import category_listings, spans
 from newsblaster.site.pictures import Picture
 from newsblaster.site.press import Press, Sheets
 from newsblaster.site.templating import month
-from newsblaster.store.reading import catalogue, stories
+from newsblaster.store.reading import catalogue
 from pipeline.categorize.records import Task
 
 BROWSED_FIRST = "event"
@@ -75,8 +75,7 @@ def _keys(press: Press, group: str) -> list[str]:
 
 def _outlets(press: Press) -> dict[str, str]:
     """The names of those that have photos, by slug."""
-    names = {paths.slug(name): name for name in stories.outlets(press.archive)}
-    return {slug: names.get(slug, slug) for slug in _keys(press, paths.BY_OUTLET)}
+    return {slug: press.outlets.get(slug, slug) for slug in _keys(press, paths.BY_OUTLET)}
 
 
 def _heading(press: Press, listing: str) -> str:

@@ -36,8 +36,6 @@ def story(press: Press, key: str) -> Sheets:
         return Sheets(press.page("moved.html", path, story=found), {str(found.id)})
 
     reports, installments = stories.reports(archive, number), stories.installments(archive, number)
-    if not reports:
-        return Sheets()
     allowance = Allowance(reports)
     summary, whats_new = (
         allowance.quote(installments[-1].summary),

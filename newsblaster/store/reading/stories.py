@@ -17,10 +17,16 @@ def shown(archive: Archive, story: int) -> Story | None:
     """For a merged story, the one that took its place."""
     row = archive.db.execute(
         f"""SELECT id, title, started, updated, follows FROM told_stories
-        WHERE id = (SELECT coalesce(merged_into, id) FROM stories WHERE id = ?) AND {FILED.format("id")}""",
+        WHERE id = (SELECT coalesce(merged_into, id) FROM stories WHERE id = ?) AND {FILED.format("id")}
+            AND EXISTS (SELECT 1 FROM articles WHERE story = told_stories.id AND edition IS NOT NULL)""",
         (story,),
     ).fetchone()
     return Story(*row) if row else None
+
+
+def stands_alone(archive: Archive, story: int) -> bool:
+    """Whether it is shown, and not as part of another."""
+    return (found := shown(archive, story)) is not None and found.id == story
 
 
 def installments(archive: Archive, story: int) -> list[Installment]:
@@ -64,4 +70,4 @@ def filings(archive: Archive, item: int | str) -> dict[str, Filing]:
 
 
 def outlets(archive: Archive) -> list[str]:
-    return archive.column("SELECT DISTINCT name FROM sources ORDER BY name COLLATE NOCASE")
+    return sorted(archive.column("SELECT DISTINCT outlet FROM articles"), key=str.casefold)

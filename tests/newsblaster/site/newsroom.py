@@ -102,7 +102,7 @@ class Newsroom:
 
     def predict(self, item, task, label, confidence=0.9, evidence=()):
         prediction = Prediction(label, confidence, {}, evidence)
-        filings.save_predictions(self.archive, self.config.tasks[task], "model", {str(item): prediction})
+        filings.save_predictions(self.archive, self.config.tasks[task], {str(item): prediction})
         filings.refile(self.archive, self.config.tasks, [str(item)])
 
     def label(self, item, task, label):

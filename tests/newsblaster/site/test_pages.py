@@ -103,9 +103,9 @@ def test_crawled_text_stays_text(room):
     room.story(shows=[room.photo()], url="javascript:alert(1)", **hostile)
     room.night()
     for file in room.output.rglob("*.html"):
-        assert not page(room.output, file).xpath(
-            "//script[not(@src)] | //img[@src='x'] | //style | //@style | //a[starts-with(@href, 'javascript')]"
-        )
+        tree = page(room.output, file)
+        assert not tree.xpath("//script[not(@src)] | //img[@src='x'] | //style | //@style")
+        assert not tree.xpath("//a[starts-with(@href, 'javascript')]")
     assert not faults(room.output)
     feed = feedparser.parse(BytesIO((room.output / "feed.xml").read_bytes()), sanitize_html=False)
     assert not feed.bozo

@@ -179,6 +179,19 @@ def test_midway_through_a_run_only_what_is_told_and_filed_is_shown(room):
     assert b"editions/2024-03-02/index.html" in (room.output / paths.story(ready)).read_bytes()
 
 
+def test_a_merge_into_a_story_that_is_not_yet_told_breaks_nothing(room):
+    retired = room.story(shows=[photo := room.photo()])
+    room.night()
+    stories.merge(room.archive, retired, survivor := room.report())
+    room.publish()
+    assert not faults(room.output)
+    room.tell(survivor)
+    room.night()
+    assert tiles(room.output, paths.grid()) == [photo]
+    assert (room.output / paths.story(retired)).exists()
+    assert not faults(room.output)
+
+
 def test_what_a_run_commits_meanwhile_is_left_for_next_time(room):
     story = room.story()
     room.compose()
