@@ -1,6 +1,7 @@
 """Training a task's model, and asking it about items and stories."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
@@ -14,6 +15,7 @@ from pipeline.errors import UnusableInputError
 
 # Reports of one event err together, so a story's articles never count for more than this many witnesses.
 MOST_WITNESSES = 1.5
+MOST_ARTICLES = 3  # to learn from for one story, whose label is one decision however many it has
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,5 +74,15 @@ def train(
         lacking = "categories" if shipped else "labelled items to learn from"
         raise UnusableInputError(f"The task {task.id!r} has no {lacking}.")
     usable = [example for example in examples if example.label in task.labels]
+    if task.subject == "story":
+        usable = list(_thinned(usable))
     estimator = build(method or DEFAULT_METHOD, Resources(task, encoders, unlabelled, shipped))
     return Model(task, estimator.fit([e.item for e in usable], [e.label for e in usable]))
+
+
+def _thinned(examples: Sequence[Example]) -> Iterator[Example]:
+    taken: Counter[tuple[str, str]] = Counter()
+    for example in examples:
+        taken[story := (example.group, example.label)] += 1
+        if not example.group or taken[story] <= MOST_ARTICLES:
+            yield example

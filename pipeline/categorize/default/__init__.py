@@ -1,1 +1,1 @@
-"""The default categorizer: what ships with the product, corrected by what the archive and the editor teach."""
+"""The default categorizer: what ships with the product, revised by the archive and the editor."""

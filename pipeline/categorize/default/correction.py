@@ -22,10 +22,13 @@ DOUBT = 3  # how firmly sharpness is held at one until labels show otherwise
 
 
 class Correction:
-    def __init__(self, batch: Batch, predicted: Scores, targets: Scores, noise: float) -> None:
-        """`noise` is the variance of a target: the more of it, the more targets it takes to move the model."""
+    def __init__(
+        self, batch: Batch, predicted: Scores, targets: Scores, noise: float, strength: float = 1
+    ) -> None:
+        """`noise` is the variance of a target: the more there is, the more it takes to move the model."""
         errors, held_out = targets - predicted, np.zeros_like(targets)
         parts = ceil(len(batch) / MOST_ROWS)
+        self._strength = strength
         self._processes: list[tuple[Kernel, Scores]] = []
         for rows in np.array_split(np.random.default_rng(0).permutation(len(batch)), parts):
             kernel = Kernel(part := batch.take(rows))
@@ -35,7 +38,7 @@ class Correction:
             weights = precision @ errors[rows].astype(precision.dtype)
             self._processes.append((kernel, weights))
             held_out[rows] = errors[rows] - weights / np.diag(precision)[:, None]
-        self._left_out = _log_odds(predicted, held_out), targets
+        self._left_out = _log_odds(predicted, self._strength * held_out), targets
         self._sharpness = 1.0
 
     def calibrate(self) -> None:
@@ -49,7 +52,7 @@ class Correction:
 
     def revise(self, batch: Batch, predicted: Scores) -> Scores:
         change = np.mean([kernel(batch) @ weights for kernel, weights in self._processes], axis=0)
-        return np.asarray(softmax(self._sharpness * _log_odds(predicted, change), axis=1))
+        return np.asarray(softmax(self._sharpness * _log_odds(predicted, self._strength * change), axis=1))
 
 
 def _log_odds(predicted: Scores, change: Scores) -> Scores:

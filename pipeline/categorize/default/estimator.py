@@ -24,10 +24,10 @@ ITEMS_AT_ONCE = 1000
 
 
 class DefaultCategorizer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """Starts from what ships, and lets three teachers revise it in turn, so that each outweighs the last:
+    """Starts from what ships, and lets three teachers revise it in turn, each outweighing the last.
 
-    the sections that publishers gave to `unlabelled` articles, the item's own publisher, and the labels given
-    to `fit`, of which there may be none. Without `shipped` it starts from the labels' frequencies.
+    They are the sections that publishers gave to `unlabelled` articles, the item's own publisher, and the
+    labels given to `fit`, of which there may be none. Without `shipped`, only those labels count.
     """
 
     def __init__(
@@ -41,9 +41,7 @@ class DefaultCategorizer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Sequence[Item], y: Sequence[str]) -> Self:
         check_consistent_length(X, y)
         if strays := sorted(set(map(str, y)) - set(self.task.labels)):
-            raise UnusableInputError(
-                f"The task {self.task.id!r} has no category {strays[0]!r}. It has: {', '.join(self.task.labels)}."
-            )
+            raise UnusableInputError(f"{strays[0]!r} is not one of: {', '.join(self.task.labels)}.")
         self.classes_ = np.array(sorted(self.task.labels))
         labels = one_hot(y, self.task.labels)
         self._frequencies = (labels.sum(axis=0) + 1) / (len(labels) + len(self.classes_))
@@ -55,13 +53,7 @@ class DefaultCategorizer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self.shipped and len(self.classes_) > 1:
             self._install()
         if len(X):
-            predicted = self._probabilities(X)
-            if self.shipped:
-                self._conventions = conventions(predicted, labels)
-            self._from_editor = Correction(
-                self._batch(X), predicted @ self._conventions, labels, EDITOR_NOISE
-            )
-            self._from_editor.calibrate()
+            self._learn(X, labels)
         return self
 
     def predict_proba(self, X: Sequence[Item]) -> Scores:
@@ -83,6 +75,16 @@ class DefaultCategorizer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if filed:
             weak_labels = self._publishers.fit(filed, predicted).revise(filed, predicted)
             self._from_archive = Correction(self._batch(filed), predicted, weak_labels, PUBLISHER_NOISE)
+
+    def _learn(self, items: Sequence[Item], labels: Scores) -> None:
+        predicted, strength = self._probabilities(items), 1.0
+        if self.shipped:
+            self._conventions = conventions(predicted, labels)
+            predicted = predicted @ self._conventions
+            # Labels that all contradict the model were picked for that, and overstate how often it errs.
+            strength = min(1, 0.5 + np.mean(predicted.argmax(axis=1) == labels.argmax(axis=1)))
+        self._from_editor = Correction(self._batch(items), predicted, labels, EDITOR_NOISE, strength)
+        self._from_editor.calibrate()
 
     def _probabilities(self, items: Sequence[Item]) -> Scores:
         """By as much of the model as is fitted, in the task's order of categories."""

@@ -20,7 +20,7 @@ FADING = 0.85  # what is left of a term's claim to be the subject after each wor
 
 
 def one_hot(labels: Sequence[str], classes: Sequence[str]) -> Scores:
-    return np.equal.outer(np.array(labels, str), np.array(classes, str)).astype(np.float64)
+    return np.asarray(np.array(labels, str)[:, None] == np.array(classes), np.float64)
 
 
 class Exemplars:

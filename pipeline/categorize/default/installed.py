@@ -28,40 +28,44 @@ STORY = Weights(words=0.9)
 # A file photo need not show its article's event, and no article says how a photo is framed.
 TOPIC = Weights(words=1.1, article=0.5, context=0.1, picture=0.7, captioned_picture=0.25)
 FRAMING = Weights(words=0.7, article=0.1, subject=4, depiction=9, picture=0.7, captioned_picture=0.4)
-SCENERY = Weights(words=0.25, article=0.2, picture=1.5, captioned_picture=2.2)
+# A user's subcategories have only their descriptions to go by.
+GUESSED_FRAMING = Weights(
+    words=0.35, article=0.3, subject=1.5, depiction=5, picture=0.7, captioned_picture=0.4
+)
+SCENERY = Weights(words=0.15, article=0.2, picture=1.5, captioned_picture=2.2)
+PHOTO_TASKS = {"setting": SCENERY, "disaster": FRAMING, "politics": FRAMING}
 
-CONTRAST, DENSITY, TERMS = 4.0, 0.7, 1.2  # their parts in the judgement of words
+CONTRAST, DENSITY, TERMS = 2.8, 0.85, 1.3  # their parts in the judgement of words
 
 
 class Installed:
     def __init__(self, syllabus: Syllabus, encoders: Encoders) -> None:
         task, self._encoders = syllabus.task, encoders.shipped
-        self._syllabus = syllabus
-        if task.subject == "story":
-            self._weights = STORY
-        else:
-            self._weights = SCENERY if task.id == "setting" else FRAMING if task.parent else TOPIC
-        self.shares = syllabus.shares()
-        self.examples = syllabus.sentences("articles" if task.subject == "story" else "captions")
-        self._meanings = Exemplars(self.examples, task.labels, self._encoders.texts)
+        self._classes = task.labels
+        usual = GUESSED_FRAMING if task.parent else TOPIC
+        self._weights = STORY if task.subject == "story" else PHOTO_TASKS.get(task.id, usual)
+        self._shares = syllabus.shares()
+        self._examples = syllabus.sentences("articles" if task.subject == "story" else "captions")
+        self._meanings = Exemplars(self._examples, task.labels, self._encoders.texts)
+        self._scenes = [(f"a photo of {text}.", label) for text, label in syllabus.sentences("scenes")]
         self._lexicon = Lexicon(syllabus.terms(), task.labels)
 
     def probabilities(self, batch: Batch) -> Scores:
-        weights, classes = self._weights, self._syllabus.task.labels
+        weights, classes = self._weights, self._classes
         captioned = np.array([[bool(caption)] for caption in batch.captions])
         worth = weights.words * np.where(captioned, 1, weights.article)
-        odds = np.log(self.shares) + worth * self._read(batch.meaning, batch.words)
+        odds = np.log(self._shares) + worth * self._read(batch.meaning, batch.words)
         if weights.context and batch.context.present.any():
             odds += weights.context * captioned * self._read(batch.context, batch.articles)
         if weights.subject:
             odds += weights.subject * self._lexicon.earliness(batch.captions)
         if weights.depiction and self._encoders.sees and captioned.any():
-            texts = self.examples + self._syllabus.sentences("scenes")
+            texts = self._examples + self._scenes
             odds += weights.depiction * Exemplars(texts, classes, self._encoders.prompts).contrast(
                 batch.depiction, 1
             )
         if batch.picture.present.any():
-            scenes = Exemplars(self._syllabus.sentences("scenes"), classes, self._encoders.prompts)
+            scenes = Exemplars(self._scenes, classes, self._encoders.prompts)
             odds += np.where(captioned, weights.captioned_picture, weights.picture) * scenes.likeness(
                 batch.picture
             )

@@ -9,10 +9,11 @@ from pipeline.categorize.default import library
 from pipeline.categorize.default.batch import Scores
 from pipeline.categorize.default.library import Kind, Labelled
 from pipeline.categorize.records import Category, Task
-from pipeline.categorize.taxonomy import DEFAULT_TASKS
+from pipeline.categorize.taxonomy import DEFAULT_TASKS, EVENT, SECTION
 from pipeline.encoders import Encoders
 
 CATCH_ALL = "other"
+BROADEST = {"story": SECTION.id, "photo": EVENT.id}
 # An added category takes over a shipped text that is this similar to its description, and by this margin
 # more so than to the description of the text's own category.
 ADOPTED_FROM = {"articles": 0.15, "captions": 0.2, "scenes": 0.35, "terms": 0.35}
@@ -55,10 +56,10 @@ class Syllabus:
         known = {self._heirs[old]: n for old, n in library.shares(self.task.id).items() if old in self._heirs}
         usual = float(np.median(list(known.values()) or [1]))
         shares = np.array([known.get(label, usual) for label in self.task.labels])
-        return shares / float(shares.sum())
+        return np.asarray(shares / shares.sum())
 
     def _texts(self, kind: Kind) -> Labelled:
-        texts = library.texts(self.task.id, kind)
+        texts = library.texts(self.task.id, kind) if self._heirs else self._unclaimed(kind)
         fallback = CATCH_ALL if CATCH_ALL in self.task.labels else None
         labels = [self._heirs.get(old, fallback) for _, old in texts]
         if self.added and texts:
@@ -70,6 +71,11 @@ class Syllabus:
                 if similarity[nearest] > max(ADOPTED_FROM[kind], own + ADOPTION_MARGIN):
                     labels[n] = nearest
         return [(text, label) for (text, _), label in zip(texts, labels, strict=True) if label]
+
+    def _unclaimed(self, kind: Kind) -> Labelled:
+        """For a wholly new task: the sentences on its subject, from which its categories may adopt."""
+        source, within = self.task.parent or (BROADEST[self.task.subject], None)
+        return [(text, "") for text, label in library.texts(source, kind) if within in (None, label)]
 
 
 def _described(category: Category) -> str:
