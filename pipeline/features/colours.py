@@ -20,7 +20,7 @@ def colour_bins(picture: Image.Image) -> NDArray[np.uint8]:
     strength, light = ((channel - FAINTEST) * LEVELS // (256 - FAINTEST) for channel in (saturation, value))
     colour = (hue * HUES // 256 * LEVELS + strength) * LEVELS + light
     gray = BINS - GRAYS + value * GRAYS // 256
-    return np.where(np.minimum(saturation, value) < FAINTEST, gray, colour).astype(np.uint8)
+    return np.asarray(np.where(np.minimum(saturation, value) < FAINTEST, gray, colour), np.uint8)
 
 
 def histograms(paths: Sequence[Path | None], grid: int = 1) -> NDArray[np.float32]:

@@ -3,65 +3,63 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from sklearn.preprocessing import normalize
 
 from pipeline.categorize.classic.calibration import deal
 from pipeline.categorize.classic.method import Labels, Table
 
-# From the items of one half, their labels and all classes, a further count to bin by: (class, word).
+# From the items of one half, their labels and all the classes, a further count to bin by: (class, word).
 ExtraCounts = Callable[[csr_array, Labels, Labels], Table]
 
-PRIOR_SIGHTINGS = 1.0
+PRIOR_SIGHTINGS = 100.0  # a bin needs as many in the other half to move halfway from what its counts suggest
+UNSEEN = 0.1  # the sightings expected of a word that the first half lacks
 
 
 class BinWeights:
-    """Naive Bayes over the words that items contain, with a log-likelihood for each class and word.
+    """Naive Bayes with a log-likelihood for each class and word, from its bin and from its own count.
 
     `schedule` gives the share of a word's own weight by its count in the class; the last holds from there on.
     """
 
     def __init__(
-        self,
-        counts: csr_array,
-        labels: Labels,
-        schedule: Sequence[float],
-        extra: ExtraCounts | None = None,
+        self, counts: csr_array, labels: Labels, schedule: Sequence[float], extra: ExtraCounts | None = None
     ) -> None:
-        present = counts.sign()
-        self.classes = np.unique(labels)
-        members = (self.classes[:, None] == labels).astype(np.float64)
+        classes, present = np.unique(labels), counts.sign()
+        members = (classes[:, None] == labels).astype(np.float64)
         first = deal(labels, 2) == 0
-        binned = np.zeros((len(self.classes), counts.shape[1]))
+        binned = np.zeros((len(classes), counts.shape[1]))
         for half in first, ~first:
             assigning, estimating = (members * half) @ present, (members * ~half) @ present
-            features = [
-                assigning,
-                np.broadcast_to(quantized_idf(assigning.sum(axis=0), half.sum()), binned.shape),
-            ]
-            if extra:
-                features.append(np.ceil(np.log2(1 + extra(counts[half], labels[half], self.classes))))
-            binned += _log_likelihoods(np.stack(features, axis=-1), estimating) / 2
+            further = extra(counts[half], labels[half], classes) if extra else np.zeros_like(binned)
+            bins = assign_bins(assigning, int(half.sum()), further)
+            binned += _likelihoods(bins, assigning, estimating) / 2
         evidence = members @ present
-        own = np.log(np.maximum(evidence, 1) / np.maximum(evidence.sum(axis=1, keepdims=True), 1))
+        own = normalize(evidence, "l1")
         share = np.asarray(schedule)[np.minimum(evidence, len(schedule) - 1).astype(np.intp)]
-        self.weights: Table = share * own + (1 - share) * binned
+        self.weights: Table = np.log(own**share * binned ** (1 - share))
         self.priors = np.log(members.mean(axis=1))
 
     def decision_function(self, counts: csr_array) -> Table:
-        return np.asarray(counts.sign() @ self.weights.T + self.priors)
+        return np.asarray(counts.log1p() / np.log(2) @ self.weights.T + self.priors)
 
 
-def quantized_idf(containing: Table, items: int) -> Table:
-    return np.asarray(np.floor(np.log2((items + 1) / (containing + 0.5))))
+def assign_bins(counts: Table, items: int, further: Table) -> NDArray[np.intp]:
+    """A bin for each class and word, by its count in the class, its IDF, and any further count's size."""
+    idf = np.log2((items + 1) / (counts.sum(axis=0) + 0.5))
+    features = np.array(np.broadcast_arrays(counts, idf, np.ceil(np.log2(1 + further))), np.intp)
+    keys = np.ravel_multi_index(tuple(features), features.max(axis=(1, 2)) + 1)
+    return np.unique(keys, return_inverse=True)[1]
 
 
-def _log_likelihoods(features: Table, sightings: Table) -> Table:
-    """Each word gets its bin's mean rate in the other half. A bin seen little leans on its words' counts."""
-    rates = np.empty(sightings.shape)
-    for row, (of_class, seen) in enumerate(zip(features.astype(np.intp), sightings, strict=True)):
-        _, bins = np.unique(np.ravel_multi_index(of_class.T, of_class.max(axis=0) + 1), return_inverse=True)
-        expected = of_class[:, 0] + 0.1
-        rates[row] = (np.bincount(bins, seen)[bins] + PRIOR_SIGHTINGS) / (
-            np.bincount(bins)[bins] + PRIOR_SIGHTINGS / expected
-        )
-    return np.asarray(np.log(rates / rates.sum(axis=1, keepdims=True)))
+def _likelihoods(bins: NDArray[np.intp], assigning: Table, estimating: Table) -> Table:
+    """Each word gets the mean rate of its bin in the estimating half."""
+    # A word that other classes use is likelier in this one too than a word that nobody has used.
+    expected = normalize(assigning + assigning.mean(axis=0) + UNSEEN, "l1")
+    expected *= estimating.sum(axis=1, keepdims=True) + 1
+    rates = []
+    for of_class, foreseen, seen in zip(bins, expected, estimating, strict=True):
+        size, due, found = (np.bincount(of_class, weights)[of_class] for weights in (None, foreseen, seen))
+        rates.append(due / size * (found + PRIOR_SIGHTINGS) / (due + PRIOR_SIGHTINGS))
+    return np.asarray(normalize(np.array(rates), "l1"))

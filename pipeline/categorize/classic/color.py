@@ -1,4 +1,4 @@
-"""Colour histograms into an SVM or nearest neighbours (Sable, "Robust Statistical Techniques", slides 76 to 80).
+"""Colour histograms into an SVM or kNN (Sable, "Robust Statistical Techniques", slides 76 to 80).
 
 The slides name no kernel or distance. Histograms are compared here by the Hellinger distance, and the SVM's
 Gaussian kernel is taken from a sample of the items, so that training time grows in step with their number.

@@ -1,7 +1,7 @@
-"""The picture decides where it is sure, and otherwise the text (Sable, "Robust Statistical Techniques", 81 to 83).
+"""The picture where it is sure, else the text (Sable, "Robust Statistical Techniques", slides 81 to 83).
 
-Sure means a margin above the cut-off. Sable read his cut-off from a table; "auto" takes the one that mends most
-of the text's errors in cross-validation, and leaves all to the text if none does any good.
+Sure means a margin above the cut-off. Sable read his cut-off from a table; "auto" takes the one that mends
+most of the text's errors in cross-validation, and leaves all to the text if none does any good.
 """
 
 from dataclasses import dataclass, replace

@@ -1,8 +1,9 @@
 """Density estimation over another method's scores (Sable, "Robust Statistical Techniques", slides 18 to 23).
 
-The training items whose score vectors lie nearest vote by inverse distance. Three choices go beyond the slides.
-The scores are the scorer's probabilities, so that any method will do. A training item is scored by a model that
-has not seen it, as a new item is. And the scorer keeps a few votes of its own, which carry a handful of labels.
+The training items whose score vectors lie nearest vote by inverse distance. Three choices go beyond the
+slides. The scores are the scorer's probabilities, so that any method will do. A training item is scored by a
+model that has not seen it, as a new item is. And the scorer keeps a few votes of its own, which carry a
+handful of labels.
 """
 
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from pipeline.categorize.classic.method import Labels, Method, MethodName, Table
 from pipeline.categorize.classic.voting import Neighbours, nearest
 from pipeline.categorize.records import Item
 
-SCORER_VOTES = 3
+SCORER_VOTES = 5
 
 
 @dataclass(eq=False, repr=False)

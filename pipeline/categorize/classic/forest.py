@@ -1,4 +1,4 @@
-"""A random forest, the best method of HaCohen-Kerner et al. (2015), who gained a little more with 800 trees."""
+"""A random forest, the best method of HaCohen-Kerner et al. (2015), whose best run had 800 trees."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -18,7 +18,7 @@ class Forest(Multimodal):
     trees: PositiveInt = 100
 
     def _steps(self, text_columns: int) -> list[Any]:
-        return [RandomForestClassifier(self.trees, max_features="log2", random_state=0)]  # as in Weka
+        return [RandomForestClassifier(self.trees, random_state=0)]
 
     def _score(self, classifier: Pipeline, vectors: Vectors) -> Table:
         return log_shares(classifier, vectors)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ConfigDict, TypeAdapter, ValidationError
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from pipeline.categorize.records import Item, Task
@@ -21,11 +21,12 @@ Table = NDArray[np.float64]  # a row for each item, and a column for each class
 
 MethodName = Annotated[str, "a key of Context.methods"]
 
-READ_CHARACTERS = 10_000  # of an article
-MOST_UNLABELLED = 20_000
+READ_CHARACTERS = 5000  # of an article
+MOST_UNLABELLED = 10_000
+BATCH = 2000  # items predicted at once, since a picture's vector takes tens of kilobytes
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Context:
     """What a method is given, as against the options that a user sets."""
 
@@ -61,10 +62,11 @@ class Method(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         return self
 
     def predict_proba(self, X: Sequence[Item]) -> Table:
-        return self._probabilities(list(X)) if len(X) else np.empty((0, len(self.classes_)))
+        tables = [self._probabilities(list(X[start : start + BATCH])) for start in range(0, len(X), BATCH)]
+        return np.vstack([np.empty((0, len(self.classes_))), *tables])
 
     def predict(self, X: Sequence[Item]) -> Labels:
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+        return np.asarray(self.classes_[self.predict_proba(X).argmax(axis=1)])
 
     def set_params(self, **options: Any) -> Self:
         for name, value in options.items():
@@ -85,12 +87,12 @@ class Method(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         return self.context.methods[name]().fit(items, labels.tolist())
 
     def _checked(self, name: str, value: object) -> object:
-        types = {field.name: field.type for field in fields(self) if field.name != "context"}
+        types: dict[str, Any] = {field.name: field.type for field in fields(self) if field.name != "context"}
         if name not in types:
             allowed = f"Choose from: {', '.join(types)}." if types else "It has none."
             raise UnusableInputError(f"This method has no option {name!r}. {allowed}")
         try:
-            checked = TypeAdapter(types[name]).validate_python(value)
+            checked = TypeAdapter(types[name], config=ConfigDict(allow_inf_nan=False)).validate_python(value)
         except ValidationError as error:
             wanted = ", or ".join(dict.fromkeys(e["msg"].removeprefix("Input ") for e in error.errors()))
             raise UnusableInputError(f"The option {name} cannot be {value!r}: it {wanted}.") from error
@@ -102,4 +104,4 @@ class Method(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
 
 def widened(table: Table, columns: Labels, classes: Labels) -> Table:
     """The table with a column for each of `classes`, and zeros in those that it lacked."""
-    return table @ (columns[:, None] == classes)
+    return np.asarray(table @ (columns[:, None] == classes))

@@ -1,4 +1,4 @@
-"""Rocchio's classifier, a baseline in Sable's "Robust Statistical Techniques for the Categorization of Images".
+"""Rocchio's classifier, a baseline in Sable's "Robust Statistical Techniques".
 
 An item's score is the cosine of its TF-IDF vector with the sum of a class's. scikit-learn's NearestCentroid
 measures only Euclidean and Manhattan distance, which favour the vaguest class.

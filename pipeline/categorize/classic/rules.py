@@ -1,8 +1,8 @@
 """Rules of high precision and low recall (Sable, "Robust Statistical Techniques", slides 66 to 74).
 
 A word that occurs in more than `count` items, more than `share` of them in one class, decides for that class.
-Any other item goes to the fallback. The slides leave clashes open: here the editor's rules come first, and then
-the rule with the highest share after Laplace's correction.
+Any other item goes to the fallback. The slides leave clashes open: here the editor's rules come first, and
+then the rule with the highest share after Laplace's correction.
 """
 
 from collections import Counter, defaultdict

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.sparse import sparray
@@ -13,12 +13,12 @@ from pipeline.categorize.classic.method import Labels, Method, Table, widened
 from pipeline.categorize.records import Item
 from pipeline.features.ngrams import WordCounts
 
-Vectors = sparray | np.ndarray
+Vectors: TypeAlias = sparray | np.ndarray
 Vectorize = Callable[[Sequence[Item]], Vectors]
 
 
 class Scorer(Method):
-    """An item whose vector is all zeros has nothing that the method can read, and gets the classes' shares."""
+    """An item whose vector is all zeros has nothing for the method to read, and gets the classes' shares."""
 
     @abstractmethod
     def _vectorizer(self, items: Sequence[Item]) -> Vectorize:

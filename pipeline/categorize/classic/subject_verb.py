@@ -1,10 +1,10 @@
 """Categorizing by the main subject and verb alone (Sable, "Robust Statistical Techniques", slides 50 to 64).
 
 The slides give no formulas. Here two subjects are as similar as the verbs they take, and two verbs as their
-subjects: the cosine of their positive pointwise mutual information over the pairs of all items, labelled or not.
-A word's distribution over the classes is its own in the training set, smoothed by those of the training set's
-words in proportion to their similarity. The subject's and the verb's are multiplied. A name could be anyone, so
-NAME resembles no word and makes no two verbs alike.
+subjects: the cosine of their positive pointwise mutual information over the pairs of all items, labelled or
+not. A word's distribution over the classes is its own in the training set, smoothed by those of the training
+set's words in proportion to their similarity. The subject's and the verb's are multiplied. A name could be
+anyone, so NAME resembles no word and makes no two verbs alike.
 """
 
 from collections.abc import Sequence
@@ -17,7 +17,9 @@ from sklearn.preprocessing import normalize
 from pipeline.categorize.classic.method import Labels, Table
 from pipeline.categorize.classic.scorer import Scorer, Vectorize
 from pipeline.categorize.records import Item
-from pipeline.features.clauses import NAME, READ_CHARACTERS, main_clause
+from pipeline.features.clauses import NAME, main_clause
+from pipeline.stories.sentences import prose
+from pipeline.stories.words import ENGLISH
 
 SIMILAR_SIGHTINGS = 2.0  # all similar words together count for at most this many sightings of the word itself
 PRIOR_SIGHTINGS = 1.0
@@ -62,7 +64,7 @@ class SubjectVerb(Scorer):
 
 
 def _roles(item: Item) -> dict[str, str]:
-    clause = main_clause(item.caption.strip() or item.text[:READ_CHARACTERS].strip() or item.title)
+    clause = main_clause(item.caption.strip() or next(prose(item.text, ENGLISH), item.title or item.text))
     return {role: lemma for role, lemma in clause._asdict().items() if lemma}
 
 

@@ -1,4 +1,4 @@
-"""A support vector machine: Sable's baseline on words, and HaCohen-Kerner et al.'s (2015) on their features."""
+"""A support vector machine: a baseline of Sable's, and the SMO of HaCohen-Kerner et al. (2015)."""
 
 from dataclasses import dataclass
 from typing import Any, Literal

@@ -1,0 +1,45 @@
+"""Model-written captions, and drawn pictures that go with them."""
+
+from itertools import product
+
+import numpy as np
+from PIL import Image
+
+from pipeline.categorize.classic import METHODS
+from pipeline.categorize.methods import Resources
+from pipeline.categorize.records import Category, Item, Task
+
+PHRASES = {
+    "crime": (
+        ["Detectives arrest a suspect", "Officers handcuff a robber", "Detectives question a burglar"],
+        ["outside the courthouse", "after the robbery", "near the prison"],
+    ),
+    "disaster": (
+        ["Rescuers search the rubble", "Firefighters battle a blaze", "Rescuers carry a survivor"],
+        ["after the earthquake", "during the flood", "near the wreckage"],
+    ),
+    "politics": (
+        ["Senators debate the budget", "Ministers sign a treaty", "Senators greet the voters"],
+        ["before the election", "at the summit", "inside the parliament"],
+    ),
+}
+CAPTIONS = {label: [f"{a} {b}." for a, b in product(*parts)] for label, parts in PHRASES.items()}
+TASK = Task("event", "Event", "photo", tuple(Category(label, label.title()) for label in PHRASES))
+
+
+def make(method, *, archive=(), task=TASK, **options):
+    return METHODS[method](Resources(task, None, archive)).set_params(**options)
+
+
+def captioned(*captions):
+    return [Item(caption=caption) for caption in captions]
+
+
+def draw(path, label, seed):
+    """Each class has its own colour, and light that falls its own way."""
+    kind = list(PHRASES).index(label)
+    y, x = np.mgrid[:48, :64]
+    light = 0.4 + [x, y, 63 - x][kind] / 120
+    noise = np.random.default_rng([kind, seed]).normal(0, 4, (48, 64, 3))
+    Image.fromarray(np.uint8(light[..., None] * np.roll([220, 90, 60], kind) + noise)).save(path)
+    return path
