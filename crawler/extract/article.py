@@ -8,7 +8,7 @@ from crawler.extract.column import find_column
 from crawler.extract.frames import Frames
 from crawler.extract.headline import Headline, find_headline
 from crawler.extract.hints import FIGURE
-from crawler.extract.layout import Box, Layout, Line, lay_out
+from crawler.extract.layout import Box, Layout, Line
 from crawler.extract.markup import is_cut_short, parse_html
 from crawler.extract.metadata import Metadata
 from crawler.extract.page import Image, Page
@@ -16,6 +16,7 @@ from crawler.extract.photos import declared_photo, pair_photos
 from crawler.extract.pictures import find_candidates
 from crawler.extract.published import find_published
 from crawler.extract.verdict import rejection, without_prompts
+from crawler.extract.walk import lay_out
 
 LONGEST_GALLERY_INTRODUCTION = 2  # paragraphs
 

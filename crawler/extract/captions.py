@@ -10,6 +10,7 @@ from crawler.extract.hints import (
     BARRIER,
     BYLINE,
     CAPTION,
+    CHROME,
     CREDIT,
     DATE,
     ELSEWHERE,
@@ -87,6 +88,8 @@ def _could_be_a_credit(line: Line, hints: int) -> bool:
 
 def _could_be_a_caption(line: Line, hints: int, candidate: Candidate) -> bool:
     if hints & CREDIT or repeats_alt(line, candidate):
+        return True
+    if hints & CHROME and hints & FIGURE and not line.linked:  # the footer of a figure
         return True
     if hints & (WIDGET | BYLINE | DATE | BARRIER | ELSEWHERE | QUOTE | UNSEEN) or line.linked > 0.5:
         return False

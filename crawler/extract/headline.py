@@ -46,7 +46,7 @@ def _best_heading(layout: Layout, titles: list[str], sites: set[str]) -> Headlin
         if box.tag not in HEADINGS or not 0 < box.end - box.start <= 5:
             continue
         lines = layout.lines[box.start : box.end]
-        if lines[-1].linked and box.tag not in ("h1", "h2"):
+        if box.tag != "h1" and (best_merit > 1 or (lines[-1].linked and box.tag != "h2")):
             continue
         text = " ".join(line.text for line in lines)[:LONGEST_TITLE]
         pieces = _pieces(text)

@@ -23,7 +23,8 @@ HIDDEN = 1 << 11
 UNSEEN = 1 << 12  # for screen readers only
 QUOTE = 1 << 13
 PLAYER = 1 << 14
-PAID = 1 << 15  # either the text that is for sale or the prompt to buy it
+CHROME = 1 << 15  # the site's menus
+PAID = 1 << 16  # either the text that is for sale or the prompt to buy it
 
 NOT_TEXT = (
     CAPTION | CREDIT | BYLINE | DATE | WIDGET | PLAYER | ELSEWHERE | COMMENTS | BARRIER | HIDDEN | UNSEEN
@@ -31,35 +32,39 @@ NOT_TEXT = (
 
 # A pattern matches from the start of a word in a name. Where two match the same word, the first wins.
 VOCABULARY = {
-    CAPTION: r"\w*caption|cutline|legend|bild ?(unter|text)|bildetekst|billedtekst|didascalia|bijschrift"
+    CAPTION: r"caption|cutline|legend|bild ?(unter|text)|bildetekst|billedtekst|didascalia|bijschrift"
     r"|onderschrift|epigrafe|pie ?(de )?foto|podpis"
-    r"|(image|img|photo|foto|picture|pic|figure) ?(desc|text|txt|title|sub|info|footer|meta|cap\b)",
-    CREDIT: r"\w*credit|copyright|attribution|photographer|fotograf|source\b|quelle|rights\b|licen[sc]e",
+    r"|(image|img|photo|foto|picture|pic|fig|figure) ?(desc|text|txt|title|sub|info|footer|meta|cap(\b|t))",
+    CREDIT: r"credit|(image|img|photo|foto)credit|copyright|attribution|photographer|fotograf|source\b|quelle"
+    r"|rights\b|licen[sc]e",
     BODY: r"(article|story|post|entry|news|content|main|rich) ?(body|content|text)|body ?(text|copy|content)",
     STANDFIRST: r"stand ?first|lead\b|lede\b|lead(in|text)|dec?k\b|sub ?(title|head|titul)|summary|excerpt"
     r"|intro|abstract|chap(o|eau)\b|ingress|vorspann|entradilla|bajada|perex|sommario|preamble|description"
     r"|strapline|manchet|spot\b",
-    FIGURE: r"figure|image|img|photo|foto|picture|\w*bild\b|media\b|galler|galeri|slide|carousel|swiper",
+    FIGURE: r"figure|image|img|photo|foto|picture|bild|media\b|galler|galeri|slide|carousel|swiper",
     BYLINE: r"by ?line|author|autor|auteur|writer|contributor|avatar|bio\b|profile|signature|journalist",
     DATE: r"date\b|dateline|time\b|timestamp|datetime|datum|fecha|publish(ed|date)|pubdate|posted|updated",
-    PLAYER: r"\w*player|video|audio|podcast",
+    PLAYER: r"player|jwplayer|video|audio|podcast",
     WIDGET: r"shar(e|ing)|social|tags\b|tag ?(list|cloud)|keywords|topics|tool ?(bar|s\b|tip)|breadcrumb"
-    r"|(post|entry)?meta(data|info)?\b|pagina|pager|print\b|button|btn\b|rating|vote|poll\b"
+    r"|meta(data|info)?\b|postmeta|pagina|pager|print\b|button|btn\b|rating|vote|poll\b"
     r"|feedback|disclaimer|disclosure|toc\b|kicker|overline|icon\b|logo\b|badge|counter|actions\b|follow"
     r"|bookmark|nocontent",
     ELSEWHERE: r"related|recommend|recirc|teaser|promo(tion|s)?\b|read ?(more|also|next)|also ?read|see ?also"
     r"|more ?(stories|news|articles|from|on\b|links)|most ?(read|popular|viewed)|popular|trending|latest"
     r"|similar|suggest|relacionad|correlat|lire ?aussi|next ?(article|story|post)|prev(ious)?\b|sidebar|aside"
     r"|rail\b|ads?\b|advert|adslot|adunit|sponsor|werbung|anzeige|publicidad|banner|outbrain|taboola"
-    r"|affiliate|newsletter|sign ?up|subscri(be|ption)\b|donat|cta\b|footer|nav\b|navbar|navigation|menu"
-    r"|masthead|complementary|contentinfo",
+    r"|affiliate|newsletter|sign ?up|subscri(be|ption)\b|donat|cta\b|complementary",
+    ELSEWHERE | CHROME: r"footer|nav\b|navbar|navigation|menu|masthead|contentinfo|dropdown",
     COMMENTS: r"comments?\b|comment(list|form)|kommentare|comentarios|commentaires|disqus|replies|respond\b",
     BARRIER: r"cookie|consent|gdpr|cmp\b|piano\b|log ?in\b|modal|popup|dialog|offer",
     PAID: r"paywall|regwall",
     UNSEEN: r"sr only|visually ?hidden|screen ?reader|(show|visible) for sr",
 }
-MEANINGS = {f"hint{hint}": hint for hint in VOCABULARY}
-MEANINGFUL = re.compile(" (?:{})".format("|".join(f"(?P<{n}>{VOCABULARY[h]})" for n, h in MEANINGS.items())))
+MEANINGS = list(VOCABULARY)
+# An empty group closes each pattern and so tells which one matched, at no cost to those that fail.
+MEANINGFUL = re.compile(
+    " (?:{})".format("|".join(f"(?:{p.replace('(', '(?:')})()" for p in VOCABULARY.values()))
+)
 WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Names that give a state, a style or the article's topics, not the element's purpose
 INCIDENTAL = re.compile(
@@ -80,6 +85,7 @@ TAG_HINTS = {
     "address": BYLINE,
     "aside": ELSEWHERE,
     "footer": WIDGET,
+    "nav": ELSEWHERE | CHROME,
     "button": WIDGET,
     "label": WIDGET,
     "form": WIDGET,
@@ -102,7 +108,7 @@ def hints_of(element: HtmlElement, tag: str) -> int:
     return hints | TAG_HINTS.get(tag, 0)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def _hints_in_names(names: str) -> int:
     hints = 0
     for name in names.split():
@@ -116,5 +122,5 @@ def _hints_in_name(name: str) -> int:
         return HIDDEN
     hints = 0
     for found in MEANINGFUL.finditer(" " + " ".join(WORDS.findall(name)).lower()):
-        hints |= MEANINGS[found.lastgroup or ""]
+        hints |= MEANINGS[(found.lastindex or 0) - 1]
     return 0 if hints and INCIDENTAL.match(name) else hints

@@ -10,6 +10,9 @@ from w3lib.encoding import html_to_unicode
 
 ONE_CLASS = etree.ElementDefaultClassLookup(element=HtmlElement)  # lxml.html would call Python for each node
 NOT_PLAIN = re.compile(r"</?(?:a|b|br|div|em|i|p|span|strong)\b[^<>]*>|[\x00-\x08\ud800-\udfff]", re.I)
+RUNAWAY_TAG = re.compile(rb"""<[a-zA-Z](?:(?:"[^"]*+"|[^\s<>"]++)++\s++){1000}""")
+LONG_TAG = 10_000  # bytes
+LONGEST_ADDRESS = 2000
 FIRST_IDEOGRAPH = "\u2e80"
 WORD = re.compile(r"\w+")
 
@@ -17,10 +20,21 @@ WORD = re.compile(r"\w+")
 def parse_html(markup: bytes, content_type: str = "") -> HtmlElement:
     """The page's root element, which is empty if the bytes hold no markup."""
     _, text = html_to_unicode(content_type, markup)
-    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    parser = HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
+    )
     parser.set_element_class_lookup(ONE_CLASS)
-    root = etree.fromstring(text.encode(), parser)
+    root = etree.fromstring(_without_runaway_tags(text.encode()), parser)
     return parser.makeelement("html") if root is None else root
+
+
+def _without_runaway_tags(markup: bytes) -> bytes:
+    """A tag that lost its ">" takes every word after it for an attribute, which costs quadratic time."""
+    for sample in range(LONG_TAG, len(markup), LONG_TAG):
+        start = markup.rfind(b"<", sample - LONG_TAG, sample)
+        if start >= 0 and RUNAWAY_TAG.match(markup, start):
+            markup = markup[:start] + b" " + markup[start + 1 :]
+    return markup
 
 
 def is_cut_short(root: HtmlElement) -> bool:

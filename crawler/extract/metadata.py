@@ -24,11 +24,12 @@ class Metadata:
         self.nodes: list[Node] = []
         base = canonical = ""
         for element in root.iter("meta", "link", "base", "script"):
-            if element.tag == "meta":
+            tag = element.tag
+            if tag == "meta":
                 self._read_tag(element)
-            elif element.tag == "base":
+            elif tag == "base":
                 base = base or element.get("href", "")
-            elif element.tag == "link":
+            elif tag == "link":
                 if element.get("rel", "").lower() == "canonical":
                     canonical = canonical or element.get("href", "")
             elif "ld+json" in element.get("type", ""):

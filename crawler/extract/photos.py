@@ -1,6 +1,7 @@
 """The article's photos, each once, with its caption."""
 
 import re
+from collections import Counter
 
 from crawler.extract.credits import split_credit
 from crawler.extract.frames import Frames
@@ -12,6 +13,7 @@ from crawler.extract.page import Image
 from crawler.extract.pictures import Candidate
 from crawler.extract.sources import FILE, file_name, is_placeholder
 
+MOST_COPIES = 8  # of one photo that are searched for its caption
 ORNAMENT = re.compile(
     r"(?<![a-z])(?:logos?|icons?|avatars?|gravatar|emoji|badge|button|sprite|banner|authors?|tracking|themes"
     r"|social)(?![a-z])"
@@ -22,8 +24,12 @@ def pair_photos(candidates: list[Candidate], frames: Frames) -> tuple[list[Image
     """The photos in page order, and the lines that their captions took."""
     photos: dict[str, Image] = {}
     taken: set[Line] = set()
+    copies: Counter[str] = Counter()
     first_named: dict[str, str] = {}
     for candidate in candidates:
+        copies[candidate.photo] += 1
+        if copies[candidate.photo] > MOST_COPIES:
+            continue
         caption = frames.caption(candidate)
         if not (caption.text or caption.credit or candidate.is_lead) and _is_furniture(candidate):
             continue

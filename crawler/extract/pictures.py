@@ -75,8 +75,8 @@ def _repeats(box: Box, alt: str, previous: Candidate) -> bool:
     if box.start != previous.box.start:
         return False
     around, around_previous = (list(islice(picture.outwards(), 4)) for picture in (box, previous.box))
-    if previous.box in around:  # an image inside a custom image element
-        return True
+    if box.tag != previous.box.tag:  # a custom element that wraps or enlarges an image
+        return box.parent in around_previous[:2] or previous.box.parent in around[:2]
     fallbacks = [outer for outer in around + around_previous if outer.tag == "noscript"]
     if len(fallbacks) == 1:
         return fallbacks[0].parent in around and fallbacks[0].parent in around_previous

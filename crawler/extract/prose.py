@@ -46,7 +46,7 @@ def holder(line: Line) -> Box:
 
 def kind(box: Box) -> tuple[str, str]:
     """What the boxes made by one template have in common."""
-    return box.tag, next(iter(box.element.get("class", "").split()), "")
+    return box.tag, box.element.get("class", "").lstrip().partition(" ")[0]
 
 
 class Totals:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from lxml.html import HtmlElement
 
-from crawler.extract.markup import absolute
+from crawler.extract.markup import LONGEST_ADDRESS, absolute
 
 # A candidate's URL may hold commas; only white space ends it.
 CANDIDATE = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:,|\s+(\d{1,5}(?:\.\d+)?)([wx])[^,]*|[^,]*)")
@@ -20,7 +20,6 @@ PLACEHOLDER = re.compile(
 SIZE_IN_NAME = re.compile(r"[-_]\d{2,4}x\d{2,4}\b|-scaled\b|@\dx")
 FILE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b")
 MOST_SOURCES = 20
-LONGEST_ADDRESS = 2000
 USUAL_WIDTH = 600  # assumed of an address that states none
 
 
@@ -36,7 +35,8 @@ def is_placeholder(url: str) -> bool:
 
 def _offers(image: HtmlElement) -> Iterator[tuple[float, str]]:
     picture = next(image.iterancestors("picture"), None)
-    sources = () if picture is None else islice(picture.iter("source"), MOST_SOURCES)
+    is_its_image = picture is not None and next(picture.iter("img"), None) is image
+    sources = islice(picture.iter("source"), MOST_SOURCES) if picture is not None and is_its_image else ()
     for element in (image, *sources):
         for name, value in element.items():
             if name.endswith("srcset"):

@@ -2,6 +2,7 @@
 
 import re
 
+from crawler.extract.hints import BARRIER, WIDGET
 from crawler.extract.layout import Layout, Line
 from crawler.extract.metadata import Metadata
 from crawler.extract.page import Image
@@ -52,7 +53,9 @@ def rejection(layout: Layout, text: list[Line], photos: list[Image], metadata: M
         return ""
     if metadata.claims_an_article and (kept or any(photo.caption for photo in photos)):
         return ""
-    notices = (line for line in layout.lines if line.box.tag != "footer" and weigh(line))
+    notices = (
+        line for line in layout.lines if line.box.context & (BARRIER | WIDGET) != WIDGET and weigh(line)
+    )
     return next(filter(None, map(_prompt, notices)), "no article text")
 
 

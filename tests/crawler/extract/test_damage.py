@@ -102,3 +102,9 @@ def steps(markup):
 def test_work_grows_linearly(piece):
     small, large = (steps(article("".join(map(piece.format, range(n))))) for n in (100, 400))
     assert large < 4.5 * small
+
+
+def test_a_tag_that_never_closes_does_not_turn_the_text_into_attributes():
+    words = " ".join(f"word{n}" for n in range(5000))
+    root = parse_html(article(f"<p {words}").encode())
+    assert max(len(element.attrib) for element in root.iter()) < 1000

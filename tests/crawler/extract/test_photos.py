@@ -17,6 +17,7 @@ IMG = '<img src="/a.jpg">'
         f'<p>{IMG}<span class="bildunterschrift">{CAPTION}</span></p>',
         f'<div class="x1"><div>{IMG}</div><div class="x2">{CAPTION}</div></div>',
         f"<table><tr><td>{IMG}</td></tr><tr><td>{CAPTION}</td></tr></table>",
+        f'<figure>{IMG}<div class="asset-footer">{CAPTION}</div></figure>',
         f'<aside class="image">{IMG}<p>{CAPTION}</p></aside>',
         f'<figure><amp-img src="/a.jpg"></amp-img><figcaption>{CAPTION}</figcaption></figure>',
         f"<figure>{IMG}<figcaption><span>1 of 3</span>{CAPTION}<button>Zoom in</button></figcaption></figure>",

@@ -63,3 +63,7 @@ def test_a_report_about_cookies_is_an_article():
 
 def test_a_prompt_beside_a_real_text_is_only_left_out():
     assert read(article(PAYWALL)).text.splitlines() == PARAGRAPHS
+
+
+def test_a_word_on_cookies_in_the_footer_makes_no_cookie_notice():
+    assert read(page(f"<h1>Topics</h1><footer>{COOKIES}</footer>")).rejection == "no article text"
