@@ -41,7 +41,7 @@ def bert(weights: Checkpoint, config: Config) -> bytes:
 
 
 def siglip_vision(weights: Checkpoint, config: Config) -> bytes:
-    """RGB bytes to the vector that a learned probe pools, and those of the patches (Zhai and others, 2023)."""
+    """RGB bytes to the pooled vector and those of the patches (Zhai and others, 2023)."""
     config = SIGLIP_DEFAULTS | config["vision_config"]
     size, patch = config["image_size"], config["patch_size"]
     graph = Graph(TensorProto.UINT8, [size, size, 3])
