@@ -77,13 +77,13 @@ class DefaultCategorizer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self._from_archive = Correction(self._batch(filed), predicted, weak_labels, PUBLISHER_NOISE)
 
     def _learn(self, items: Sequence[Item], labels: Scores) -> None:
-        predicted, strength = self._probabilities(items), 1.0
+        predicted, reach = self._probabilities(items), 1.0
         if self.shipped:
             self._conventions = conventions(predicted, labels)
             predicted = predicted @ self._conventions
             # Labels that all contradict the model were picked for that, and overstate how often it errs.
-            strength = min(1, 0.5 + np.mean(predicted.argmax(axis=1) == labels.argmax(axis=1)))
-        self._from_editor = Correction(self._batch(items), predicted, labels, EDITOR_NOISE, strength)
+            reach = min(1, 0.5 + np.mean(predicted.argmax(axis=1) == labels.argmax(axis=1)))
+        self._from_editor = Correction(self._batch(items), predicted, labels, EDITOR_NOISE, reach)
         self._from_editor.calibrate()
 
     def _probabilities(self, items: Sequence[Item]) -> Scores:
