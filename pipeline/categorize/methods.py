@@ -1,14 +1,16 @@
 """The categorizing methods, by the names that the config and the command line use."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline.categorize import classic
+from pipeline.categorize.classic.method import Method
 from pipeline.categorize.default.estimator import DefaultCategorizer
-from pipeline.categorize.records import Item, Task
+from pipeline.categorize.records import Item, Recipe, Task
 from pipeline.encoders import Encoders
 from pipeline.errors import UnusableInputError
 
@@ -33,16 +35,18 @@ class Resources:
     shipped: bool = True
 
 
-DEFAULT_METHOD = "default"
-METHODS: dict[str, Callable[[Resources], Categorizer]] = {
-    DEFAULT_METHOD: lambda given: DefaultCategorizer(
-        given.task, given.encoders, given.unlabelled, given.shipped
-    ),
-}
+METHODS = classic.registry(
+    {"default": lambda given: DefaultCategorizer(given.task, given.encoders, given.unlabelled, given.shipped)}
+)
 
 
-def build(method: str, resources: Resources) -> Categorizer:
-    """The method's estimator, not yet fitted."""
-    if method not in METHODS:
-        raise UnusableInputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
-    return METHODS[method](resources)
+def build(recipe: Recipe, resources: Resources) -> Categorizer:
+    """The recipe's estimator, not yet fitted."""
+    if recipe.method not in METHODS:
+        raise UnusableInputError(f"There is no method {recipe.method!r}. Choose from: {', '.join(METHODS)}.")
+    estimator = METHODS[recipe.method](resources)
+    if isinstance(estimator, Method):
+        return estimator.set_params(**recipe.options)
+    if recipe.options:
+        raise UnusableInputError(f"The method {recipe.method!r} has no options.")
+    return estimator

@@ -1,21 +1,17 @@
-"""Training a task's model, and asking it about items and stories."""
+"""A fitted model, as it is asked about items and stories."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.categorize.methods import DEFAULT_METHOD, Categorizer, Resources, build
-from pipeline.categorize.records import Category, Example, Item, Prediction, Task
-from pipeline.encoders import Encoders
-from pipeline.errors import UnusableInputError
+from pipeline.categorize.methods import Categorizer
+from pipeline.categorize.records import Item, Prediction, Task
 
 # Reports of one event err together, so a story's articles never count for more than this many witnesses.
 MOST_WITNESSES = 1.5
-MOST_ARTICLES = 3  # to learn from for one story, whose label is one decision however many it has
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,14 +20,17 @@ class Model:
     estimator: Categorizer
 
     def predict(self, items: Sequence[Item]) -> list[Prediction]:
-        return [self._prediction(row) for row in self._probabilities(items)]
+        return self.predict_groups([[item] for item in items])
 
     def predict_groups(self, groups: Sequence[Sequence[Item]]) -> list[Prediction]:
         """One prediction for each story, from all its articles."""
         groups = [[item for item in group if item != Item()] or [Item()] for group in groups]
-        rows = self._probabilities([item for group in groups for item in group])
+        items = [item for group in groups for item in group]
+        rows = self._probabilities(items)
+        explain = getattr(self.estimator, "explain", None)
+        words = explain(items) if explain and items else [()] * len(items)
         bounds = pairwise(accumulate(map(len, groups), initial=0))
-        return [self._prediction(_pooled(rows[start:end])) for start, end in bounds]
+        return [self._prediction(rows[start:end], words[start:end]) for start, end in bounds]
 
     def _probabilities(self, items: Sequence[Item]) -> NDArray[np.float64]:
         """In the task's order of categories, some of which a method may never have met."""
@@ -41,9 +40,14 @@ class Model:
             rows[:, columns] = self.estimator.predict_proba(items)
         return rows
 
-    def _prediction(self, row: NDArray[np.float64]) -> Prediction:
-        probabilities = dict(zip(self.task.labels, row.tolist(), strict=True))
-        return Prediction(self.task.labels[row.argmax()], float(row.max()), probabilities)
+    def _prediction(self, rows: NDArray[np.float64], words: Sequence[tuple[str, ...]]) -> Prediction:
+        pooled = _pooled(rows)
+        best = pooled.argmax()
+        evidence = next(
+            (said for row, said in zip(rows, words, strict=True) if said and row.argmax() == best), ()
+        )
+        probabilities = dict(zip(self.task.labels, pooled.tolist(), strict=True))
+        return Prediction(self.task.labels[best], float(pooled[best]), probabilities, evidence)
 
 
 def _pooled(rows: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -51,38 +55,3 @@ def _pooled(rows: NDArray[np.float64]) -> NDArray[np.float64]:
     witnesses = MOST_WITNESSES - (MOST_WITNESSES - 1) / len(rows)
     sharpened: NDArray[np.float64] = rows.mean(axis=0) ** witnesses
     return sharpened / float(sharpened.sum())
-
-
-def train(
-    task: Task,
-    encoders: Encoders,
-    examples: Sequence[Example] = (),
-    *,
-    unlabelled: Sequence[Item] = (),
-    method: str | None = None,
-    shipped: bool = True,
-) -> Model:
-    """Fit a model to the editor's `examples` and to what `unlabelled` articles say of their own sections.
-
-    Examples of a category that the task no longer has are passed over. Without `shipped`, nothing but the
-    examples counts, and their labels are the categories.
-    """
-    if not shipped:
-        labels = sorted({example.label for example in examples})
-        task = replace(task, categories=tuple(Category(label, label) for label in labels))
-    if not task.categories:
-        lacking = "categories" if shipped else "labelled items to learn from"
-        raise UnusableInputError(f"The task {task.id!r} has no {lacking}.")
-    usable = [example for example in examples if example.label in task.labels]
-    if task.subject == "story":
-        usable = list(_thinned(usable))
-    estimator = build(method or DEFAULT_METHOD, Resources(task, encoders, unlabelled, shipped))
-    return Model(task, estimator.fit([e.item for e in usable], [e.label for e in usable]))
-
-
-def _thinned(examples: Sequence[Example]) -> Iterator[Example]:
-    taken: Counter[tuple[str, str]] = Counter()
-    for example in examples:
-        taken[story := (example.group, example.label)] += 1
-        if not example.group or taken[story] <= MOST_ARTICLES:
-            yield example

@@ -1,23 +1,22 @@
 """Fits a task's model by a recipe."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
-from pipeline.categorize import classic
-from pipeline.categorize.classic.method import Context, Method
+from pipeline.categorize.classic.method import Context
 from pipeline.categorize.classic.rules import Rules
-from pipeline.categorize.methods import METHODS as OURS
-from pipeline.categorize.methods import Categorizer, Resources
+from pipeline.categorize.methods import Categorizer, Resources, build
 from pipeline.categorize.model import Model
 from pipeline.categorize.records import Category, Example, Item, Recipe, Task
 from pipeline.encoders import Encoders
 from pipeline.errors import UnusableInputError
 
-METHODS = classic.registry(OURS)
+MOST_ARTICLES = 3  # to learn from for one story, whose label is one decision however many it has
 DEFAULT = Recipe()
 
 
@@ -44,23 +43,22 @@ def train(
         lacking = "categories" if shipped else "labelled items to learn from"
         raise UnusableInputError(f"The task {task.id!r} has no {lacking}.")
     usable = [example for example in examples if example.label in task.labels]
+    if task.subject == "story":
+        usable = list(_thinned(usable))
     resources = Resources(task, encoders, unlabelled, shipped)
-    estimator = _build(recipe, resources)
+    estimator = build(recipe, resources)
     if shipped and len({example.label for example in usable}) < 2:
-        estimator = _build(DEFAULT, resources)  # the others know nothing but the labels
+        estimator = build(DEFAULT, resources)  # the others know nothing but the labels
     estimator = _with_rules(estimator, task, rules or {})
     return Model(task, estimator.fit([e.item for e in usable], [e.label for e in usable]))
 
 
-def _build(recipe: Recipe, resources: Resources) -> Categorizer:
-    if recipe.method not in METHODS:
-        raise UnusableInputError(f"There is no method {recipe.method!r}. Choose from: {', '.join(METHODS)}.")
-    estimator = METHODS[recipe.method](resources)
-    if isinstance(estimator, Method):
-        return estimator.set_params(**recipe.options)
-    if recipe.options:
-        raise UnusableInputError(f"The method {recipe.method!r} has no options.")
-    return estimator
+def _thinned(examples: Sequence[Example]) -> Iterator[Example]:
+    taken: Counter[tuple[str, str]] = Counter()
+    for example in examples:
+        taken[story := (example.group, example.label)] += 1
+        if not example.group or taken[story] <= MOST_ARTICLES:
+            yield example
 
 
 def _with_rules(estimator: Categorizer, task: Task, rules: Mapping[str, str | None]) -> Categorizer:

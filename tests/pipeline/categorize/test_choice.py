@@ -4,9 +4,10 @@ import pytest
 
 from pipeline.categorize.choice import INCUMBENT, Incumbent, choose
 from pipeline.categorize.evaluation import Trial, folds
+from pipeline.categorize.methods import METHODS
 from pipeline.categorize.records import METHOD_NAMES, Category, Example, Item, Prediction, Recipe, Task
 from pipeline.categorize.taxonomy import EVENT
-from pipeline.categorize.training import METHODS, train
+from pipeline.categorize.training import train
 
 TASK = Task("mine", "Mine", "photo", (Category("a", "A"), Category("b", "B")))
 WORDS = {"a": ["harbour", "ferry", "sail", "dock"], "b": ["meadow", "tractor", "barn", "sheep"]}

@@ -5,9 +5,9 @@ from PIL import Image
 from skimage import data
 
 from pipeline.categorize.default import library
-from pipeline.categorize.model import train
 from pipeline.categorize.records import Item
 from pipeline.categorize.taxonomy import DEFAULT_TASKS, DISASTER, EVENT, POLITICS, SECTION, SETTING
+from pipeline.categorize.training import train
 from pipeline.encoders import Encoders
 from tests.pipeline.categorize.samples import CAPTIONS, HEADLINES, labels_of
 

@@ -6,10 +6,10 @@ from sklearn.model_selection import cross_val_score
 
 from pipeline.categorize.default import correction
 from pipeline.categorize.default.conventions import conventions
-from pipeline.categorize.methods import DEFAULT_METHOD, Resources, build
-from pipeline.categorize.model import train
-from pipeline.categorize.records import Example, Item
+from pipeline.categorize.methods import Resources, build
+from pipeline.categorize.records import Example, Item, Recipe
 from pipeline.categorize.taxonomy import EVENT, SECTION
+from pipeline.categorize.training import train
 from pipeline.errors import UnusableInputError
 from tests.pipeline.categorize.samples import CAPTIONS, HEADLINES, STRUGGLES, filed, labels_of
 
@@ -76,7 +76,7 @@ def test_pictures_alone_can_be_learned(encoders, tmp_path):
 
 
 def test_the_default_is_a_scikit_learn_estimator(encoders):
-    estimator = build(DEFAULT_METHOD, Resources(EVENT, encoders))
+    estimator = build(Recipe(), Resources(EVENT, encoders))
     X, y = [example.item for example in TWO_KINDS], ["struggle"] * 6 + ["other"] * 6
     first, second = (clone(estimator).fit(X, y).predict_proba(X) for _ in range(2))
     assert (first == second).all()
@@ -88,6 +88,6 @@ def test_the_default_is_a_scikit_learn_estimator(encoders):
 
 def test_what_cannot_be_trained_is_explained(encoders):
     with pytest.raises(UnusableInputError, match=r"no method 'magic'.*default"):
-        train(EVENT, encoders, method="magic")
+        train(EVENT, encoders, recipe=Recipe("magic"))
     with pytest.raises(UnusableInputError, match="no labelled items"):
         train(EVENT, encoders, shipped=False)

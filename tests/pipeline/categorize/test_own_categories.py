@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from pipeline.categorize.model import train
 from pipeline.categorize.records import Item, Task
 from pipeline.categorize.taxonomy import EVENT, SECTION
+from pipeline.categorize.training import train
 from tests.pipeline.categorize.samples import CAPTIONS, HEADLINES, changed, labels_of
 
 HEALTH = "Health", "Medicine, illness and staying well."

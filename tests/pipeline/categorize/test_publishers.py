@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from pipeline.categorize.model import train
 from pipeline.categorize.records import Example, Item
 from pipeline.categorize.taxonomy import SECTION
+from pipeline.categorize.training import train
 from tests.pipeline.categorize.samples import HEADLINES
 
 VAGUE = "Five things to know this week"
