@@ -86,6 +86,14 @@ class Memory(Protocol):
         """Whether an earlier article had this image, whatever came of it."""
 
 
+class NoMemory:
+    def knows_page(self, key: str) -> bool:
+        return False
+
+    def knows_photo(self, url: str) -> bool:
+        return False
+
+
 @dataclass(frozen=True, slots=True)
 class Manners:
     delay: float = 1.0  # seconds between requests to one host
@@ -110,6 +118,8 @@ class Plan:
     leads: tuple[Lead, ...] = ()  # listed earlier, and still to be fetched
     photos: tuple[WantedPhoto, ...] = ()  # in stored articles, and still to be fetched
     closed_hosts: tuple[HostClosed, ...] = ()  # as reported earlier
+    follow_leads: bool = True  # otherwise new leads are only reported, for a later plan
+    follow_images: bool = True  # likewise for the images of new articles
 
 
 @dataclass(frozen=True, slots=True)

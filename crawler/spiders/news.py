@@ -62,7 +62,7 @@ class NewsSpider(PoliteSpider):
                 return
             self._lead_keys.update(lead.key for lead in listed.leads)
             await self.report(listed)
-        for lead in listed.leads:
+        for lead in listed.leads if self._plan.follow_leads else ():
             self._errands.create_task(self._follow(lead))
 
     async def _follow(self, lead: Lead) -> None:
@@ -72,7 +72,7 @@ class NewsSpider(PoliteSpider):
             images = outcome.article.images if isinstance(outcome, ArticleFound) else ()
             wanted = [image.url for image in images if self._claim_photo(image.url)]
             await self.report(outcome)
-        for url in wanted:
+        for url in wanted if self._plan.follow_images else ():
             self._errands.create_task(self._fetch_photo(WantedPhoto(url)))
 
     async def _fetch_photo(self, photo: WantedPhoto) -> None:
