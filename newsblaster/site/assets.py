@@ -4,6 +4,7 @@ from pathlib import Path
 
 import site_templates
 from newsblaster.config import Config
+from newsblaster.errors import InputError
 from newsblaster.site import paths
 
 OURS = Path(site_templates.__file__).parent
@@ -12,7 +13,13 @@ RATIOS = range(25, 355, 5)  # width to height, in hundredths
 
 def template_folders(config: Config) -> list[Path]:
     """The first that has a file decides."""
-    return [config.templates, OURS] if config.templates else [OURS]
+    if (theirs := config.templates) is None:
+        return [OURS]
+    if config.output.resolve().is_relative_to(theirs.resolve()):
+        raise InputError(
+            f"{config.path}: site.templates: {theirs} holds the site itself. Name another folder."
+        )
+    return [theirs, OURS]
 
 
 def template_files(config: Config) -> dict[str, Path]:

@@ -7,6 +7,8 @@ import pytest
 
 from newsblaster.errors import InputError
 from newsblaster.site import paths
+from newsblaster.store.vectors import StoredVectors
+from pipeline.encoders import Encoders
 from tests.newsblaster.site.reader import contents, faults, page, text, tiles
 
 
@@ -80,3 +82,21 @@ def test_a_broken_template_is_named_and_the_site_stays(room, mistake):
     with pytest.raises(InputError, match=r"mine.story\.html, line 2"):
         room.publish()
     assert contents(room.output) == before
+
+
+def test_the_templates_may_not_be_in_the_folder_that_holds_the_site(room):
+    room.story()
+    room.configure('[site]\ntemplates = "."')
+    with pytest.raises(InputError, match="holds the site itself"):
+        room.night()
+
+
+def test_with_no_image_model_similar_photos_are_found_by_caption(room):
+    room.configure('[models]\nimage = "none"')
+    captions = ["Firefighters battle a forest fire.", "Crews fight a wildfire.", "A pianist takes a bow."]
+    Encoders(image=None, cache=StoredVectors(room.archive)).texts(captions)
+    first, *_ = shown = [room.photo() for _ in captions]
+    for photo, caption in zip(shown, captions, strict=True):
+        room.story(shows=[photo], caption=caption)
+    room.night()
+    assert page(room.output, paths.photo(first)).xpath("//article/section//img/@alt") == [captions[1]]
