@@ -18,6 +18,7 @@ from crawler.extract.published import find_published
 from crawler.extract.verdict import rejection, without_prompts
 from crawler.extract.walk import lay_out
 
+HEADER_ABOVE, HEADER_BELOW = 5, 25  # the lines around the headline where a date or a byline may stand
 LONGEST_GALLERY_INTRODUCTION = 2  # paragraphs
 
 
@@ -29,7 +30,7 @@ def extract(markup: bytes, url: str, content_type: str = "") -> Page:
     headline = find_headline(layout, metadata)
     text, photos = _contents(layout, headline, metadata)
     top = headline.box.start if headline.box else text[0].index if text else 0
-    header = layout.lines[max(top - 5, 0) : top + 25]
+    header = layout.lines[max(top - HEADER_ABOVE, 0) : top + HEADER_BELOW]
     page = Page(
         title=headline.text,
         published=find_published(metadata, layout, header),
@@ -70,4 +71,5 @@ def _contents(layout: Layout, headline: Headline, metadata: Metadata) -> tuple[l
 
 
 def _surroundings(inner: Box) -> Box:
+    """Where a gallery's photos may be, since it has too little text to mark them out."""
     return next(box for box in inner.outwards() if box.tag in ("article", "main") or not box.parent)

@@ -26,8 +26,9 @@ from crawler.extract.pictures import Candidate
 from crawler.extract.prose import SENTENCE_ENDS
 
 CONTROL = re.compile(
-    r"(?:\w+ )?\d+ ?(?:/|of|von|de|sur|di|av|van|z) ?\d+|of|/|[.… ]+|(?:show |read |see )?(?:more|less)"
-    r"|(?:(?:hide|show|toggle|image|photo) )?caption[,:]?|(?:enlarge|expand|zoom|open|view)(?: \w+){0,4}:?"
+    r"(?:\w+ )?\d{1,3} ?(?:/|of|von|de|sur|di|av|van|z) ?\d{1,3}|of|/|[.… ]+"
+    r"|(?:show |read |see )?(?:more|less)|(?:(?:hide|show|toggle|image|photo) )?caption[,:]?"
+    r"|(?:enlarge|expand|zoom|open|view)(?: (?:this|the|in|full|screen|image|photo|picture|gallery))*:?"
     r"|advertisement|anzeige|close|previous|next",
     re.I,
 )
@@ -50,11 +51,8 @@ def read_caption(lines: list[Line], frame: Box, candidate: Candidate, so_far: Ca
         is_tool = line.box.hints & (WIDGET | UNSEEN) and not line.box.hints & (CAPTION | CREDIT)
         if (is_tool and not repeats_alt(line, candidate)) or CONTROL.fullmatch(line.text):
             continue
-        if (
-            nearest & (CREDIT | BYLINE)
-            and (nearest & CREDIT or hints & CAPTION)
-            and _could_be_a_credit(line, nearest)
-        ):
+        is_signature = nearest & CREDIT or (nearest & BYLINE and hints & CAPTION)
+        if is_signature and _could_be_a_credit(line, nearest):
             credits.append(line)
         elif hints & CAPTION and not nearest & WIDGET:
             named.append(line)
@@ -113,15 +111,13 @@ def _distinct(lines: Iterable[Line]) -> list[Line]:
 
 def _reads_as_credit(lines: list[Line]) -> bool:
     """Whether the last of a caption's lines is its credit."""
-    last = lines[-1].text
-    if not split_credit(last)[0]:
+    last = lines[-1]
+    if not split_credit(last.text)[0]:
         return True
-    if len(lines) == 1 or not is_names(last) or last.endswith((".", "。")):
+    if len(lines) == 1 or not is_names(last.text) or last.text.endswith((".", "。")):
         return False
-    if (
-        lines[-1].box.tag not in INLINE
-        and lines[-1].box is not lines[-2].box
-        and len(last) < len(lines[-2].text)
-    ):
+    before = lines[-2]
+    has_its_own_block = last.box.tag not in INLINE and last.box is not before.box
+    if has_its_own_block and len(last.text) < len(before.text):
         return True
-    return lines[-2].text.endswith(SENTENCE_ENDS) or last.isupper() or bool(AGENCIES.search(last))
+    return before.text.endswith(SENTENCE_ENDS) or last.text.isupper() or bool(AGENCIES.search(last.text))

@@ -1,6 +1,6 @@
 """What an element's tag and names say that it is for.
 
-A set of hints is a plain int of bits: enum.Flag would double the cost of reading a page.
+A set of hints is a plain int of bits: enum.Flag runs Python code for every & and |.
 """
 
 import re
@@ -56,7 +56,7 @@ VOCABULARY = {
     r"|affiliate|newsletter|sign ?up|subscri(be|ption)\b|donat|cta\b|complementary",
     ELSEWHERE | CHROME: r"footer|nav\b|navbar|navigation|menu|masthead|contentinfo|dropdown",
     COMMENTS: r"comments?\b|comment(list|form)|kommentare|comentarios|commentaires|disqus|replies|respond\b",
-    BARRIER: r"cookie|consent|gdpr|cmp\b|piano\b|log ?in\b|modal|popup|dialog|offer",
+    BARRIER: r"cookie|consent|gdpr|cmp\b|log ?in\b|modal|popup|dialog|offer",
     PAID: r"paywall|regwall",
     UNSEEN: r"sr only|visually ?hidden|screen ?reader|(show|visible) for sr",
 }

@@ -10,7 +10,7 @@ from w3lib.encoding import html_to_unicode
 
 ONE_CLASS = etree.ElementDefaultClassLookup(element=HtmlElement)  # lxml.html would call Python for each node
 NOT_PLAIN = re.compile(r"</?(?:a|b|br|div|em|i|p|span|strong)\b[^<>]*>|[\x00-\x08\ud800-\udfff]", re.I)
-RUNAWAY_TAG = re.compile(rb"""<[a-zA-Z](?:(?:"[^"]*+"|[^\s<>"]++)++\s++){1000}""")
+RUNAWAY_TAG = re.compile(rb"""<(?=[a-zA-Z])(?:(?:"[^"]*+"|[^\s<>"]++)++\s++){1000}""")
 LONG_TAG = 10_000  # bytes
 LONGEST_ADDRESS = 2000
 FIRST_IDEOGRAPH = "\u2e80"

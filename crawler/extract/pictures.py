@@ -40,9 +40,8 @@ def find_candidates(layout: Layout, root: Box, start: int, end: int, metadata: M
             continue
         is_lead = file_name(url) in leads
         is_within = start <= box.start and (box.start < end or box in inside)
-        is_just_above = (
-            start - LINES_ABOVE // 2 <= box.start < start and box.context & (FIGURE | WIDGET) == FIGURE
-        )
+        is_bare_figure = box.context & (FIGURE | WIDGET) == FIGURE
+        is_just_above = is_bare_figure and start - LINES_ABOVE // 2 <= box.start < start
         if is_lead or ((is_within or is_just_above) and not _leads_away(picture, metadata)):
             alt = plain(box.element.get("alt", ""))
             is_copy = found and _repeats(box, alt, found[-1])
@@ -54,7 +53,7 @@ def _is_small(box: Box) -> bool:
     """Whether it is declared to be the size of an icon, a portrait beside a name, or a rule."""
     sides = (PIXELS.fullmatch(box.element.get(side, "")) for side in ("width", "height"))
     width, height = (int(side[1]) if side else 0 for side in sides)
-    if width < 20 and height < 20 and any(name.endswith("srcset") for name in box.element.attrib):
+    if width < 20 and height < 20 and any(name.endswith(("srcset", "-src")) for name in box.element.attrib):
         return False  # an aspect ratio, or the size of a placeholder
     return (0 < width <= 160 and height <= 200) or 0 < height < 60 or 0 < 5 * height < width
 
@@ -64,10 +63,9 @@ def _leads_away(picture: Picture, metadata: Metadata) -> bool:
         return True
     if not picture.link or ENLARGEMENT.search(picture.link):
         return False
-    here = (url.partition("?")[0].rstrip("/") for url in (metadata.url, metadata.canonical))
-    return not absolute(metadata.base, picture.link).startswith(
-        tuple(url for url in here if url.count("/") > 2)
-    )
+    paths = (url.partition("?")[0].rstrip("/") for url in (metadata.url, metadata.canonical))
+    here = tuple(path for path in paths if path.count("/") > 2)  # not a home page
+    return not absolute(metadata.base, picture.link).startswith(here)
 
 
 def _repeats(box: Box, alt: str, previous: Candidate) -> bool:

@@ -19,7 +19,7 @@ def page(main, head=""):
     return (
         f'<!doctype html><html lang="en-GB"><head><title>{TITLE} | The Example</title>{head}</head><body>'
         f'<header><a href="/"><img src="/masthead.png"></a><ul>{MENU}</ul></header><main>{main}</main>'
-        "<footer><p>The Example is published on every day of the year but one, by the Example Trust.</p></footer>"
+        "<footer><p>The Example is published on every day but Sunday by the Example Trust.</p></footer>"
     )
 
 

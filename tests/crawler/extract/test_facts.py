@@ -56,9 +56,7 @@ def test_the_title_is_whole_and_without_the_name_of_the_site(markup):
         article(
             head=json_ld({"@type": "Article", "dateModified": "2021-05-05", "datePublished": "2021-03-04"})
         ),
-        article(
-            above='<time class="updated" datetime="2021-05-05">May</time><time datetime="2021-03-04">March</time>'
-        ),
+        article(above='<time class="updated">5 May 2021</time><time datetime="2021-03-04">March</time>'),
         article(above='<p>Updated <time datetime="2021-05-05">5 May</time></p><p>4 March 2021</p>'),
         article(above='<div>Updated <time datetime="2021-05-05">5 May 2021</time></div><p>4 March 2021</p>'),
         article(above="<p>Published 4 March 2021, updated 5 May 2021</p>"),

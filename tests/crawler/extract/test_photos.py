@@ -20,9 +20,9 @@ IMG = '<img src="/a.jpg">'
         f'<figure>{IMG}<div class="asset-footer">{CAPTION}</div></figure>',
         f'<aside class="image">{IMG}<p>{CAPTION}</p></aside>',
         f'<figure><amp-img src="/a.jpg"></amp-img><figcaption>{CAPTION}</figcaption></figure>',
-        f"<figure>{IMG}<figcaption><span>1 of 3</span>{CAPTION}<button>Zoom in</button></figcaption></figure>",
+        f"<figure>{IMG}<figcaption><span>1 of 3</span>{CAPTION}<button>Zoom in</button></figure>",
         f"<figure>{IMG}<figcaption><p>The ferry leaves…</p><p hidden>{CAPTION}</p></figcaption></figure>",
-        f'<figure><img data-src="/a.jpg"><noscript><img src="/b.jpg"></noscript><figcaption>{CAPTION}</figure>',
+        f'<figure><img data-src="/a.jpg"><noscript><img src="/b.jpg"></noscript><p>{CAPTION}</p></figure>',
     ],
 )
 def test_a_caption_goes_with_its_photo_and_stays_out_of_the_text(markup):
@@ -44,6 +44,12 @@ def test_the_credit_is_kept_apart(inside):
     assert photos(article(f"<figure>{IMG}{inside}</figure>")) == [("/a.jpg", CAPTION, "Ida Voss")]
 
 
+@pytest.mark.parametrize("caption", ["View of the harbour", "Open day", "Season 2019/2020"])
+def test_a_short_caption_is_not_taken_for_a_gallery_control(caption):
+    markup = f"<figure>{IMG}<figcaption><p>View full screen</p><p>{caption}</p></figcaption></figure>"
+    assert photos(article(markup)) == [("/a.jpg", caption, "")]
+
+
 def test_a_credit_alone_is_no_caption_and_nor_is_alt_text():
     markup = '<figure><img src="/a.jpg" alt="A boat"><figcaption>Ida Voss/Reuters</figcaption></figure>'
     [image] = read(article(markup)).images
@@ -59,6 +65,7 @@ def test_a_credit_alone_is_no_caption_and_nor_is_alt_text():
             '<img src="/s.jpg" srcset="/w_400,h_300/a.jpg 400w,/w_1200,h_900/a.jpg 1200w">',
             "/w_1200,h_900/a.jpg",
         ),
+        ('<img src="/dot.gif" data-src="/a.jpg" width="1" height="1">', "/a.jpg"),
         ('<img data-srcset="/a.jpg, /b.jpg 2x">', "/b.jpg"),
         ('<picture><source srcset="/a.webp 900w"><source srcset="/b.webp 300w"><img></picture>', "/a.webp"),
         ('<img src="/placeholder.png"><noscript><img src="/a.jpg"></noscript>', "/a.jpg"),
@@ -88,7 +95,7 @@ def test_a_photo_without_a_caption_borrows_none(bare, neighbour):
     "markup",
     [
         '<div class="related-stories"><img src="/b.jpg"><p>The lighthouse is for sale.</p></div>',
-        '<div><img src="/b.jpg"><h3><a href="/lighthouse">Lighthouse for sale</a></h3><p>Two rooms.</p></div>',
+        '<div><img src="/b.jpg"><h3><a href="/lighthouse">Lighthouse to let</a></h3><p>Two rooms.</p></div>',
         '<a href="/lighthouse"><img src="/b.jpg"></a>',
         '<div class="author-box"><img src="/b.jpg"></div>',
         '<img src="/b.jpg" width="48" height="48">',

@@ -23,7 +23,7 @@ def lines(markup):
 @pytest.mark.parametrize(
     "body",
     [
-        f'<div class="part">{FIRST_HALF}</div><div class="ad">Advertisement</div><div class="part">{SECOND_HALF}</div>',
+        f'<div class="part">{FIRST_HALF}</div><aside>Ad</aside><div class="part">{SECOND_HALF}</div>',
         f'<section><div class="free">{FIRST_HALF}</div></section><div class="paywall">{SECOND_HALF}</div>',
         f'<div class="opening">{FIRST_HALF}</div><div><div class="rest">{SECOND_HALF}</div></div>',
         "".join(f'<div class="block"><p>{p}</p></div>' for p in PARAGRAPHS),
