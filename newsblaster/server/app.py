@@ -1,29 +1,15 @@
 """The web application."""
 
-from flask import Flask, Response, jsonify, request
-from werkzeug.exceptions import HTTPException
+from flask import Flask
 
-from newsblaster.config import Config
-from newsblaster.server import guards, pages, suggestions
-from newsblaster.store.archive import open_archive
-
-LARGEST_BODY = 16_000  # bytes
+from newsblaster.server import access, desk, failures, guards, health, pages, suggestions
+from newsblaster.server.backend import Backend
 
 
-def create_app(config: Config) -> Flask:
-    with open_archive(config.data):
-        pass  # an archive that cannot be used is reported now, not to the first reader
+def create_app(backend: Backend) -> Flask:
     app = Flask(__name__, static_folder=None)
-    guards.install(app, config)
-    app.register_blueprint(suggestions.blueprint(config))
-    app.register_blueprint(pages.blueprint(config))
-    app.register_error_handler(HTTPException, _explain)
+    guards.install(app, backend.config)
+    failures.install(app, backend)
+    for part in access, desk, health, suggestions, pages:
+        app.register_blueprint(part.blueprint(backend))
     return app
-
-
-def _explain(error: HTTPException) -> Response | HTTPException:
-    if not suggestions.wants_json(request):
-        return error
-    response = jsonify(error=error.description)
-    response.status_code = error.code or 500
-    return response

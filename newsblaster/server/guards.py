@@ -11,6 +11,9 @@ from newsblaster.config import Config
 
 LOOPBACK_NAMES = "127.0.0.1", "localhost"
 DEFAULT_PORTS = {"http": ":80", "https": ":443"}
+LARGEST_FORM = 16_000  # bytes
+LARGEST_UPLOAD = 20_000_000
+UPLOAD_PATH = "/desk/labels"
 
 
 def origin_of(url: str) -> str:
@@ -18,10 +21,23 @@ def origin_of(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.removesuffix(DEFAULT_PORTS[parts.scheme])}"
 
 
+def public_address(config: Config) -> str | None:
+    """Where a proxy would show this server."""
+    url = config.site.feedback_url or config.site.url
+    return url and f"{url.rstrip('/')}/"
+
+
+def comes_from_own_page(config: Config) -> bool:
+    """Browsers name the origin of every POST. SameSite cookies tell neither ports nor subdomains apart."""
+    own = request.host_url, public_address(config)
+    return request.origin is None or request.origin in {origin_of(url) for url in own if url}
+
+
 def install(app: Flask, config: Config) -> None:
     public = [url for url in (config.site.url, config.site.feedback_url) if url]
     origins = {origin_of(url) for url in public}
     app.config["TRUSTED_HOSTS"] = [*LOOPBACK_NAMES, *(urlsplit(url).hostname for url in public)]
+    app.config["MAX_CONTENT_LENGTH"] = LARGEST_FORM
     senders = " ".join(["'self'", *sorted(origins)])
     policy = (
         "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; base-uri 'none'; "
@@ -30,7 +46,7 @@ def install(app: Flask, config: Config) -> None:
 
     @app.before_request
     def refuse_foreign_posts() -> None:
-        if request.method == "POST" and request.origin not in {None, origin_of(request.host_url), *origins}:
+        if request.method == "POST" and not (comes_from_own_page(config) or request.origin in origins):
             abort(
                 403, "This server takes labels only from its own site. Its origin is site.url in the config."
             )
@@ -39,6 +55,6 @@ def install(app: Flask, config: Config) -> None:
     def add_headers(response: Response) -> Response:
         response.headers["Content-Security-Policy"] = policy
         response.headers["X-Content-Type-Options"] = "nosniff"
-        if request.method == "POST" and request.origin in origins:
+        if request.path == "/suggest" and request.origin in origins:
             response.access_control_allow_origin = request.origin
         return response

@@ -4,18 +4,22 @@ import re
 import threading
 import time
 
-from flask import Blueprint, Request, abort, jsonify, redirect, request
+from flask import Blueprint, abort, jsonify, redirect, request
 from werkzeug import Response
 
 from newsblaster import labelling
 from newsblaster.config import Config
 from newsblaster.errors import InputError
+from newsblaster.server.access import is_editor
+from newsblaster.server.backend import Backend
+from newsblaster.server.failures import wants_json
 from newsblaster.server.guards import origin_of
 from newsblaster.store import labels
-from newsblaster.store.archive import open_archive
+from newsblaster.store.archive import Archive
 
 BURST = 500  # suggestions, from all readers together
 PER_SECOND = 1
+PATIENCE = 3  # seconds for which the way back waits, so that the page shows the editor's label
 SITE_PAGE = re.compile(r"(?:[\w-]+/)*[\w-]+\.html")
 
 
@@ -35,27 +39,38 @@ class Allowance:
             return allowed
 
 
-def wants_json(asked: Request) -> bool:
-    return asked.accept_mimetypes.best == "application/json"
+def claim_in_form(archive: Archive, config: Config) -> labelling.Claim:
+    item, task, label = (request.form.get(name, "") for name in ("item", "task", "label"))
+    try:
+        return labelling.check(archive, config.tasks, item, task, label)
+    except InputError as error:
+        abort(422, str(error))
 
 
-def blueprint(config: Config) -> Blueprint:
+def blueprint(backend: Backend) -> Blueprint:
     routes, allowance = Blueprint("suggestions", __name__), Allowance()
 
     @routes.post("/suggest")
     def suggest() -> Response:
-        item, task, label = (request.form.get(name, "") for name in ("item", "task", "label"))
+        config = backend.config
+        if is_editor(backend):
+            return file_at_once(config)
         if not allowance.spend():
             abort(429, "Too many suggestions have come in. Please try again in a minute.", retry_after=60)
-        with open_archive(config.data) as archive:
-            try:
-                claim = labelling.check(archive, config.tasks, item, task, label)
-            except InputError as error:
-                abort(422, str(error))
-            labels.suggest(archive, *claim)
-        if wants_json(request):
+        with backend.archive() as archive:
+            labels.suggest(archive, *claim_in_form(archive, config))
+        if wants_json():
             return jsonify(status="pending")
         return redirect(f"{_page_of_form(config)}#suggested", 303)
+
+    def file_at_once(config: Config) -> Response:
+        with backend.archive() as archive:
+            labelling.assert_labels(archive, config.tasks, [claim_in_form(archive, config)])
+        shown = backend.republisher.request()
+        if wants_json():
+            return jsonify(status="accepted")
+        shown.wait(PATIENCE)
+        return redirect(f"{_page_of_form(config)}#accepted", 303)
 
     return routes
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
+from newsblaster.store import photos
 from newsblaster.store.archive import Archive, as_array, as_text
 from pipeline.categorize.records import Task
 
@@ -18,29 +19,64 @@ class Label:
     task: str
     label: str
     status: Status
-    votes: int
+    votes: int  # of readers, so the editor's own label has none
     suggested: str
     decided: str | None
 
 
-def suggest(archive: Archive, item: str, task: str, label: str) -> int:
-    """Gives the suggestion's id. A repeat of a pending one counts as a vote for it."""
+def suggest(archive: Archive, item: str, task: str, label: str, votes: int = 1) -> int:
+    """Gives the suggestion's id. A repeat of a pending one adds to its votes."""
     [number] = archive.column(
-        """INSERT INTO labels (item, task, label, status, suggested) VALUES (?, ?, ?, 'pending', ?)
-        ON CONFLICT DO UPDATE SET votes = votes + 1 RETURNING id""",
+        """INSERT INTO labels (item, task, label, votes, status, suggested) VALUES (?, ?, ?, ?, 'pending', ?)
+        ON CONFLICT DO UPDATE SET votes = votes + excluded.votes RETURNING id""",
         item,
         task,
         label,
+        votes,
         as_text(datetime.now(UTC)),
     )
     return int(number)
 
 
 def decide(archive: Archive, number: int, status: Literal["accepted", "rejected"]) -> None:
-    moment = datetime.now(UTC).isoformat(
-        timespec="microseconds"
-    )  # the latest decision wins, so order matters
+    moment = datetime.now(UTC).isoformat(timespec="microseconds")  # the latest decision stands
     archive.db.execute("UPDATE labels SET status = ?, decided = ? WHERE id = ?", (status, moment, number))
+
+
+def reinstate_photos(archive: Archive, items: Collection[str]) -> None:
+    """A picture that the editor has labelled is a photo, even if it was taken for an outlet's placeholder."""
+    query = """UPDATE photos SET placeholder = 0 WHERE id IN (SELECT value FROM json_each(?)) AND placeholder
+        AND EXISTS (SELECT 1 FROM labels WHERE item = photos.id AND status = 'accepted') RETURNING id"""
+    for photo in archive.column(query, as_array(items)):
+        photos.touch(archive, photo)
+
+
+def span_of(archive: Archive, numbers: Collection[int]) -> str:
+    """Names decisions that were made together, however many, by the ISO 8601 interval that they fill."""
+    query = """SELECT coalesce(min(decided) || '/' || max(decided), '') FROM labels
+        WHERE id IN (SELECT value FROM json_each(?))"""
+    return str(archive.value(query, as_array(numbers)))
+
+
+def decided_in(archive: Archive, span: str) -> list[Label]:
+    first, _, last = span.partition("/")
+    rows = archive.db.execute("SELECT * FROM labels WHERE decided BETWEEN ? AND ?", (first, last))
+    return [Label(**dict(row)) for row in rows]
+
+
+def undecide(archive: Archive, label: Label) -> None:
+    """A suggestion is pending again, with any votes that it has had since. The editor's own label goes."""
+    since = archive.column(
+        "DELETE FROM labels WHERE item = ? AND task = ? AND label = ? AND status = 'pending' RETURNING votes",
+        label.item,
+        label.task,
+        label.label,
+    )
+    if votes := label.votes + sum(since):
+        query = "UPDATE labels SET status = 'pending', decided = NULL, votes = ? WHERE id = ?"
+        archive.db.execute(query, (votes, label.id))
+    else:
+        archive.db.execute("DELETE FROM labels WHERE id = ?", (label.id,))
 
 
 def listed(archive: Archive, status: Status | None = None) -> Iterator[Label]:
@@ -68,11 +104,15 @@ def in_force(
         {"items": as_array(items or ())},
     )
     found: dict[str, dict[str, str]] = {task: {} for task in tasks}
-    for item, task, label in rows:
-        while task in tasks and label in tasks[task].labels:
+    for item, *said in rows:
+        for task, label in implied(tasks, *said):
             found[task][item] = label
-            parent = tasks[task].parent
-            if parent is None or tasks[parent[0]].subject != tasks[task].subject:
-                break
-            task, label = parent
     return found
+
+
+def implied(tasks: Mapping[str, Task], task: str, label: str) -> Iterator[tuple[str, str]]:
+    """A task and its label, then the categories above them. Nothing, if the config no longer has them."""
+    if task in tasks and label in tasks[task].labels:
+        yield task, label
+        if (parent := tasks[task].parent) and tasks[parent[0]].subject == tasks[task].subject:
+            yield from implied(tasks, *parent)

@@ -1,0 +1,60 @@
+"""What the routes share."""
+
+import threading
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+
+from flask import Response, request
+from jinja2 import Environment
+
+from newsblaster.config import Config, load_config
+from newsblaster.errors import InputError
+from newsblaster.server.keys import EditorKey
+from newsblaster.server.republishing import Republisher
+from newsblaster.site import paths, publish
+from newsblaster.site.templating import environment, fill
+from newsblaster.store.archive import Archive, open_archive
+
+
+class Backend:
+    def __init__(self, config: Config, log: Callable[[str], None]) -> None:
+        self._config, self._templates = config, environment(config)
+        self._config_saved = config.path.stat().st_mtime_ns
+        self._lock = threading.Lock()
+        self.log = log
+        with self.archive():
+            pass  # an archive that cannot be used is reported now, not to the first reader
+        self.key = EditorKey(config.data)
+        self.republisher = Republisher(self._publish, log)
+
+    @property
+    def config(self) -> Config:
+        return self._current()[0]
+
+    def archive(self) -> AbstractContextManager[Archive]:
+        return open_archive(self._config.data)
+
+    def page(self, template: str, status: int = 200, /, **values: object) -> Response:
+        """Its links are relative, so that a proxy may put the server under any path."""
+        _, templates = self._current()
+        return Response(fill(templates, template, request.path[1:], values), status)
+
+    def has_edition(self) -> bool:
+        return (self._config.output / paths.FRONT).exists()
+
+    def _publish(self) -> None:
+        if self.has_edition():
+            with self.archive() as archive:
+                publish(self.config, archive)
+
+    def _current(self) -> tuple[Config, Environment]:
+        """Follows the config's file as the scheduled runs do, or the two would undo each other's work."""
+        with self._lock, suppress(FileNotFoundError):  # some editors save by deleting first
+            if (saved := self._config.path.stat().st_mtime_ns) != self._config_saved:
+                self._config_saved = saved
+                try:
+                    config = load_config(self._config.path)
+                    self._config, self._templates = config, environment(config)
+                except InputError as error:
+                    self.log(f"The server keeps its earlier config. {error}")
+        return self._config, self._templates

@@ -1,0 +1,62 @@
+"""Readers' suggestions, to accept or reject, and the way back from any decision."""
+
+from math import ceil
+from typing import Literal
+
+from flask import Blueprint, request
+from werkzeug import Response
+
+from newsblaster import labelling
+from newsblaster.server.backend import Backend
+from newsblaster.server.desk.views import entries, go_to, show
+from newsblaster.store import desk, labels
+
+PAGE_SIZE = 50
+RECENT = 10
+
+
+def blueprint(backend: Backend) -> Blueprint:
+    routes = Blueprint("queue", __name__)
+
+    @routes.get("/")
+    def queue() -> Response:
+        with backend.archive() as archive:
+            waiting = desk.pending_ids(archive)
+            pages = max(1, ceil(len(waiting) / PAGE_SIZE))
+            number = min(max(request.args.get("page", 1, int), 1), pages)
+            return show(
+                backend,
+                archive,
+                "queue",
+                pending=entries(archive, desk.pending(archive, (number - 1) * PAGE_SIZE, PAGE_SIZE)),
+                decided=entries(archive, desk.latest_decisions(archive, backend.config.tasks, RECENT)),
+                newest=max(waiting, default=0),
+                number=number,
+                pages=pages,
+            )
+
+    @routes.post("/<any(accept, reject):verb>")
+    def decide(verb: str) -> Response:
+        status: Literal["accepted", "rejected"] = "accepted" if verb == "accept" else "rejected"
+        with backend.archive() as archive, archive.transaction():
+            chosen = _chosen(desk.pending_ids(archive))
+            labelling.decide(archive, backend.config.tasks, chosen, status)
+            span = labels.span_of(archive, chosen)
+        backend.republisher.request()
+        return go_to("./", page=request.form.get("page", 1), done=status, count=len(chosen), span=span)
+
+    @routes.post("/undo")
+    def undo() -> Response:
+        with backend.archive() as archive:
+            undone = labelling.undo(archive, backend.config.tasks, request.form["span"])
+        backend.republisher.request()
+        return go_to("./", done="undone", count=len(undone))
+
+    return routes
+
+
+def _chosen(pending: list[int]) -> set[int]:
+    """A form may be old: what has been decided since it was shown, or has come in since, is left alone."""
+    if newest := request.form.get("through", type=int):
+        return {number for number in pending if number <= newest}
+    return set(request.form.getlist("only", int) or request.form.getlist("selected", int)) & set(pending)

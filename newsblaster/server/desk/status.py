@@ -1,0 +1,64 @@
+"""How the sources and the runs have fared."""
+
+from datetime import UTC, datetime
+
+from flask import Blueprint, request
+from werkzeug import Response
+
+from newsblaster.server.backend import Backend
+from newsblaster.server.desk.views import show
+from newsblaster.stages.work import Account
+from newsblaster.store import desk, runs, sources
+
+DAYS = 14
+CRAWLS = 24
+RUNS = 30
+LOOK_BACK = 1000  # runs: a month of nights, among hourly polls
+
+
+def blueprint(backend: Backend) -> Blueprint:
+    routes = Blueprint("status", __name__)
+
+    @routes.get("/sources")
+    def source_health() -> Response:
+        configured = backend.config.sources
+        with backend.archive() as archive:
+            health = zip(
+                sources.health(archive, configured), (source.url for source in configured), strict=True
+            )
+            crawls = [run for run in runs.recent(archive, LOOK_BACK) if _has_crawled(run)][:CRAWLS]
+            return show(
+                backend,
+                archive,
+                "sources",
+                sources=sorted(health, key=lambda pair: not pair[0].failing),
+                daily=desk.daily_articles(archive, datetime.now(UTC), DAYS),
+                days=DAYS,
+                crawls=crawls[::-1],
+                slots=CRAWLS,
+            )
+
+    @routes.get("/runs")
+    def recent_runs() -> Response:
+        polls = "polls" in request.args
+        with backend.archive() as archive:
+            recent = runs.recent(archive, LOOK_BACK)
+            chosen = [run for run in recent if (run.command == "crawl") == polls][:RUNS]
+            accounts = [vars(Account()) | run.account for run in chosen]  # a killed run left none
+            in_order = sorted((account["seconds"] for account in accounts), key=len, reverse=True)
+            return show(
+                backend,
+                archive,
+                "runs",
+                polls=polls,
+                runs=list(zip(chosen, accounts, strict=True)),
+                last_started=recent[0] if recent else None,
+                stages=list(dict.fromkeys(stage for seconds in in_order for stage in seconds)),
+                longest=max((sum(seconds.values()) for seconds in in_order), default=0),
+            )
+
+    return routes
+
+
+def _has_crawled(run: runs.Run) -> bool:
+    return bool(run.account.get("sources_reached") or run.account.get("source_errors"))

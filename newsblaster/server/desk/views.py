@@ -1,0 +1,49 @@
+"""What the desk's pages have in common."""
+
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from flask import abort, redirect, request
+from werkzeug import Response
+
+from newsblaster.server.backend import Backend
+from newsblaster.store import desk
+from newsblaster.store.archive import Archive
+from newsblaster.store.labels import Label
+from pipeline.categorize.records import Task
+
+
+class Entry(NamedTuple):
+    """A label with its item, and the label that the item has now."""
+
+    label: Label
+    sketch: desk.Sketch
+    present: desk.Filed | None
+
+
+def entries(archive: Archive, labels: list[Label]) -> list[Entry]:
+    return [
+        Entry(label, desk.sketch(archive, label.item), desk.filed(archive, label.item, label.task))
+        for label in labels
+    ]
+
+
+def show(backend: Backend, archive: Archive, name: str, status: int = 200, /, **values: object) -> Response:
+    return backend.page(
+        f"desk/{name}.html",
+        status,
+        view=name,
+        asked=request.args,
+        waiting=len(desk.pending_ids(archive)),
+        failure=backend.republisher.failure,
+        **values,
+    )
+
+
+def go_to(page: str, /, **query: object) -> Response:
+    return redirect(f"{page}?{urlencode(query)}", 303)
+
+
+def chosen_task(backend: Backend) -> Task:
+    tasks = backend.config.tasks
+    return tasks.get(request.args.get("task", "event")) or abort(404, "The config has no such task.")

@@ -1,0 +1,39 @@
+"""Says what went wrong, as a page or as JSON."""
+
+from flask import Flask, Response, jsonify, request
+from werkzeug.exceptions import HTTPException, SecurityError, ServiceUnavailable
+
+from newsblaster.errors import NewsblasterError
+from newsblaster.server.backend import Backend
+
+WRONG_HOST = "This server does not answer to that name. Its address is site.url in the config."
+UNAVAILABLE = "The server cannot do this now, and nothing was saved. Its log says why."
+
+
+def wants_json() -> bool:
+    return request.accept_mimetypes.best == "application/json"
+
+
+def install(app: Flask, backend: Backend) -> None:
+    @app.errorhandler(SecurityError)
+    def refuse_host(_: SecurityError) -> Response:
+        return Response(WRONG_HOST, 400, mimetype="text/plain")
+
+    @app.errorhandler(NewsblasterError)
+    def keep_private(error: NewsblasterError) -> Response:
+        backend.log(str(error))
+        return explain(ServiceUnavailable(UNAVAILABLE))
+
+    @app.errorhandler(HTTPException)
+    def explain(error: HTTPException) -> Response:
+        response = jsonify(error=error.description) if wants_json() else _page(backend, error)
+        response.status_code = error.code or 500
+        response.headers.extend(header for header in error.get_headers() if header[0] != "Content-Type")
+        return response
+
+
+def _page(backend: Backend, error: HTTPException) -> Response:
+    try:
+        return backend.page("desk/refusal.html", error=error, posted=request.method == "POST")
+    except NewsblasterError:  # a user's template is broken
+        return Response(error.description, mimetype="text/plain")
