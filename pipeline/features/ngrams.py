@@ -7,6 +7,7 @@ from typing import Self
 
 from scipy.sparse import csr_array, safely_cast_index_arrays
 from sklearn.feature_extraction import DictVectorizer
+from sklearn.feature_extraction.text import TfidfTransformer
 
 from pipeline.stories.words import ENGLISH, terms
 
@@ -55,3 +56,17 @@ class CommonNgrams(WordCounts):
 
     def _terms(self, text: str) -> Iterable[str]:
         return (ngram for length in KEPT_BY_LENGTH for ngram in _ngrams(text, length))
+
+
+class Tfidf(TfidfTransformer):  # type: ignore[misc]
+    """Sublinear TF-IDF that ignores the columns of words it was not fitted on.
+
+    A held-out text then gets the same vector as a new text would, whose unknown words have no columns.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(sublinear_tf=True)
+
+    def fit(self, X: csr_array, y: object = None) -> Self:
+        super().fit(X).idf_ *= X.sum(axis=0) > 0
+        return self

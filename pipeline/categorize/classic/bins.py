@@ -32,7 +32,7 @@ SCHEDULES = {0: (0.0,), 1: (0.0, 0.5, 1.0), 2: (0.0, 0.25, 0.5, 0.75, 1.0)}
 
 @dataclass(eq=False, repr=False)
 class Bins(BagOfWords):
-    combo: Literal[0, 1, 2] = 1  # 0 uses the bins' weights alone
+    combo: Literal[0, 1, 2] = 0  # 0 uses the bins' weights alone
     unlabelled: bool = False
     beta: PositiveFloat = 0.5  # under 1, the cut-offs for unlabelled items favour precision
 

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from pipeline.categorize.classic.method import Labels, Table
 from pipeline.categorize.classic.scorer import Scorer, Vectorize, Vectors
 from pipeline.categorize.classic.voting import Neighbours, log_shares, nearest
 from pipeline.categorize.records import Item
-from pipeline.features.ngrams import WordCounts
+from pipeline.features.ngrams import Tfidf, WordCounts
 
 
 @dataclass(eq=False, repr=False)
@@ -22,7 +21,7 @@ class Knn(Scorer):
 
     def _train(self, vectors: Vectors, labels: Labels) -> Pipeline:
         voters = nearest(self.neighbours, len(labels), "cosine")
-        return make_pipeline(TfidfTransformer(sublinear_tf=True), voters).fit(vectors, labels)
+        return make_pipeline(Tfidf(), voters).fit(vectors, labels)
 
     def _score(self, classifier: Pipeline, vectors: Vectors) -> Table:
         return log_shares(classifier, vectors)

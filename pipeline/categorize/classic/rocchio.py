@@ -5,17 +5,17 @@ measures only Euclidean and Manhattan distance, which favour the vaguest class.
 """
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
 from pipeline.categorize.classic.bag_of_words import BagOfWords
 from pipeline.categorize.classic.method import Labels, Table
 from pipeline.categorize.classic.scorer import Vectors
+from pipeline.features.ngrams import Tfidf
 
 
 class Centroids:
     def __init__(self, counts: Vectors, labels: Labels) -> None:
-        self.tfidf = TfidfTransformer(sublinear_tf=True).fit(counts)
+        self.tfidf = Tfidf().fit(counts)
         self.directions = normalize((np.unique(labels)[:, None] == labels) @ self.tfidf.transform(counts))
 
     def decision_function(self, counts: Vectors) -> Table:

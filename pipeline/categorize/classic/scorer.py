@@ -16,6 +16,8 @@ from pipeline.features.ngrams import WordCounts
 Vectors: TypeAlias = sparray | np.ndarray
 Vectorize = Callable[[Sequence[Item]], Vectors]
 
+SPREAD_ITEMS = 100  # training items whose own scores help to show how far scores usually spread
+
 
 class Scorer(Method):
     """An item whose vector is all zeros has nothing for the method to read, and gets the classes' shares."""
@@ -57,8 +59,9 @@ class Scorer(Method):
                 labels,
                 lambda train, test: self._score(self._train(vectors[train], labels[train]), vectors[test]),
             )
-            typical = scores if len(tested) else self._score(self.classifier_, vectors)
-            self.sharpness_ = sharpness(scores, truth[tested], max(typical.std(axis=1).mean(), 1e-2))
+            typical = np.vstack([scores, self._score(self.classifier_, vectors[:SPREAD_ITEMS])])
+            spread = max(np.sqrt(typical.var(axis=1).mean()), 1e-2)
+            self.sharpness_ = sharpness(scores, truth[tested], spread)
 
     def _probabilities(self, items: list[Item]) -> Table:
         table = np.tile(self.shares_, (len(items), 1))

@@ -6,12 +6,12 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import PositiveFloat
 from sklearn.compose import make_column_transformer
-from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import Normalizer
 from sklearn.svm import SVC, LinearSVC
 
 from pipeline.categorize.classic.multimodal import Multimodal
+from pipeline.features.ngrams import Tfidf
 
 PICTURE_WEIGHT = 0.5  # against the text, which the paper found to say far more
 
@@ -23,7 +23,7 @@ class Svm(Multimodal):
 
     def _steps(self, text_columns: int) -> list[Any]:
         scale = make_column_transformer(
-            (TfidfTransformer(sublinear_tf=True), np.arange(text_columns)),
+            (Tfidf(), np.arange(text_columns)),
             (Normalizer(), lambda vectors: np.arange(text_columns, vectors.shape[1])),
             sparse_threshold=1,
         ).set_params(transformer_weights={"normalizer": PICTURE_WEIGHT if text_columns else 1})

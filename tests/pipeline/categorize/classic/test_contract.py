@@ -12,7 +12,7 @@ from tests.pipeline.categorize.classic.samples import TASK, captioned
 
 METHODS = classic.METHODS | methods.METHODS
 VARIANTS = [
-    ("bins", {"combo": 0}),
+    ("bins", {"combo": 1}),
     ("bins", {"combo": 2, "unlabelled": True}),
     ("color", {"grid": 1, "classifier": "knn", "neighbours": 5}),
     ("svm", {"features": "ngrams+visual", "kernel": "polynomial"}),

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from random import Random
 
 import pytest
 
@@ -63,7 +64,7 @@ def test_the_deciding_words_are_given_as_the_item_spells_them(method, photos):
 @pytest.mark.parametrize("method", ["rocchio", "svm", "bins", "density", "color"])
 def test_confidence_is_high_only_where_the_labels_mean_something(method, photos):
     items, labels = photos
-    senseless = [TASK.labels[(n + n // 3) % 3] for n in range(len(items))]
+    senseless = Random(0).sample(labels, len(labels))
     high, low = (
         make(method).fit(items[3:], y[3:]).predict_proba(items[:3]).max(axis=1).mean()
         for y in (labels, senseless)
