@@ -13,6 +13,7 @@ Config = dict[str, Any]
 # What a SigLIP config.json leaves unsaid.
 SIGLIP_DEFAULTS = {"num_hidden_layers": 12, "num_attention_heads": 12, "image_size": 224, "patch_size": 16}
 SIGLIP_EPSILON = 1e-6
+TEXTURE_DEPTH = 1 / 4  # of the tower. Any deeper, and the grass beside a cow begins to mean "cow"
 
 
 def bert(weights: Checkpoint, config: Config) -> bytes:
@@ -41,7 +42,7 @@ def bert(weights: Checkpoint, config: Config) -> bytes:
 
 
 def siglip_vision(weights: Checkpoint, config: Config) -> bytes:
-    """RGB bytes to the pooled vector and those of the patches (Zhai and others, 2023)."""
+    """RGB bytes to the pooled vector, and the patches' last and early states (Zhai and others, 2023)."""
     config = SIGLIP_DEFAULTS | config["vision_config"]
     size, patch = config["image_size"], config["patch_size"]
     graph = Graph(TensorProto.UINT8, [size, size, 3])
@@ -58,7 +59,8 @@ def siglip_vision(weights: Checkpoint, config: Config) -> bytes:
     x = graph.apply(
         "MatMul", graph.apply("Cast", patches, to=TensorProto.FLOAT), kernel.T / np.float32(127.5)
     )
-    x = tower.norm(tower.encode(graph.apply("Add", x, bias - kernel.sum(axis=1))), "post_layernorm")
+    x, layer_inputs = tower.encode(graph.apply("Add", x, bias - kernel.sum(axis=1)))
+    x = tower.norm(x, "post_layernorm")
 
     head = "vision_model.head"
     weight, bias = weights[f"{head}.attention.in_proj_weight"], weights[f"{head}.attention.in_proj_bias"]
@@ -66,8 +68,16 @@ def siglip_vision(weights: Checkpoint, config: Config) -> bytes:
     query = weights[f"{head}.probe"] @ weight[:width].T + bias[:width]
     keys, values = graph.several(2, "Split", graph.linear(x, weight[width:], bias[width:]), axis=-1)
     pooled = graph.apply("MultiHeadAttention", query, keys, values, num_heads=config["num_attention_heads"])
-    pooled = graph.linear(pooled, *tower.layer("head.attention.out_proj"))
-    return graph.finish(tower.feed_forward(pooled, "head.layernorm", "head.mlp"), x)
+    return graph.finish(tower.project(pooled), x, layer_inputs[int(len(layer_inputs) * TEXTURE_DEPTH)])
+
+
+def siglip_head(weights: Checkpoint, config: Config) -> bytes:
+    """Means of patches to the vectors that the pooling head would give, if it attended to those alone."""
+    graph = Graph(TensorProto.FLOAT, ["regions", "width"])
+    tower = _SiglipTower(graph, weights, "vision_model", config["vision_config"])
+    weight, bias = (weights[f"vision_model.head.attention.in_proj_{part}"] for part in ("weight", "bias"))
+    width = len(bias) // 3
+    return graph.finish(tower.project(graph.linear(graph.input, weight[-width:], bias[-width:])))
 
 
 def siglip_text(weights: Checkpoint, config: Config) -> bytes:
@@ -75,7 +85,7 @@ def siglip_text(weights: Checkpoint, config: Config) -> bytes:
     graph = Graph(TensorProto.INT64, [1, "tokens"])
     config = SIGLIP_DEFAULTS | config["text_config"]
     tower = _SiglipTower(graph, weights, "text_model", config)
-    x = tower.encode(graph.embedding(graph.input, weights["text_model.embeddings.token_embedding.weight"]))
+    x, _ = tower.encode(graph.embedding(graph.input, weights["text_model.embeddings.token_embedding.weight"]))
     last = tower.norm(graph.apply("Gather", x, np.array([-1]), axis=1), "final_layer_norm")
     return graph.finish(graph.linear(last, *tower.layer("head")))
 
@@ -99,15 +109,22 @@ class _SiglipTower:
         wide = self.graph.apply("FastGelu", self.graph.linear(self.norm(x, norm), *self.layer(f"{name}.fc1")))
         return self.graph.apply("Add", x, self.graph.linear_by_token(wide, *self.layer(f"{name}.fc2")))
 
-    def encode(self, x: str) -> str:
+    def project(self, pooled: str) -> str:
+        x = self.graph.linear(pooled, *self.layer("head.attention.out_proj"))
+        return self.feed_forward(x, "head.layernorm", "head.mlp")
+
+    def encode(self, x: str) -> tuple[str, list[str]]:
+        """The last state, and the normalized input of each layer."""
+        layer_inputs = []
         x = self.graph.apply("Add", x, self.weights[f"{self.name}.embeddings.position_embedding.weight"])
         for n in range(self.config["num_hidden_layers"]):
             name = f"encoder.layers.{n}"
             projections = self.layer(*(f"{name}.self_attn.{part}_proj" for part in "qkv"))
             normed = self.norm(x, f"{name}.layer_norm1")
+            layer_inputs.append(normed)
             attended = _self_attention(self.graph, self.graph.linear(normed, *projections), self.config)
             x = self.graph.apply(
                 "Add", x, self.graph.linear(attended, *self.layer(f"{name}.self_attn.out_proj"))
             )
             x = self.feed_forward(x, f"{name}.layer_norm2", f"{name}.mlp")
-        return x
+        return x, layer_inputs

@@ -8,16 +8,15 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pipeline.defaults import IMAGE_MODEL, TEXT_MODEL
 from pipeline.encoders.cache import FolderCache, MemoryCache, VectorCache
 from pipeline.encoders.repository import Repository, cache_folder
+from pipeline.encoders.vectors import Matrix, View
 from pipeline.errors import UnusableInputError
 from pipeline.files import content_key
 from pipeline.progress import Progress, silent
 
-Matrix = NDArray[np.float32]
 T = TypeVar("T")
 
 BATCH = 64  # the most work that a kill can lose
@@ -68,20 +67,24 @@ class Encoders:
     def photos(self, paths: Sequence[Path]) -> Matrix:
         return self._encode("photo", paths, [self._photo_key(path) for path in paths])
 
-    def patches(self, paths: Sequence[Path]) -> Iterator[Matrix]:
-        """Each photo's patch vectors, by row and column.
-
-        They are too large to keep, but the same pass fills the cache for `photos`.
-        """
+    def views(self, paths: Sequence[Path]) -> Iterator[View]:
+        """They are too large to keep, but the same pass fills the cache for `photos`."""
         encoder = f"{self._model('photo').stamp}/photo"
         for start in range(0, len(paths), BATCH):
             batch = paths[start : start + BATCH]
-            vectors, grids = zip(*self._compute("photo", batch), strict=True)
-            self._cache.put(
-                encoder, dict(zip(map(self._photo_key, batch), map(_packed, vectors), strict=True))
-            )
+            views = self._compute("photo", batch)
+            vectors = (_packed(view.vector) for view in views)
+            self._cache.put(encoder, dict(zip(map(self._photo_key, batch), vectors, strict=True)))
             self._progress("Encoding photos", start + len(batch), len(paths))
-            yield from grids
+            yield from views
+
+    def patches(self, paths: Sequence[Path]) -> Iterator[Matrix]:
+        """Each photo's patch vectors, by row and column."""
+        return (view.patches for view in self.views(paths))
+
+    def regions(self, means: Matrix) -> Matrix:
+        """Parts of a photo in the space of `photos`, from the mean of each part's patches."""
+        return np.asarray(self._tower("region")(means))
 
     def _model(self, kind: str) -> Repository:
         if (model := self._text if kind == "sentence" else self._image) is None:
@@ -98,7 +101,7 @@ class Encoders:
             batch = dict(missing[start : start + BATCH])
             outputs = self._compute(kind, list(batch.values()))
             fresh = {
-                key: _packed(out[0] if kind == "photo" else out)
+                key: _packed(out.vector if kind == "photo" else out)
                 for key, out in zip(batch, outputs, strict=True)
             }
             self._cache.put(encoder, fresh)
@@ -107,13 +110,18 @@ class Encoders:
         vectors = np.frombuffer(b"".join(known[key] for key in keys), STORED_AS)
         return vectors.reshape(len(keys), -1).astype(np.float32)
 
-    def _compute(self, kind: str, items: Sequence[T]) -> list[Any]:
-        from pipeline.encoders import runtime, towers
+    def _tower(self, kind: str) -> Callable[[Any], Any]:
+        from pipeline.encoders import towers
 
         if kind not in self._towers:
             self._towers[kind] = getattr(towers, f"{kind}_tower")(self._model(kind))
-        with ThreadPoolExecutor(runtime.core_count()) as pool:
-            return list(pool.map(self._towers[kind], items))
+        return self._towers[kind]
+
+    def _compute(self, kind: str, items: Sequence[T]) -> list[Any]:
+        from pipeline.encoders.runtime import core_count
+
+        with ThreadPoolExecutor(core_count()) as pool:
+            return list(pool.map(self._tower(kind), items))
 
 
 def _packed(vector: Matrix) -> bytes:

@@ -14,6 +14,7 @@ from tokenizers import Padding, Tokenizer, Truncation
 
 from pipeline.encoders.repository import Repository, cache_folder
 from pipeline.encoders.runtime import open_session
+from pipeline.encoders.vectors import Matrix, View, unit
 from pipeline.errors import ModelUnavailableError
 from pipeline.files import write_atomically
 from pipeline.pictures import open_picture
@@ -42,18 +43,22 @@ def prompt_tower(model: Repository) -> Callable[[str], Vector]:
     return _text_tower(model, _session(model, "siglip", "siglip_text"), PROMPT_TOKENS, padding)
 
 
-def photo_tower(model: Repository) -> Callable[[Path], tuple[Vector, Vector]]:
-    """Gives the photo's vector, and its patches' by row and column."""
+def photo_tower(model: Repository) -> Callable[[Path], View]:
     session = _session(model, "siglip", "siglip_vision")
     side = session.get_inputs()[0].shape[0]
 
-    def encode(path: Path) -> tuple[Vector, Vector]:
+    def encode(path: Path) -> View:
         square = open_picture(path, side).resize((side, side), Image.Resampling.BICUBIC)
-        vector, patches = session.run(None, {"input": np.asarray(square)})
-        across = isqrt(patches.shape[1])
-        return _unit(vector), patches.reshape(across, across, -1)
+        vector, *states = session.run(None, {"input": np.asarray(square)})
+        across = isqrt(states[0].shape[1])
+        return View(_unit(vector), *(state.reshape(across, across, -1) for state in states))
 
     return encode
+
+
+def region_tower(model: Repository) -> Callable[[Matrix], Matrix]:
+    session = _session(model, "siglip", "siglip_head")
+    return lambda means: unit(session.run(None, {"input": means})[0])
 
 
 def _text_tower(
