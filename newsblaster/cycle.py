@@ -12,6 +12,7 @@ from newsblaster.errors import BusyError, NewsblasterError
 from newsblaster.site import publish
 from newsblaster.stages.categories import categorize
 from newsblaster.stages.crawl import crawl_sources
+from newsblaster.stages.removal import prune
 from newsblaster.stages.stories import compose_editions, place_articles, tell_stories
 from newsblaster.stages.training import train_models
 from newsblaster.stages.work import Account, Work
@@ -33,25 +34,36 @@ STAGES: dict[str, Callable[[Work], None]] = {
     "summarize": tell_stories,
     "train": train_models,
     "categorize": categorize,
+    "prune": prune,
     "publish": publish_site,
 }
 COMMANDS: dict[str, Sequence[str]] = {
     "run": [*STAGES],
     "crawl": ["crawl"],
-    "build": [*STAGES][1:],
-    "train": ["train", "categorize", "publish"],
+    **dict.fromkeys(["build", "import"], [*STAGES][1:]),
+    **dict.fromkeys(["train", "remove"], [*STAGES][3:]),
 }
 
 
 def run_cycle(
-    config: Config, command: str, account: Account, progress: Progress = silent, now: datetime | None = None
+    config: Config,
+    command: str,
+    account: Account,
+    progress: Progress = silent,
+    now: datetime | None = None,
+    first: Callable[[Work], None] | None = None,
 ) -> None:
-    """Fills in `account` as it goes, so that a run that fails can still say what it did."""
+    """Fills in `account` as it goes, so that a run that fails can still say what it did.
+
+    `first` changes the archive before the stages run, under the same lock.
+    """
     config.check_surroundings()
     with open_archive(config.data) as archive, _only_run(config):
         work = Work(config, archive, now or datetime.now(UTC), progress, account)
         run = runs.start(archive, command, work.now)
         try:
+            if first:
+                first(work)
             _run_stages(work, COMMANDS[command])
         except BaseException as error:
             runs.finish(archive, run, vars(account), str(error) or "interrupted")

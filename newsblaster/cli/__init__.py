@@ -6,7 +6,18 @@ import sys
 
 import typer
 
-from newsblaster.cli import archive, cycles, evaluation, files, labels, learning, starting
+from newsblaster.cli import (
+    archive,
+    cycles,
+    evaluation,
+    files,
+    labels,
+    learning,
+    sources,
+    starting,
+    status,
+    upkeep,
+)
 from newsblaster.cli.terminal import say
 from newsblaster.errors import InputError, NewsblasterError
 from pipeline.errors import PipelineError, UnusableInputError
@@ -27,9 +38,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
 )
-for commands in starting.app, cycles.app, archive.app, files.app, learning.app, evaluation.app:
+for commands in (
+    starting.app,
+    cycles.app,
+    status.app,
+    archive.app,
+    upkeep.app,
+    files.app,
+    learning.app,
+    evaluation.app,
+):
     app.add_typer(commands)
 app.add_typer(labels.app, name="labels")
+app.add_typer(sources.app, name="sources")
 
 
 @app.callback()
@@ -53,6 +74,6 @@ def main() -> None:
         _fail(f"{error.strerror}: {error.filename}" if error.filename else str(error), 1)
 
 
-def _fail(message: str, status: int) -> None:
+def _fail(message: str, exit_status: int) -> None:
     say(f"Error: {message}")
-    sys.exit(status)
+    sys.exit(exit_status)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
-from newsblaster.cli.terminal import count, print_rows, print_table, showing_progress
+from newsblaster.cli.terminal import print_csv, print_rows, showing_progress
 from newsblaster.errors import NewsblasterError
 
 if TYPE_CHECKING:
@@ -51,55 +51,12 @@ def working(path: Path) -> Iterator["Work"]:
 
 @app.command()
 def export(
-    part: Annotated[Part, typer.Argument(case_sensitive=False)], config: ConfigFile = DEFAULT_CONFIG
+    part: Annotated[Part, typer.Argument(case_sensitive=False)],
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, with lists as JSON.")] = False,
+    config: ConfigFile = DEFAULT_CONFIG,
 ) -> None:
-    """Print a part of the archive as JSON Lines."""
+    """Print a part of the archive as JSON Lines or CSV."""
     from newsblaster.store import exports
 
     with opened(config) as (_, archive):
-        print_rows(getattr(exports, part)(archive))
-
-
-@app.command()
-def status(config: ConfigFile = DEFAULT_CONFIG) -> None:
-    """Show the archive's size, the last run and each source's health."""
-    from newsblaster.store import editions, exports, runs, sources
-
-    with opened(config) as (settings, archive):
-        totals, edition, last_runs = (
-            exports.totals(archive),
-            editions.latest(archive),
-            runs.recent(archive, 1),
-        )
-        health = sources.health(archive, settings.sources)
-
-    def when(moment: str | None) -> str:
-        local = moment and datetime.fromisoformat(moment).astimezone(settings.schedule.zone)
-        return f"{local:%Y-%m-%d %H:%M}" if local else "never"
-
-    holdings = count(totals["articles"], "article"), count(totals["stories"], "story", "stories")
-    overview = [
-        ("Archive", ", ".join([*holdings, count(totals["photos"], "photo")])),
-        (
-            "Waiting",
-            f"{count(totals['waiting_pages'], 'page')}, {count(totals['pending_labels'], 'suggestion')}",
-        ),
-        ("Edition", edition or "none yet"),
-    ]
-    for run in last_runs:
-        outcome = run.error or ("succeeded" if run.finished else "not finished")
-        overview.append(("Last run", f"`{run.command}` at {when(run.started)}: {outcome}"))
-    print_table(overview)
-    print()
-    rows = [
-        (
-            s.name,
-            s.articles,
-            when(s.last_success),
-            s.last_error and f"{when(s.last_error_at)}: {s.last_error}",
-            s.url,
-        )
-        for s in sorted(health, key=lambda source: not source.failing)
-    ]
-    heading = "Source", "Articles", "Last success", "Last error", "URL"
-    print_table([heading, *([cell if cell is not None else "" for cell in row] for row in rows)])
+        (print_csv if as_csv else print_rows)(getattr(exports, part)(archive))

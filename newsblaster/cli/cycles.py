@@ -1,16 +1,18 @@
 """Commands that run a cycle, or a part of one, once or on a schedule."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import TYPE_CHECKING
 
 import typer
 
+from newsblaster.cli.account import report
 from newsblaster.cli.options import DEFAULT_CONFIG, DEFAULT_PORT, ConfigFile, Port
-from newsblaster.cli.terminal import count, say, showing_progress
+from newsblaster.cli.terminal import say, showing_progress
 
 if TYPE_CHECKING:
     from newsblaster.config import Config
-    from newsblaster.stages.work import Account
+    from newsblaster.stages.work import Work
 
 app = typer.Typer()
 
@@ -58,36 +60,15 @@ def serve_site(config: "Config", port: int) -> None:
             server.run()
 
 
-def run_and_report(config: "Config", command: str, now: datetime | None = None) -> None:
+def run_and_report(
+    config: "Config", command: str, now: datetime | None = None, first: "Callable[[Work], None] | None" = None
+) -> None:
     from newsblaster.cycle import run_cycle
     from newsblaster.stages.work import Account
 
     account = Account()
     try:
         with showing_progress() as progress:
-            run_cycle(config, command, account, progress, now)
+            run_cycle(config, command, account, progress, now, first)
     finally:
-        _report(config, account)
-
-
-def _report(config: "Config", account: "Account") -> None:
-    def line(heading: str, text: str) -> None:
-        say(f"{heading:<9}{text}")
-
-    if account.sources_reached or account.source_errors:
-        line("Sources", f"{account.sources_reached} of {len(config.sources)} reached")
-        for source in config.sources:
-            if reason := account.source_errors.get(source.url):
-                line("", f"{source.name} ({source.shown_url}): {reason}")
-        line("Fetched", f"{count(account.articles, 'new article')}, {count(account.photos, 'new photo')}")
-    if "summarize" in account.seconds:
-        line("Stories", f"{account.stories:,} new or updated")
-    for position, (task, outcome) in enumerate(account.training.items()):
-        line("" if position else "Trained", f"{task}: {outcome}")
-    for position, (reason, number) in enumerate(account.skipped.most_common()):
-        line("" if position else "Skipped", f"{reason} ({number:,})")
-    if "publish" in account.seconds and (front_page := config.output / "index.html").exists():
-        line("Site", f"{front_page} ({count(account.pages, 'file')} written)")
-    if account.seconds:
-        line("Archive", str(config.data))
-        line("Took", f"{sum(account.seconds.values()):.1f} s")
+        report(config, account)

@@ -22,6 +22,14 @@ def print_rows(rows: Iterable[Mapping[str, object]]) -> None:
         print(json.dumps(row))
 
 
+def print_csv(rows: Iterable[Mapping[str, object]]) -> None:
+    """With the byte-order mark by which spreadsheets know UTF-8."""
+    from newsblaster.files.spreadsheets import write_csv
+
+    with open(sys.stdout.fileno(), "w", encoding="utf-8-sig", newline="", closefd=False) as stream:
+        write_csv(rows, stream)
+
+
 def print_table(rows: Iterable[Sequence[object]]) -> None:
     cells = [[" ".join(_harmless(str(cell)).split()) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]

@@ -27,8 +27,12 @@ def load_config(path: Path) -> Config:
         raise InputError(
             f"There is no config at {path}. Write one with `newsblaster init`, or name one with --config."
         )
+    return parse_config(read_text(path), path)
+
+
+def parse_config(text: str, path: Path) -> Config:
     try:
-        return Config.model_validate(tomllib.loads(read_text(path)), context={"path": path.absolute()})
+        return Config.model_validate(tomllib.loads(text), context={"path": path.absolute()})
     except tomllib.TOMLDecodeError as error:
         raise InputError(
             f'{path} is not valid TOML: {error}. Text goes in straight quotes: key = "text".'

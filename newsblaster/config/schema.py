@@ -99,6 +99,12 @@ class ModelSettings(Table):
     image: Words = IMAGE_MODEL
 
 
+class ArchiveSettings(Table):
+    min_free_gigabytes: float = Field(1, ge=0)
+    keep_days: int | None = Field(None, ge=1, le=100_000)
+    max_gigabytes: float | None = Field(None, gt=0)
+
+
 class SiteSettings(Table):
     title: Words = "Newsblaster"
     url: WebAddress | None = None
@@ -112,6 +118,7 @@ class Config(Table):
     crawl: CrawlSettings = CrawlSettings()
     schedule: ScheduleSettings = ScheduleSettings()
     models: ModelSettings = ModelSettings()
+    archive: ArchiveSettings = ArchiveSettings()
     site: SiteSettings = SiteSettings()
     task_settings: TaskTables = Field({}, alias="tasks")
 

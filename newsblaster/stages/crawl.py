@@ -18,7 +18,8 @@ from crawler.records import (
 )
 from newsblaster.errors import NewsblasterError
 from newsblaster.stages.work import Work
-from newsblaster.store import articles, frontier, photos, sources
+from newsblaster.store import articles, deletion, frontier, photos, sources
+from newsblaster.store.space import is_short_of_space
 
 ACTIVITY = "Fetching sources and articles"
 
@@ -30,8 +31,7 @@ def crawl_sources(work: Work) -> None:
     try:
         with closing(crawl(plan)) as events:
             for event in events:
-                with work.archive.transaction():
-                    _store(work, event)
+                store_event(work, event)
                 done += not isinstance(event, PhotoFetched | PhotoSkipped | HostClosed)
                 total += len(event.leads) if isinstance(event, Listed) else 0
                 work.progress(ACTIVITY, done, total + 1)  # one more, for the photos that trail the articles
@@ -43,6 +43,7 @@ def crawl_sources(work: Work) -> None:
 def _plan(work: Work) -> Plan:
     archive, config = work.archive, work.config
     urls = [source.url for source in config.sources]
+    paused = work.account.photos_paused = is_short_of_space(config, archive)
     with archive.transaction():
         frontier.forget_other_sources(archive, urls)
         return Plan(
@@ -50,9 +51,15 @@ def _plan(work: Work) -> Plan:
             frontier.StoredMemory(archive.folder),
             config.crawl.manners,
             frontier.waiting_leads(archive, urls),
-            frontier.waiting_photos(archive),
+            () if paused else frontier.waiting_photos(archive),
             frontier.closed_hosts(archive, work.now),
+            follow_images=not paused,
         )
+
+
+def store_event(work: Work, event: Event) -> None:
+    with work.archive.transaction():
+        _store(work, event)
 
 
 def _store(work: Work, event: Event) -> None:
@@ -77,28 +84,42 @@ def _store(work: Work, event: Event) -> None:
             account.skipped[_describe("pages", event)] += 1
         case HostClosed():
             frontier.close_host(archive, event)
-        case PhotoFetched() if frontier.is_shown(archive, event.url):
-            photos.attach(archive, event.url, _identify(work, event.thumbnails))
+        case PhotoFetched():
+            _store_photo(work, event)
         case PhotoSkipped():
             frontier.skip_photo(archive, event)
             account.skipped[_describe("photos", event)] += 1
+
+
+def _store_photo(work: Work, event: PhotoFetched) -> None:
+    if is_short_of_space(work.config, work.archive):
+        work.account.photos_paused = True  # it stays on the list of photos to fetch
+    elif frontier.is_shown(work.archive, event.url):
+        if photo := _identify(work, event.thumbnails):
+            photos.attach(work.archive, event.url, photo)
+        else:
+            _store(work, PhotoSkipped(event.url, deletion.REMOVED))
 
 
 def _describe(kind: str, event: PageSkipped | PhotoSkipped) -> str:
     return f"{kind}{', until next time' if event.try_again else ''}: {event.reason}"
 
 
-def _identify(work: Work, thumbnails: Thumbnails) -> str:
-    """The id of the stored photo of which this is a copy, or of a new one."""
+def _identify(work: Work, thumbnails: Thumbnails) -> str | None:
+    """The id of the stored photo of which this is a copy, or of a new one. None if it is banned."""
     from PIL import Image
 
     from pipeline.features.copies import fingerprint, is_copy
 
     if photos.exists(work.archive, same_bytes := photos.id_of(thumbnails)):
         return same_bytes
+    if photos.is_banned(work.archive, same_bytes):
+        return None
     found = fingerprint(Image.open(io.BytesIO(thumbnails.small), formats=["WEBP"]))
     for photo, data in photos.lookalikes(work.archive, found.keys):
         if is_copy(found.data, data):
+            if photos.is_banned(work.archive, photo):
+                return None
             photos.keep_if_better(work.archive, photo, thumbnails)
             return photo
     work.account.photos += 1

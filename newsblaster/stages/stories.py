@@ -43,12 +43,26 @@ def tell_stories(work: Work) -> None:
     archive = work.archive
     edition = max(work.config.edition_date(work.now), editions.latest(archive) or "")
     for batch in in_batches(stories.untold(archive), 100, "Summarizing stories", work.progress):
-        installments = [_installment(work, story, edition) for story in batch]
+        installments = [
+            _installment(work, story, edition, stories.articles_of(archive, story)) for story in batch
+        ]
         with archive.transaction():
             editions.reopen(archive, edition, work.now)
             for installment in installments:
                 stories.tell(archive, edition, installment)
         work.account.stories += len(batch)
+
+
+def retell(work: Work, story: int) -> None:
+    """Writes every installment again, from the articles that the story still has."""
+    articles, latest = stories.articles_of(work.archive, story), editions.latest(work.archive)
+    if latest is None:
+        return
+    dates = sorted({article.edition or latest for article in articles})
+    stories.forget_installments(work.archive, story, dates[0])
+    for date in dates:
+        covered = [article for article in articles if (article.edition or latest) <= date]
+        stories.tell(work.archive, date, _installment(work, story, date, covered))
 
 
 def compose_editions(work: Work) -> None:
@@ -60,10 +74,9 @@ def compose_editions(work: Work) -> None:
         editions.compose(work.archive, date, sorted(scores, key=scores.__getitem__, reverse=True))
 
 
-def _installment(work: Work, story: int, edition: str) -> Installment:
+def _installment(work: Work, story: int, edition: str, articles: Sequence[Member]) -> Installment:
     from pipeline.stories import headline, independent_outlets, summarize
 
-    articles = stories.articles_of(work.archive, story)
     documents = _documents(articles)
     summary = [
         Citation(text=found.text, article=articles[found.article].id) for found in summarize(documents)

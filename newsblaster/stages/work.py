@@ -25,6 +25,8 @@ class Account:
     photos: int = 0
     stories: int = 0
     pages: int = 0
+    pruned: int = 0  # articles
+    photos_paused: bool = False
     training: dict[str, str] = field(default_factory=dict)  # the outcome, by task
     skipped: Counter[str] = field(default_factory=Counter)
     seconds: dict[str, float] = field(default_factory=dict)

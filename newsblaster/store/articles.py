@@ -6,6 +6,7 @@ from datetime import datetime
 from crawler.records import Article, ArticleFound
 from newsblaster.store import frontier, photos
 from newsblaster.store.archive import Archive, as_array, as_text
+from newsblaster.store.deletion import PRUNED, REMOVED
 
 
 def add(archive: Archive, found: ArticleFound, now: datetime) -> bool:
@@ -17,9 +18,17 @@ def add(archive: Archive, found: ArticleFound, now: datetime) -> bool:
         as_array(keys),
         found.article.url,
     )
+    if known is None and _was_deleted(archive, keys):
+        frontier.settle(archive, keys, skipped=REMOVED)
+        return False
     article = known or _insert(archive, found.article, found.lead.source, now)
     frontier.settle(archive, keys, article=article)
     return known is None
+
+
+def _was_deleted(archive: Archive, keys: set[str]) -> bool:
+    query = "SELECT 1 FROM addresses WHERE key IN (SELECT value FROM json_each(?)) AND skipped IN (?, ?)"
+    return bool(archive.value(query, as_array(keys), REMOVED, PRUNED))
 
 
 def _insert(archive: Archive, article: Article, source: str, now: datetime) -> int:

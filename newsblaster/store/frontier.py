@@ -82,7 +82,7 @@ def settle(
         archive.db.execute(
             """INSERT INTO addresses VALUES (?, ?, ?)
             ON CONFLICT DO UPDATE SET article = excluded.article, skipped = excluded.skipped
-            WHERE article IS NULL""",
+            WHERE article IS NULL AND skipped NOT IN ('removed', 'pruned')""",
             (key, article, skipped),
         )
 
@@ -96,6 +96,12 @@ def skip_page(archive: Archive, event: PageSkipped) -> None:
 
 def skip_photo(archive: Archive, event: PhotoSkipped) -> None:
     archive.db.execute(
-        "UPDATE images SET failures = failures + 1, skipped = ? WHERE url = ? AND photo IS NULL",
+        """UPDATE images SET failures = failures + 1, skipped = ?
+        WHERE url = ? AND photo IS NULL AND skipped IS NOT 'removed'""",
         (None if event.try_again else event.reason, event.url),
     )
+
+
+def lacks_photo(archive: Archive, reason: str, url: str) -> bool:
+    """Whether an article shows this image, which was skipped for that reason."""
+    return bool(archive.value("SELECT 1 FROM images WHERE url = ? AND skipped = ?", url, reason))

@@ -22,10 +22,12 @@ CAPTIONED_REPEATS = 10
 def lookalikes(archive: Archive, keys: Iterable[int]) -> list[tuple[str, bytes]]:
     """The ids and fingerprints of the photos that share the most keys."""
     rows = archive.db.execute(
-        f"""SELECT id, fingerprint FROM (
-            SELECT photo, count(*) AS shared FROM photo_keys WHERE key IN (SELECT value FROM json_each(?))
-            GROUP BY photo ORDER BY shared DESC LIMIT ?
-        ) JOIN photos ON id = printf('p%0{ID_DIGITS}x', photo) ORDER BY shared DESC""",
+        f"""WITH found AS (
+            SELECT printf('p%0{ID_DIGITS}x', photo) AS id, count(*) AS shared FROM photo_keys
+            WHERE key IN (SELECT value FROM json_each(?)) GROUP BY photo ORDER BY shared DESC LIMIT ?
+        )
+        SELECT id, coalesce(photos.fingerprint, banned_photos.fingerprint)
+        FROM found LEFT JOIN photos USING (id) LEFT JOIN banned_photos USING (id) ORDER BY shared DESC""",
         (as_array(keys), LOOKALIKES),
     )
     return [(photo, fingerprint) for photo, fingerprint in rows]
@@ -34,6 +36,14 @@ def lookalikes(archive: Archive, keys: Iterable[int]) -> list[tuple[str, bytes]]
 def id_of(thumbnails: Thumbnails) -> str:
     """The letter keeps a spreadsheet from reading it as a number, and sets it apart from a story's."""
     return f"p{thumbnails.digest[:ID_DIGITS]}"
+
+
+def number_of(photo: str) -> int:
+    return int(photo[1:], 16)
+
+
+def is_banned(archive: Archive, photo: str) -> bool:
+    return bool(archive.value("SELECT 1 FROM banned_photos WHERE id = ?", photo))
 
 
 def exists(archive: Archive, photo: str) -> bool:
@@ -48,14 +58,15 @@ def add(
         "INSERT INTO photos (id, file, width, height, first_seen, fingerprint) VALUES (?, ?, ?, ?, ?, ?)",
         (photo, _write(archive, thumbnails), thumbnails.width, thumbnails.height, as_text(now), fingerprint),
     )
-    rows = ((key, int(photo[1:], 16)) for key in keys)
+    rows = ((key, number_of(photo)) for key in keys)
     archive.db.executemany("INSERT OR IGNORE INTO photo_keys VALUES (?, ?)", rows)
     return photo
 
 
 def keep_if_better(archive: Archive, photo: str, copy: Thumbnails) -> None:
-    width = archive.value("SELECT width FROM photos WHERE id = ?", photo)
+    width, file = archive.db.execute("SELECT width, file FROM photos WHERE id = ?", (photo,)).fetchone()
     if width < GOOD_WIDTH and copy.width >= MUCH_BETTER * width:
+        discard_files(archive, [file])
         archive.db.execute(
             "UPDATE photos SET file = ?, width = ?, height = ? WHERE id = ?",
             (_write(archive, copy), copy.width, copy.height, photo),
@@ -97,6 +108,19 @@ def set_placeholders_aside(archive: Archive, now: datetime) -> int:
             archive.db.execute("UPDATE photos SET placeholder = 1 WHERE id = ?", (photo,))
             archive.db.execute("DELETE FROM filings WHERE item = ?", (photo,))
     return len(found)
+
+
+def discard_files(archive: Archive, files: Iterable[str]) -> None:
+    archive.db.executemany("INSERT OR IGNORE INTO trash VALUES (?)", ((file,) for file in files))
+
+
+def empty_trash(archive: Archive) -> None:
+    if not archive.value("SELECT 1 FROM trash"):
+        return
+    for file in archive.column("SELECT file FROM trash EXCEPT SELECT file FROM photos"):
+        archive.thumbnail(file, "small").unlink(missing_ok=True)
+        archive.thumbnail(file, "large").unlink(missing_ok=True)
+    archive.db.execute("DELETE FROM trash")
 
 
 def _write(archive: Archive, thumbnails: Thumbnails) -> str:

@@ -124,6 +124,14 @@ def tell(archive: Archive, edition: str, installment: Installment) -> None:
     changes.note(archive, "photo", photos_of(archive, [story]))
 
 
+def forget_installments(archive: Archive, story: int, first_edition: str) -> None:
+    """Also those of the stories that it absorbed, and its places in editions before its first."""
+    family = "story IN (SELECT id FROM stories WHERE id = ?1 OR merged_into = ?1)"
+    archive.db.execute(f"DELETE FROM installments WHERE {family}", (story,))
+    query = f"DELETE FROM edition_stories WHERE {family} AND edition < ?2 RETURNING edition"
+    changes.note(archive, "edition", archive.column(query, story, first_edition))
+
+
 def photos_of(archive: Archive, stories: Iterable[object]) -> list[str]:
     return archive.column(
         """SELECT DISTINCT photo FROM articles CROSS JOIN appearances ON article = articles.id

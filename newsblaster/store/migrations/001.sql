@@ -87,6 +87,15 @@ CREATE TABLE photo_keys (
     PRIMARY KEY (key, photo)
 ) WITHOUT ROWID;
 
+-- Photos that the user removed. Their keys stay above, so that copies are recognized and turned away.
+CREATE TABLE banned_photos (
+    id          TEXT PRIMARY KEY,
+    fingerprint BLOB NOT NULL
+);
+
+-- Thumbnails to delete, which cannot happen within the transaction that stops using them.
+CREATE TABLE trash (file TEXT PRIMARY KEY) WITHOUT ROWID;
+
 CREATE TABLE stories (
     id          INTEGER PRIMARY KEY,
     merged_into INTEGER REFERENCES stories,  -- always a story that is not itself merged

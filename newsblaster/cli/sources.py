@@ -1,0 +1,121 @@
+"""Commands for the list of sources."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
+from newsblaster.cli.terminal import count, print_rows, say, showing_progress
+from newsblaster.errors import InputError, NewsblasterError
+
+if TYPE_CHECKING:
+    from crawler.records import Listed, SourceFailed
+    from newsblaster.config import Config
+
+app = typer.Typer(help="Add, check, import and export sources.", no_args_is_help=True)
+
+
+@app.command()
+def add(
+    url: Annotated[str, typer.Argument(help="A feed, a news sitemap, or a page that leads to one.")],
+    name: Annotated[str, typer.Option(help="The outlet's name. Without it, its host's.")] = "",
+    section: Annotated[str, typer.Option(help="The publisher's own section for it.")] = "",
+    config: ConfigFile = DEFAULT_CONFIG,
+) -> None:
+    """Find an address's feed, try it, and add it to the config."""
+    from crawler.records import SourceFailed
+    from newsblaster.config import load_config
+    from newsblaster.config.editing import change_sources, source_at
+
+    settings = load_config(config)
+    source = source_at(url, name, section)
+    [outcome] = _try(settings, [source.url]).values()
+    if isinstance(outcome, SourceFailed) or not outcome.leads:
+        reason = outcome.reason if isinstance(outcome, SourceFailed) else "it lists no articles"
+        raise NewsblasterError(f"{source.shown_url} was not added: {reason}.")
+    behind = [listing.url for listing in outcome.validators if listing.url != source.url]
+    if len(behind) == 1 and "sitemap" not in behind[0]:  # an index's sitemaps come and go
+        source = source.model_copy(update={"url": behind[0]})
+    if known := next((known for known in settings.sources if known.url == source.url), None):
+        raise InputError(f'{source.shown_url} is in {config} already, as "{known.name}".')
+    change_sources(settings, add=[source])
+    say(f'Added "{source.name}" ({source.shown_url}), which lists {count(len(outcome.leads), "article")}.')
+
+
+@app.command()
+def check(config: ConfigFile = DEFAULT_CONFIG) -> None:
+    """Try every source, and store nothing. Exits with 1 if any fails."""
+    from crawler.records import Listed
+    from newsblaster.config import load_config
+
+    settings = load_config(config)
+    outcomes = _try(settings, [source.url for source in settings.sources])
+    rows = []
+    for source in settings.sources:
+        outcome = outcomes[source.url]
+        articles = len(outcome.leads) if isinstance(outcome, Listed) else 0
+        error = None if isinstance(outcome, Listed) else outcome.reason
+        rows.append({"name": source.name, "url": source.shown_url, "articles": articles, "error": error})
+    print_rows(rows)
+    if failed := sum(row["error"] is not None for row in rows):
+        raise NewsblasterError(f"{failed} of {count(len(rows), 'source')} failed.")
+
+
+@app.command("import")
+def import_opml(
+    file: Annotated[Path, typer.Argument(help="An OPML file.")], config: ConfigFile = DEFAULT_CONFIG
+) -> None:
+    """Add a feed reader's list. A folder named like a section gives its feeds that section."""
+    from crawler.urls import page_key
+    from newsblaster.config import load_config
+    from newsblaster.config.editing import change_sources, source_at
+    from newsblaster.config.tasks import find_label
+    from newsblaster.files.opml import read_opml
+
+    settings, outlines = load_config(config), list(read_opml(file))
+    if not outlines:
+        raise InputError(f"{file} lists no feeds: it has no <outline> with an xmlUrl.")
+    known, added = {page_key(source.shown_url) for source in settings.sources}, []
+    for outline in outlines:
+        sections = filter(None, (find_label(settings.tasks["section"], folder) for folder in outline.folders))
+        try:
+            source = source_at(outline.url, outline.name, next(sections, ""))
+        except InputError as error:
+            say(f"Left out: {error}")
+            continue
+        if (key := page_key(source.shown_url)) not in known:
+            known.add(key)
+            added.append(source)
+    change_sources(settings, add=added)
+    say(f"Added {len(added)} of {count(len(outlines), 'feed')}. `newsblaster sources check` tries them.")
+
+
+@app.command("export")
+def export_opml(config: ConfigFile = DEFAULT_CONFIG) -> None:
+    """Print the sources as OPML."""
+    from newsblaster.config import load_config
+    from newsblaster.files.opml import write_opml
+
+    sys.stdout.buffer.write(write_opml(load_config(config)))
+
+
+def _try(config: "Config", urls: Sequence[str]) -> dict[str, "Listed | SourceFailed"]:
+    from dataclasses import replace
+
+    from crawler.crawl import CrawlError, crawl
+    from crawler.records import Listed, NoMemory, Plan, Source, SourceFailed
+
+    manners = replace(config.crawl.manners, max_articles_per_source=sys.maxsize)
+    outcomes: dict[str, Listed | SourceFailed] = {}
+    with showing_progress() as progress:
+        try:
+            for event in crawl(Plan(tuple(map(Source, urls)), NoMemory(), manners, follow_leads=False)):
+                if isinstance(event, Listed | SourceFailed):
+                    outcomes[event.source] = event
+                progress("Trying sources", len(outcomes), len(urls))
+        except CrawlError as error:
+            raise NewsblasterError(str(error)) from error
+    return outcomes

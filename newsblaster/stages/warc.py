@@ -1,0 +1,47 @@
+"""Imports web archives in place of a crawl."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from crawler.records import ArticleFound, PhotoSkipped
+from crawler.urls import site_of
+from crawler.warc import WarcError, read_pages, read_photos
+from newsblaster.errors import InputError
+from newsblaster.stages.crawl import store_event
+from newsblaster.stages.work import Work
+from newsblaster.store import frontier, sources
+
+ABSENT = "not in the WARC files"
+
+
+def import_warcs(work: Work, files: Sequence[Path]) -> None:
+    """Pages first, and then the photos that they show, which may be in any of the files."""
+    try:
+        for done, file in enumerate(files):
+            work.progress("Reading pages", done, len(files))
+            _import_pages(work, file)
+        work.progress("Reading pages", len(files), len(files))
+        for done, file in enumerate(files):
+            work.progress("Reading photos", done, len(files))
+            for event in read_photos(file, partial(frontier.lacks_photo, work.archive, ABSENT)):
+                store_event(work, event)
+        work.progress("Reading photos", len(files), len(files))
+    except WarcError as error:
+        raise InputError(f"{error}. What came before that is kept.") from error
+
+
+def _import_pages(work: Work, file: Path) -> None:
+    archive = work.archive
+    outlets = {site_of(source.url): source.name for source in work.config.sources}
+    for event, taken in read_pages(file):
+        if not isinstance(event, ArticleFound):  # a later crawl may fare better, so nothing is settled
+            work.account.skipped[f"pages: {event.reason}"] += 1
+            continue
+        site = event.lead.source
+        with archive.transaction():
+            sources.register(archive, site, outlets.get(site, site), "")
+            store_event(replace(work, now=min(taken or work.now, work.now)), event)
+            for image in event.article.images:  # so that no crawl goes looking for it
+                frontier.skip_photo(archive, PhotoSkipped(image.url, ABSENT))

@@ -1,0 +1,159 @@
+import csv
+import gzip
+import io
+from datetime import UTC, datetime, timedelta
+
+from skimage import data
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+from newsblaster import labelling
+from newsblaster.config import load_config
+from newsblaster.cycle import run_cycle
+from newsblaster.labelling import Claim
+from newsblaster.stages.work import Account
+from newsblaster.store import exports
+from newsblaster.store.archive import open_archive
+from tests.newsblaster.publisher import REPORTS, jpeg
+
+
+def published(config):
+    """All the text of the site, with that of the search index."""
+    files = [
+        file for file in config.output.rglob("*.*") if file.suffix in (".html", ".json", ".xml", ".atom")
+    ]
+    fragments = [gzip.decompress(file.read_bytes()) for file in config.output.rglob("*.pf_fragment")]
+    return b" ".join([*(file.read_bytes() for file in files), *fragments]).decode(errors="replace")
+
+
+def cycle(folder, command="run", settings="", now=None):
+    with (folder / "config.toml").open("a") as file:
+        file.write(settings)
+    run_cycle(config := load_config(folder / "config.toml"), command, account := Account(), now=now)
+    with open_archive(config.data) as archive:
+        return account, list(exports.articles(archive))
+
+
+def test_a_backup_restores_the_whole_site(demo, archive, config, tmp_path):
+    labelling.assert_labels(archive, config.tasks, [Claim("1", "section", "sports")])
+    with archive.transaction():  # another process is in the middle of writing
+        archive.db.execute("UPDATE articles SET title = 'Half done'")
+        demo.call("backup", tmp_path / "copy")
+        archive.db.rollback()
+    _, articles = cycle(tmp_path / "copy", "build")
+    assert articles == list(exports.articles(archive))
+    restored = load_config(tmp_path / "copy/config.toml")
+    for pattern in "*.webp", "*.html":
+        assert len(list(restored.output.rglob(pattern))) >= len(list(config.output.rglob(pattern))) * 0.9
+    with open_archive(restored.data) as copy:
+        assert list(exports.labels(copy)) == list(exports.labels(archive))
+    assert "not an empty folder" in demo.call("backup", tmp_path / "copy", status=2).stderr
+
+
+def test_a_removed_outlet_leaves_no_trace(demo, archive, config):
+    before = list(exports.articles(archive))
+    outlet = before[0]["source"]
+    theirs = [article for article in before if article["source"] == outlet]
+    kept = " ".join(f"{article['title']} {article['text']}" for article in before if article not in theirs)
+    plain = [
+        article["title"]
+        for article in theirs
+        if article["title"] not in kept and article["title"].replace(" ", "").isalnum()
+    ]
+    assert any(title in published(config) for title in plain)
+
+    demo.call("remove", "outlet", outlet.lower())
+    site = published(config)
+    assert [
+        trace for trace in (outlet, *plain, *(article["url"] for article in theirs)) if trace in site
+    ] == []
+    assert outlet not in config.path.read_text()
+    assert "# The sources are fictional" in config.path.read_text()
+    left = list(exports.articles(archive))
+    assert len(left) == len(before) - len(theirs)
+    assert {story["id"] for story in exports.stories(archive)} == {article["story"] for article in left}
+    assert len(list(config.data.glob("photos/*/*-small.webp"))) == len(list(exports.photos(archive)))
+
+
+def test_what_was_removed_does_not_come_back(empty, publisher):
+    publisher.routes["/a.jpg"], publisher.routes["/b.jpg"] = (
+        jpeg(data.rocket()),
+        jpeg(data.rocket(), width=500),
+    )
+    publisher.report("ferry", "/a.jpg", "A private moment.")
+    publisher.report("cup")
+    _, articles = cycle(empty.folder)
+    [photo] = [image["photo"] for article in articles for image in article["images"]]
+    empty.call("remove", "photo", photo)
+    empty.call("remove", "article", publisher.url("/cup?utm_medium=mail"))
+
+    publisher.report("comet", "/b.jpg", "A copy.")
+    _, articles = cycle(empty.folder)
+    assert [(row["title"], row["images"]) for row in articles] == [
+        (REPORTS[slug][0], []) for slug in ("ferry", "comet")
+    ]
+    site = published(load_config(empty.folder / "config.toml"))
+    assert not any(trace in site for trace in (photo, "A private moment", REPORTS["cup"][0]))
+    assert not list(empty.folder.rglob("*.webp"))
+
+
+def test_pruning_spares_what_is_labelled_and_the_latest_edition(demo, archive, config):
+    latest, old = set(), []
+    for story in archive.db.execute(
+        "SELECT id, edition = (SELECT max(date) FROM editions) FROM told_stories"
+    ):
+        (latest.add if story[1] else old.append)(story[0])
+    labelling.assert_labels(archive, config.tasks, [Claim(str(old[0]), "section", "us")])
+    assert len(cycle(demo.folder, "build", "[archive]\nkeep_days = 30\n")[1]) >= 60
+    account, articles = cycle(demo.folder, "build", now=datetime.now(UTC) + timedelta(days=31))
+    assert {article["story"] for article in articles} == {*latest, old[0]}
+    assert account.pruned
+
+
+def test_pruning_to_a_size_takes_only_what_it_must(demo, archive):
+    [standing] = demo.rows("status", "--json")
+    limit = 0.98 * (standing["disk"]["database"] + standing["disk"]["photos"]) / 10**9
+    account, _ = cycle(demo.folder, "build", f"[archive]\nmax_gigabytes = {limit:f}\n")
+    assert 0 < account.pruned < standing["totals"]["articles"] / 4
+
+
+def test_photos_wait_while_the_disk_is_nearly_full(empty, publisher):
+    publisher.routes["/a.jpg"] = jpeg(data.rocket())
+    publisher.report("ferry", "/a.jpg", "The ferry.")
+    account, [article] = cycle(empty.folder, "crawl", "[archive]\nmin_free_gigabytes = 1e9\n")
+    assert (account.photos_paused, article["images"], publisher.requested("/a.jpg")) == (True, [], [])
+    assert "photo downloads are paused" in empty.call("status", "--check", status=1).stderr
+
+    path = empty.folder / "config.toml"
+    path.write_text(path.read_text().replace("1e9", "0"))
+    assert len(cycle(empty.folder, "crawl")[1][0]["images"]) == 1
+
+
+def test_warc_files_are_imported_without_the_web(empty, publisher):
+    publisher.routes["/a.jpg"] = jpeg(data.rocket())
+    publisher.report("ferry", "/a.jpg", "The ferry.")
+    publisher.report("cup", "/absent.jpg", "The cup.")
+    with (empty.folder / "crawl.warc.gz").open("wb") as file:
+        writer = WARCWriter(file)
+        for path, reply in publisher.routes.items():
+            body = reply.body.encode() if isinstance(reply.body, str) else reply.body
+            headers = StatusAndHeaders("200 OK", [("Content-Type", reply.content_type)], "HTTP/1.1")
+            record = writer.create_warc_record(
+                publisher.url(path), "response", io.BytesIO(body), http_headers=headers
+            )
+            writer.write_record(record)
+    empty.call("import", "crawl.warc.gz")
+    assert not publisher.hits
+    account, articles = cycle(empty.folder, "crawl")
+    assert [(row["source"], len(row["images"])) for row in articles] == [("Gazette", 1), ("Gazette", 0)]
+    assert (account.articles, publisher.requested("/absent.jpg")) == (0, [])
+    assert "not a whole WARC file" in empty.call("import", "config.toml", status=2).stderr
+
+
+def test_the_csv_export_has_the_same_rows(built_demo):
+    table = csv.DictReader(
+        io.StringIO(built_demo.call("export", "articles", "--csv").stdout.removeprefix("\ufeff"))
+    )
+    assert [(row["url"], row["text"]) for row in table] == [
+        (row["url"], row["text"]) for row in built_demo.rows("export", "articles")
+    ]
