@@ -19,7 +19,7 @@ from newsblaster.store.archive import Archive, open_archive
 class Backend:
     def __init__(self, config: Config, log: Callable[[str], None]) -> None:
         self._config, self._templates = config, environment(config)
-        self._config_saved = config.path.stat().st_mtime_ns
+        self._config_saved: int | None = None
         self._lock = threading.Lock()
         self.log = log
         with self.archive():

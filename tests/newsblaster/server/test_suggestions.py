@@ -1,20 +1,22 @@
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import urlencode
-from urllib.request import urlopen
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlencode, urlsplit
+from urllib.request import Request, urlopen
 
 import pytest
+from filelock import FileLock
 
-from newsblaster.config import load_config
+from newsblaster import labelling
+from newsblaster.labelling import Claim
 from newsblaster.server import suggestions
 from newsblaster.server.app import create_app
+from newsblaster.server.guards import LARGEST_FORM, LARGEST_UPLOAD
 from newsblaster.store import exports, labels
+from tests.commands import COMMAND
 
 FORM = {"item": "1", "task": "section", "label": "sports", "page": "story/1.html"}
-
-
-@pytest.fixture
-def client(config):
-    return create_app(config).test_client()
 
 
 def test_a_suggestion_is_stored_and_the_reader_sent_back(client, archive):
@@ -39,6 +41,7 @@ def test_the_way_back_never_leaves_the_site(client, page):
         ({"item": "99999"}, {}, 422),
         ({"label": "<script>"}, {}, 422),
         ({"task": ""}, {}, 422),
+        ({"page": "x" * 20_000}, {}, 413),
     ],
 )
 def test_a_wrong_suggestion_is_refused(client, archive, fields, headers, status):
@@ -48,17 +51,40 @@ def test_a_wrong_suggestion_is_refused(client, archive, fields, headers, status)
     assert not list(labels.listed(archive))
 
 
-def test_a_flood_is_refused(config, monkeypatch):
+def test_a_flood_is_refused_but_does_not_stop_the_editor(backend, monkeypatch):
     monkeypatch.setattr(suggestions, "BURST", 2)
     monkeypatch.setattr(suggestions, "PER_SECOND", 0)
-    client = create_app(config).test_client()
-    assert [client.post("/suggest", data=FORM).status_code for _ in range(3)] == [303, 303, 429]
+    client = create_app(backend).test_client()
+    replies = [client.post("/suggest", data=FORM) for _ in range(3)]
+    assert [reply.status_code for reply in replies] == [303, 303, 429]
+    assert replies[-1].headers["Retry-After"] == "60"
+    client.get(f"/sign-in?key={backend.key.secret()}")
+    assert client.post("/suggest", data=FORM, headers={"Accept": "application/json"}).json == {
+        "status": "accepted"
+    }
 
 
-def test_a_site_hosted_elsewhere_may_post(config):
+def test_the_editors_label_is_shown_at_once(editor, backend):
+    assert "Set by the editor" not in editor.get("/story/1.html").text
+    assert editor.post("/suggest", data=FORM).location == "story/1.html#accepted"
+    backend.republisher.request().wait()
+    assert "Set by the editor" in editor.get("/story/1.html").text
+
+
+def test_the_server_follows_the_config_as_long_as_it_is_right(client, config, log):
+    form = FORM | {"label": "travel"}
+    with config.path.open("a") as file:
+        file.write('[tasks.section.categories]\ntravel = "Journeys."\n')
+    assert client.post("/suggest", data=form).status_code == 303
+    config.path.write_text("[broken")
+    assert client.post("/suggest", data=form).status_code == 303
+    assert "keeps its earlier config" in log[0]
+
+
+def test_a_site_hosted_elsewhere_may_post(config, backend):
     settings = '[site]\nurl = "https://pages.example/news"\nfeedback_url = "https://box.example"'
     config.path.write_text(config.path.read_text().replace("[site]", settings))
-    client = create_app(load_config(config.path)).test_client()
+    client = create_app(backend).test_client()
     reply = client.post(
         "/suggest", data=FORM, headers={"Origin": "https://pages.example", "Host": "box.example"}
     )
@@ -72,15 +98,38 @@ def test_only_the_site_is_served(client, config, path):
     assert client.get(path).status_code == 404
 
 
-def test_suggestions_from_many_readers_survive_a_kill(demo, archive):
+def test_only_an_upload_may_be_large_and_a_refusal_does_not_wait_for_the_body(demo):
+    def status(path, length, body=None):
+        with closing(HTTPConnection(urlsplit(server.url).netloc, timeout=30)) as connection:
+            connection.request("POST", path, body, {"Content-Length": str(length)})
+            return connection.getresponse().status
+
+    with demo.serving() as server:
+        assert status("/suggest", LARGEST_FORM + 1) == status("/desk/labels", LARGEST_UPLOAD + 1) == 413
+        assert status("/desk/labels", 2 * LARGEST_FORM, bytes(2 * LARGEST_FORM)) == 403
+
+
+def test_suggestions_from_many_readers_during_a_cycle_survive_a_kill(demo, config, archive):
     photos = [photo["id"] for photo in exports.photos(archive)][:20]
+    labelling.assert_labels(archive, config.tasks, [Claim("1", "section", "us")])  # for the cycle to learn
 
     def suggest(number):
         form = {"item": photos[number % 20], "task": "event", "label": "crime"}
-        with urlopen(f"{server.url}/suggest", urlencode(form).encode()) as reply:
+        request = Request(f"{server.url}/suggest", urlencode(form).encode(), {"Accept": "application/json"})
+        with urlopen(request) as reply:
             return reply.status
 
-    with demo.serving() as server, ThreadPoolExecutor(20) as readers:
-        assert set(readers.map(suggest, range(200))) == {200}
-        server.process.kill()
-    assert [label.votes for label in labels.listed(archive)] == [10] * 20
+    with (
+        FileLock(config.data / "publish.lock"),  # the cycle cannot end before the readers have
+        demo.serving() as server,
+        subprocess.Popen([*COMMAND, "build"], cwd=demo.folder, stderr=subprocess.PIPE, text=True) as cycle,
+        ThreadPoolExecutor(20) as readers,
+    ):
+        try:
+            assert any("Learning" in line for line in cycle.stderr)
+            assert set(readers.map(suggest, range(200))) == {200}
+            assert cycle.poll() is None
+        finally:
+            server.process.kill()
+            cycle.kill()
+    assert [label.votes for label in labels.listed(archive, "pending")] == [10] * 20

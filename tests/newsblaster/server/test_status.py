@@ -1,0 +1,55 @@
+import shutil
+from datetime import UTC, datetime, timedelta
+
+from lxml import html
+
+from newsblaster.store import editions, runs, sources
+from newsblaster.store.archive import DATABASE, as_text
+
+
+def test_health_follows_the_edition(client, archive):
+    assert client.get("/health").json == {"status": "ok", "edition": editions.latest(archive)}
+    archive.db.execute("UPDATE runs SET started = ?", (as_text(datetime.now(UTC) - timedelta(hours=28)),))
+    reply = client.get("/health")
+    assert (reply.status_code, reply.json["status"]) == (503, "overdue")
+
+
+def test_a_damaged_archive_is_reported_without_its_path(client, config, log):
+    (config.data / DATABASE).write_bytes(b"not a database" * 100)
+    health, suggestion = client.get("/health"), client.post("/suggest")
+    assert (health.status_code, health.json["status"]) == (503, "archive unusable")
+    assert suggestion.status_code == 503
+    assert str(config.data) not in health.text + suggestion.text
+    assert str(config.data) in log[0]
+
+
+def test_the_desk_works_before_the_first_edition(config, request):
+    shutil.rmtree(config.data)
+    shutil.rmtree(config.output)
+    editor = request.getfixturevalue("editor")
+    for page in "", "label", "models", "sources", "runs", "labels", "desk.css":
+        assert editor.get(f"/desk/{page}").status_code == 200
+    assert editor.get("/assets/site.css").status_code == 200
+    assert "on its way" in editor.get("/").text
+    assert editor.get("/health").json["status"] == "no edition"
+
+
+def test_failures_of_sources_and_runs_are_shown(editor, archive, config):
+    later, failing = datetime.now(UTC) + timedelta(seconds=5), config.sources[-1]
+    sources.note_error(archive, failing.url, "HTTP <503>", later)
+    runs.start(archive, "build", later)
+    account = {"source_errors": {failing.url: "HTTP <503>"}, "seconds": {"crawl": 75}}
+    runs.finish(archive, runs.start(archive, "run", later), account, "No source could be reached.")
+
+    first = html.fromstring(editor.get("/desk/sources").text).find(".//tbody/tr")
+    assert failing.name in first.text_content()
+    assert "Failing HTTP <503>" in first.text_content()
+    assert "Failed in 1 of 3 crawls" in first.xpath(".//@aria-label")
+    page = html.fromstring(editor.get("/desk/runs").text)
+    assert [state.text for state in page.find_class("state")] == [
+        "Failed",
+        "Killed",
+        "Succeeded",
+        "Succeeded",
+    ]
+    assert "crawl 1 min 15 s" in page.xpath("//@aria-label")
