@@ -30,6 +30,25 @@ class NamedRegions:
     relations: tuple[Relation, ...] = ()  # those that are sure
 
 
+class Keyword(NamedTuple):
+    word: str
+    confidence: float
+
+
+class Annotation(NamedTuple):
+    keywords: list[Keyword]  # best first
+    regions: NamedRegions
+
+
+def mentions(wordings: Sequence[Wording], words: Sequence[str]) -> NDArray[np.bool_]:
+    """A row for each wording, and a column for each word."""
+    columns = {word: column for column, word in enumerate(words)}
+    said = np.zeros((len(wordings), len(words)), bool)
+    for row, wording in zip(said, wordings, strict=True):
+        row[[columns[word] for word in wording.words if word in columns]] = True
+    return said
+
+
 class Annotator(Protocol):
     """A scikit-learn estimator whose samples are picture files."""
 

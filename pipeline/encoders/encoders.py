@@ -51,6 +51,11 @@ class Encoders:
         return self._image is not None
 
     @cached_property
+    def stamp(self) -> str:
+        """Names the models, for what is made of their vectors and stored."""
+        return " ".join(model.stamp for model in (self._text, self._image) if model)
+
+    @cached_property
     def shipped(self) -> "Encoders":
         """For the texts that come with the product, which are encoded once a machine."""
         twin = copy(self)

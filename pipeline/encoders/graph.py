@@ -52,7 +52,7 @@ class Graph:
 
     def linear(self, x: str, weight: NDArray[Any], bias: NDArray[Any]) -> str:
         """`x @ weight.T + bias`, with one scale for each output channel and one for all of x."""
-        levels, scales = _quantize(weight, _largest_safe_weight())
+        levels, scales = quantize(weight, _largest_safe_weight())
         return self.apply("DynamicQuantizeMatMul", x, levels.T, scales, np.zeros(len(scales), np.int8), bias)
 
     def linear_by_token(self, x: str, weight: NDArray[Any], bias: NDArray[Any]) -> str:
@@ -62,7 +62,7 @@ class Graph:
         return self.apply("Add", self.apply("Mul", product, peaks), bias)
 
     def embedding(self, ids: str, table: NDArray[Any]) -> str:
-        levels, scales = _quantize(table, 127)
+        levels, scales = quantize(table, 127)
         rows = self.apply("Cast", self.apply("Gather", levels, ids), to=TensorProto.FLOAT)
         return self.apply("Mul", rows, self.apply("Gather", scales[:, None], ids))
 
@@ -89,8 +89,8 @@ class Checkpoint:
         )
 
 
-def _quantize(values: NDArray[Any], largest: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-    scales = np.maximum(np.abs(values).max(axis=-1), 1e-12) / np.float32(largest)
+def quantize(values: NDArray[Any], largest: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    scales = np.maximum(np.abs(values).max(axis=-1, initial=0), 1e-12) / np.float32(largest)
     return np.rint(values / scales[..., None]).astype(np.int8), scales
 
 

@@ -1,0 +1,1 @@
+"""Keywords and named regions from SigLIP."""

@@ -1,0 +1,45 @@
+"""The annotating methods, by the names that the config and the command line use."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from pipeline.annotate.records import Annotation, Annotator, Keyword
+from pipeline.encoders import Encoders
+from pipeline.errors import UnusableInputError
+from pipeline.progress import Progress, silent
+
+DEFAULT_METHOD = "default"
+METHOD_NAMES = (
+    *(DEFAULT_METHOD, "co-occurrence", "translation", "aspect", "mom-lda", "crm", "mbrm", "one-vs-all"),
+    *("mix-hier", "beyond-nouns"),
+)
+KEYWORDS = 5  # as the papers give
+
+
+def build(
+    name: str, encoders: Encoders, progress: Progress = silent, options: Mapping[str, object] | None = None
+) -> Annotator:
+    """The method's estimator, not yet fitted."""
+    if name not in METHOD_NAMES:
+        raise UnusableInputError(f"There is no method {name!r}. Choose from: {', '.join(METHOD_NAMES)}.")
+    if name == DEFAULT_METHOD:
+        from pipeline.annotate.default.estimator import DefaultAnnotator
+
+        return DefaultAnnotator(encoders, progress).set_params(**options or {})
+    from pipeline.annotate.classic import ESTIMATORS
+
+    return ESTIMATORS[name](encoders, progress).set_params(**options or {})
+
+
+def best_keywords(annotator: Annotator, paths: Sequence[Path]) -> list[list[Keyword]]:
+    return [
+        [Keyword(str(annotator.words_[n]), float(row[n])) for n in np.argsort(-row, kind="stable")[:KEYWORDS]]
+        for row in annotator.predict_proba(paths)
+    ]
+
+
+def annotations(annotator: Annotator, paths: Sequence[Path]) -> Iterator[Annotation]:
+    regions = annotator.name_regions(paths)  # first, since that pass leaves the photos' vectors in the cache
+    return map(Annotation, best_keywords(annotator, paths), regions)
