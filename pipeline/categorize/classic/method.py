@@ -2,16 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import ConfigDict, TypeAdapter, ValidationError
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 
 from pipeline.categorize.records import Item, Task
 from pipeline.errors import UnusableInputError
+from pipeline.options import Configurable
 
 if TYPE_CHECKING:
     from pipeline.categorize.methods import Categorizer
@@ -45,8 +45,10 @@ class Context:
 
 
 @dataclass(eq=False, repr=False)
-class Method(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
+class Method(ClassifierMixin, Configurable, ABC):  # type: ignore[misc]
     """A subclass's further fields are its options."""
+
+    given = ("context",)
 
     context: Context
 
@@ -68,15 +70,6 @@ class Method(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     def predict(self, X: Sequence[Item]) -> Labels:
         return np.asarray(self.classes_[self.predict_proba(X).argmax(axis=1)])
 
-    def set_params(self, **options: Any) -> Self:
-        for name, value in options.items():
-            given = name == "context" and isinstance(value, Context)
-            setattr(self, name, value if given else self._checked(name, value))
-        return self
-
-    def __sklearn_clone__(self) -> Self:
-        return replace(self)  # scikit-learn's own would copy every unlabelled item
-
     @abstractmethod
     def _fit(self, items: list[Item], labels: Labels) -> None: ...
 
@@ -87,16 +80,8 @@ class Method(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         return self.context.methods[name]().fit(items, labels.tolist())
 
     def _checked(self, name: str, value: object) -> object:
-        types: dict[str, Any] = {field.name: field.type for field in fields(self) if field.name != "context"}
-        if name not in types:
-            allowed = f"Choose from: {', '.join(types)}." if types else "It has none."
-            raise UnusableInputError(f"This method has no option {name!r}. {allowed}")
-        try:
-            checked = TypeAdapter(types[name], config=ConfigDict(allow_inf_nan=False)).validate_python(value)
-        except ValidationError as error:
-            wanted = ", or ".join(dict.fromkeys(e["msg"].removeprefix("Input ") for e in error.errors()))
-            raise UnusableInputError(f"The option {name} cannot be {value!r}: it {wanted}.") from error
-        if types[name] is MethodName and checked not in self.context.methods:
+        checked = super()._checked(name, value)
+        if self._option_types()[name] is MethodName and checked not in self.context.methods:
             allowed = ", ".join(self.context.methods)
             raise UnusableInputError(f"The option {name} cannot be {value!r}. Choose from: {allowed}.")
         return checked
