@@ -42,7 +42,7 @@ def word_measures(truth: NDArray[np.bool_], scores: NDArray[Any], keywords: int 
     recall = float((hits / truth.sum(axis=0)[used]).mean())
     ranked = [_average_precision(truth[:, word], scores[:, word]) for word in np.flatnonzero(used)]
 
-    truth, scores, given, ranks = (table[worded] for table in (truth, scores, given, ranks))
+    truth, scores, given, ranks = truth[worded], scores[worded], given[worded], ranks[worded]
     true = truth.sum(axis=1)
     chances = np.maximum(scores / np.maximum(scores.sum(axis=1, keepdims=True), 1e-30), LEAST_CHANCE)
     right, wrong = (truth & given).sum(axis=1), (~truth & given).sum(axis=1)

@@ -19,6 +19,7 @@ Matrix = NDArray[np.float32]
 
 WAVELENGTHS = (3, 6, 12, 24)  # pixels
 ANGLES = 4
+MARGIN = 16
 
 # The columns of `describe`. Colour is R, G, B, L*, a*, b*, r, g; texture is the 16 responses.
 SIZE, X, Y, HEIGHT = range(4)
@@ -41,7 +42,8 @@ def describe(picture: Image.Image, mask: Mask) -> Matrix:
 
 def _texture(picture: Image.Image) -> Matrix:
     grey = np.asarray(picture.convert("L"), np.float32)
-    energy = np.abs(fft.ifft2(fft.fft2(grey) * _filters(*grey.shape)))
+    grey = np.pad(grey, MARGIN, "reflect")  # or the top of the sky would meet the ground
+    energy = np.abs(fft.ifft2(fft.fft2(grey) * _filters(*grey.shape))[:, MARGIN:-MARGIN, MARGIN:-MARGIN])
     halved = energy[:, ::2] + energy[:, 1::2]
     return np.asarray(np.log1p((halved[..., ::2] + halved[..., 1::2]) / 4).transpose(1, 2, 0))
 

@@ -18,11 +18,11 @@ import numpy as np
 from pydantic import Field
 from sklearn.utils.extmath import randomized_svd
 
-from pipeline.annotate.classic.emissions import Batch
+from pipeline.annotate.classic.emissions import Batch, Explanation, mixed
 from pipeline.annotate.classic.tables import Indices, Table, shares
-from pipeline.annotate.classic.topics import Explanation, TopicModel, mixed
+from pipeline.annotate.classic.topics import TopicModel
 
-PHOTOS_EACH = 4  # to a leaf, at the least
+PHOTOS_EACH = 3  # to a leaf, at the least
 
 
 @dataclass(eq=False, repr=False)

@@ -5,7 +5,7 @@ from sklearn.cluster import KMeans
 
 from pipeline.annotate.classic.tables import Indices, Table
 
-REGIONS_EACH = 8  # with fewer, a blob learns the words of single photos
+REGIONS_EACH = 12  # with fewer, a blob learns the words of single photos
 SAMPLED = 40_000
 
 

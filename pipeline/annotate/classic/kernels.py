@@ -4,7 +4,7 @@ import numpy as np
 
 from pipeline.annotate.classic.tables import Table, padded
 
-ABSENT = -1e4  # the logarithm of the kernel of a blank
+ABSENT = -1e9  # the logarithm of the kernel of a blank
 
 
 class Kernels:
@@ -12,7 +12,7 @@ class Kernels:
         vectors, present = padded(photos)
         self._width = width
         self._shape = present.T.shape
-        offsets = np.where(present, -(vectors**2).sum(axis=2) / (2 * width**2), ABSENT / width**2)
+        offsets = np.where(present, -(vectors**2).sum(axis=2) / (2 * width**2), ABSENT)
         terms = np.dstack([vectors / width**2, offsets, np.ones_like(offsets)])
         self._terms = np.ascontiguousarray(terms.T, np.float32).reshape(terms.shape[2], -1)
 

@@ -13,9 +13,9 @@ from pydantic import Field
 from scipy.special import digamma, gammaln, polygamma
 
 from pipeline.annotate.classic.blobs import Blobs
-from pipeline.annotate.classic.emissions import Batch
+from pipeline.annotate.classic.emissions import Batch, Explanation, mixed
 from pipeline.annotate.classic.tables import FAINTEST, Indices, Table, shares
-from pipeline.annotate.classic.topics import Explanation, TopicModel, mixed
+from pipeline.annotate.classic.topics import TopicModel
 
 
 @dataclass(eq=False, repr=False)

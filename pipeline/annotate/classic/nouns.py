@@ -1,6 +1,7 @@
 """The nearest-neighbour model of nouns: a region is what the regions most like it were taken to be."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.neighbors import NearestNeighbors
 
@@ -43,7 +44,7 @@ class Nouns:
         kernel = self._kernel(np.take_along_axis(squares, nearest, axis=1), nearest, True)
         return shares((kernel @ self._labels).toarray() + SMOOTHING * self.priors)
 
-    def _kernel(self, squares: Table, nearest: Indices, allowed: object) -> csr_array:
+    def _kernel(self, squares: Table, nearest: Indices, allowed: NDArray[np.bool_] | bool) -> csr_array:
         weights = (
             shares(allowed * np.exp(-squares / (WIDTH * squares.max(axis=1, keepdims=True) + 1e-4))) * allowed
         )

@@ -1,4 +1,4 @@
-"""Relations between two regions, each a decision stump on one of their differences (Gupta and Davis, 2008)."""
+"""Relations between two regions, each a decision stump on one of their differences."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -73,16 +73,16 @@ def differences(photo: Regions) -> Table:
 class Stumps(NamedTuple):
     """An entry for each relation."""
 
-    tests: Indices
-    passing: Table  # the likelihood ratio of a pair of regions that passes the test
+    cuts: Indices
+    passing: Table  # the likelihood ratio of a pair of regions that passes the cut
     failing: Table
 
     def ratios(self, outcomes: NDArray[np.bool_]) -> Table:
         """By subject region, object region and relation."""
-        return np.where(outcomes[..., self.tests], self.passing, self.failing)
+        return np.where(outcomes[..., self.cuts], self.passing, self.failing)
 
 
-class Tests:
+class Cuts:
     """Every cut that a stump may make, and how often pairs of regions pass it."""
 
     def __init__(self, photos: Sequence[Regions], names: Sequence[str]) -> None:
@@ -103,11 +103,11 @@ class Tests:
         return self._cuts.size
 
     def outcomes(self, photo: Regions) -> NDArray[np.bool_]:
-        """By subject region, object region and test."""
+        """By subject region, object region and cut."""
         return self._passed(differences(photo))
 
     def stumps(self, passes: Table, mentions: Table) -> Stumps:
-        """For each relation, the test that best tells the pairs it was said of from any pair."""
+        """For each relation, the cut that best tells the pairs it was said of from any pair."""
         rates = (passes + PRIOR_MENTIONS * self._meanings) / (mentions[:, None] + PRIOR_MENTIONS)
         rates = rates.clip(0.01, 0.99)
         best = (rel_entr(rates, self._usual) + rel_entr(1 - rates, 1 - self._usual)).argmax(axis=1)

@@ -20,6 +20,8 @@ from pipeline.annotate.classic.scaling import Kind
 from pipeline.annotate.classic.tables import Table, from_logs
 from pipeline.annotate.records import NamedRegions, Wording
 
+SOFTNESS = 0.2  # a power of the densities, since one photo alone cannot tell which of its words a region is
+
 
 @dataclass(eq=False, repr=False)
 class RelevanceModel(Method):
@@ -58,7 +60,7 @@ class RelevanceModel(Method):
 
     def _named(self, photo: Regions) -> NamedRegions:
         densities = self._log_densities(photo)
-        alone = from_logs(densities)[0] @ self._table
+        alone = from_logs(SOFTNESS * densities)[0] @ self._table
         return self._best_names(
             photo, alone * np.sqrt(self._expected_words(densities) / self._table.mean(axis=0))
         )

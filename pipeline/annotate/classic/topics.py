@@ -1,4 +1,4 @@
-"""What `aspect` and `mom-lda` share: a photo belongs to a cluster, whose nodes emit its words and regions."""
+"""What `aspect` and `mom-lda` share: a photo is of a cluster, whose nodes emit its words and regions."""
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from sklearn.preprocessing import normalize
 
 from pipeline.annotate.classic.blobs import Blobs
 from pipeline.annotate.classic.em import climb
-from pipeline.annotate.classic.emissions import Batch, Emissions, tally
+from pipeline.annotate.classic.emissions import Batch, Emissions, Explanation, Tally
 from pipeline.annotate.classic.gaussians import moments
 from pipeline.annotate.classic.method import Method, on_all_cores
 from pipeline.annotate.classic.regions import Regions
@@ -23,15 +23,6 @@ from pipeline.annotate.records import NamedRegions, Wording
 
 PHOTOS = 32  # to a batch
 REFITS = 4  # of a new photo's own weights
-
-
-class Explanation(NamedTuple):
-    """A batch, supposing that each photo were of each cluster in turn."""
-
-    logs: Table  # the log-likelihood, by cluster and photo
-    regions: Table  # the share of each region that each node takes, by cluster, level, place and photo
-    words: Table
-    counts: Table  # the items at each level, by cluster, level and photo
 
 
 class Model(NamedTuple):
@@ -101,17 +92,16 @@ class TopicModel(Method):
         return Batch.of(regions, [np.flatnonzero(row) for row in said])
 
     def _first_model(self, batches: list[Batch], clusters: list[Indices]) -> Model:
-        """Each photo's items are spread unevenly over its first cluster's levels, to tell the levels apart."""
+        """Each photo's items are spread unevenly over its cluster's levels, to tell the levels apart."""
         random, (count, levels) = np.random.default_rng(0), self._paths.shape
-        shared, words, regions = np.ones((count, levels), np.float32), 0, 0
+        tally = Tally(self._to_nodes, len(self.words_), self._kinds)
         for batch, first in zip(batches, clusters, strict=True):
-            spread = (shares(random.random((1, levels, *w.shape), np.float32) ** 2, 1) for w in batch[1::2])
-            posterior = (np.arange(count)[:, None] == first).astype(np.float32)
-            more_words, more_regions = self._tallies(batch, posterior, *spread)
-            words, regions = words + more_words, regions + more_regions
+            shapes = (batch.region_weights.shape, batch.word_weights.shape)
+            spread = (shares(random.random((1, levels, *shape), np.float32) ** 2, 1) for shape in shapes)
+            tally.add(*tally.of(batch, np.eye(count, dtype=np.float32)[:, first], *spread))
         priors = shares(np.bincount(np.concatenate(clusters), minlength=count).astype(np.float32))
-        own = [shared[..., None]] * len(batches)
-        return Model(priors, Emissions.estimate(words, regions, self._kinds), shared, own)
+        shared = np.ones((count, levels), np.float32)
+        return Model(priors, tally.emissions(), shared, [shared[..., None]] * len(batches))
 
     def _step(self, batches: list[Batch], model: Model) -> tuple[float, Model]:
         def expect(n: int) -> tuple[float, tuple[Table, Table], tuple[Table, Table, Table]]:
@@ -120,27 +110,17 @@ class TopicModel(Method):
             found = self._explain(batch, regions, model.emissions.of_words(batch), model.own[n], model.shared)
             posterior, logs = from_logs(found.logs + np.log(model.priors)[:, None], axis=0)
             own = self._own_weights(found.counts, posterior, model.shared)
-            tallies = self._tallies(batch, posterior, found.regions, found.words)
-            return taken_out + float(logs.sum(dtype=np.float64)), tallies, (posterior, found.counts, own)
+            sums = tally.of(batch, posterior, found.regions, found.words)
+            return taken_out + float(logs.sum(dtype=np.float64)), sums, (posterior, found.counts, own)
 
-        likelihood, words, regions, levels = 0.0, 0, 0, []
-        for gain, tallies, of_levels in on_all_cores(expect, range(len(batches))):
-            likelihood, words, regions = likelihood + gain, words + tallies[0], regions + tallies[1]
+        likelihood, tally, levels = 0.0, Tally(self._to_nodes, len(self.words_), self._kinds), []
+        for gain, sums, of_levels in on_all_cores(expect, range(len(batches))):
+            likelihood += gain
+            tally.add(*sums)
             levels.append(of_levels)
-        priors = shares(sum(posterior.sum(axis=1) for posterior, _, _ in levels))
-        emissions = Emissions.estimate(words, regions, self._kinds)
+        priors = shares(np.hstack([posterior for posterior, _, _ in levels]).sum(axis=1))
         shared = self._shared_weights(model.shared, levels)
-        return likelihood, Model(priors, emissions, shared, [own for _, _, own in levels])
-
-    def _tallies(self, batch: Batch, posterior: Table, regions: Table, words: Table) -> tuple[Table, Table]:
-        def at_nodes(levels: Table, weights: Table) -> Table:
-            weighted = (levels * posterior[:, None, None]).reshape(self._paths.size, -1)
-            return np.asarray((self._to_nodes @ weighted).reshape(-1, *weights.shape) * weights)
-
-        return (
-            tally(at_nodes(words, batch.word_weights), batch.words, len(self.words_)),
-            tally(at_nodes(regions, batch.region_weights), batch.regions, self._kinds),
-        )
+        return likelihood, Model(priors, tally.emissions(), shared, [own for _, _, own in levels])
 
     def _guess(self, photo: Regions) -> Guess:
         model, batch = self._model, self._batch([photo.vectors], np.ones((1, 1)))
@@ -159,11 +139,3 @@ class TopicModel(Method):
 
     def _named(self, photo: Regions) -> NamedRegions:
         return self._best_names(photo, self._guess(photo).regions)
-
-
-def mixed(likelihoods: Table, levels: Table, weights: Table) -> tuple[Table, Table, Table]:
-    """Items that each come from one level: their log-likelihood, each level's share of each, and its count."""
-    joint = likelihoods * levels[:, :, None]
-    totals = joint.sum(axis=1, keepdims=True)
-    joint /= totals
-    return (np.log(totals[:, 0]) * weights).sum(axis=1), joint, np.einsum("clip,ip->clp", joint, weights)
