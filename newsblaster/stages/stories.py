@@ -85,7 +85,11 @@ def _installment(work: Work, story: int, edition: str, articles: Sequence[Member
     told = stories.told_before(work.archive, story, edition)
     news = summarize(_documents(fresh), WHATS_NEW_WORDS, told) if told and fresh else []
     whats_new = [Citation(text=found.text, article=fresh[found.article].id) for found in news]
-    return Installment(story, headline(documents), summary, whats_new, independent_outlets(documents))
+    # "Senate nears vote" must give way to "Senate passes bill", but not to one outlet's sidelight.
+    latest = fresh if len(fresh) >= max(1, min(2, len(articles) - len(fresh))) else articles
+    return Installment(
+        story, headline(_documents(latest)), summary, whats_new, independent_outlets(documents)
+    )
 
 
 def _documents(articles: Sequence[Member]) -> list["Document"]:

@@ -9,6 +9,8 @@ from pipeline.categorize.records import Prediction, Task
 
 Filing = tuple[str, float, str, bool]  # label, confidence, evidence, accepted
 
+NOTICEABLE = 0.03  # a change of confidence
+
 
 def save_predictions(archive: Archive, task: Task, predictions: Mapping[str, Prediction]) -> None:
     rows = (
@@ -38,11 +40,20 @@ def refile(archive: Archive, tasks: Mapping[str, Task], items: Collection[str]) 
     query = "SELECT task, label, confidence, evidence, accepted FROM filings WHERE item = ?"
     for item in *story_ids, *photo_ids:
         filings = _derive(archive, tasks, item, accepted)
-        if filings != {task: tuple(filing) for task, *filing in archive.db.execute(query, (item,))}:
+        if _differ(filings, {task: tuple(filing) for task, *filing in archive.db.execute(query, (item,))}):
             archive.db.execute("DELETE FROM filings WHERE item = ?", (item,))
             rows = ((item, task, *filing) for task, filing in filings.items())
             archive.db.executemany("INSERT INTO filings VALUES (?, ?, ?, ?, ?, ?)", rows)
             changes.note(archive, "story" if item.isdigit() else "photo", [item])
+
+
+def _differ(new: Mapping[str, Filing], old: Mapping[str, Filing]) -> bool:
+    """Retraining nudges every confidence, which is no reason to publish every page again."""
+    return new.keys() != old.keys() or any(
+        (label, evidence, accepted) != (old[task][0], *old[task][2:])
+        or abs(confidence - old[task][1]) >= NOTICEABLE
+        for task, (label, confidence, evidence, accepted) in new.items()
+    )
 
 
 def _derive(

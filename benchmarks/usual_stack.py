@@ -1,0 +1,190 @@
+# /// script
+# requires-python = ">=3.11"
+# dependencies = [
+#     "feedparser", "jinja2", "pillow", "protobuf", "scikit-learn", "scrapy", "sentence-transformers",
+#     "sentencepiece", "torch==2.13.0", "trafilatura", "transformers",
+# ]
+# ///
+"""A night's work on the libraries that one would reach for first. `night.py` runs it; see there.
+
+    usual_stack.py night CONFIG FOLDER
+    usual_stack.py photos FOLDER VECTORS.npy
+
+It is meant to be fair: batched, on all cores, with the same thumbnail settings, and with each photo that a
+simple hash recognizes encoded once. It keeps no archive, builds no search index and names no regions.
+"""
+
+import hashlib
+import io
+import json
+import re
+import sys
+import time
+import tomllib
+from collections import defaultdict
+from pathlib import Path
+
+import feedparser
+import numpy as np
+import scrapy
+import trafilatura
+from PIL import Image, ImageOps
+from scrapy.crawler import CrawlerProcess
+
+TEXT_MODEL, IMAGE_MODEL = "sentence-transformers/all-MiniLM-L6-v2", "google/siglip-base-patch16-224"
+PHOTOS_AT_ONCE = 16
+SECTIONS = ["U.S. news", "world news", "finance", "entertainment", "science and technology", "sports"]
+SCENES = ["indoors", "outdoors", "politics", "war or protest", "a disaster", "a crime", "daily life"]
+PAGE = """<!doctype html><title>{{ title }}</title><h1>{{ title }}</h1><p>{{ label }}<p>{{ text }}
+{% for photo in photos %}<img src="{{ photo }}-400.webp">{% endfor %}
+{% for url, name in links %}<p><a href="{{ url }}">{{ name }}</a>{% endfor %}"""
+
+
+class News(scrapy.Spider):
+    name = "news"
+
+    def parse(self, response):
+        links = [
+            entry.link for entry in feedparser.parse(io.BytesIO(response.body)).entries if "link" in entry
+        ]
+        if response.body.startswith(b"{"):
+            links = [item["url"] for item in json.loads(response.body)["items"]]
+        links = (
+            links
+            or re.findall(r"<loc>(.*?)</loc>", response.text)
+            or response.css("h2 a::attr(href)").getall()
+        )
+        yield from response.follow_all(links, self.article)
+
+    def article(self, response):
+        found = trafilatura.bare_extraction(
+            response.body, url=response.url, with_metadata=True, include_images=True
+        )
+        if found:
+            article = {"url": response.url, "title": found.title or "", "text": found.text, "photos": []}
+            self.articles.append(article)
+            shown = [graphic.get("src") for graphic in found.body.iter("graphic") if graphic.get("src")]
+            for url in [url for url in shown if not url.endswith(".gif")] or filter(None, [found.image]):
+                caption = " ".join(response.css("figcaption ::text, [class*=caption] ::text").getall())
+                yield response.follow(url, self.photo, cb_kwargs={"article": article, "caption": caption})
+
+    def photo(self, response, article, caption):
+        picture = ImageOps.exif_transpose(Image.open(io.BytesIO(response.body))).convert("RGB")
+        gray = np.asarray(picture.convert("L").resize((9, 8)), int)
+        name = hashlib.sha256((gray[:, 1:] > gray[:, :-1]).tobytes()).hexdigest()[:16]
+        article["photos"].append(name)
+        if name not in self.captions:
+            self.captions[name] = caption
+            for side in 800, 400:
+                picture.thumbnail((side, side))
+                picture.save(self.folder / f"{name}-{side}.webp", quality=75, method=0)
+
+
+def crawl(config, folder):
+    articles, captions = [], {}
+    process = CrawlerProcess(
+        {
+            "LOG_ENABLED": False,
+            "ROBOTSTXT_OBEY": True,
+            "COOKIES_ENABLED": False,
+            "TELNETCONSOLE_ENABLED": False,
+            "REMOTE_CONTROL_ENABLED": False,
+            "DOWNLOAD_DELAY": config.get("crawl", {}).get("delay", 1),
+        }
+    )
+    urls = [source["url"] for source in config["sources"]]
+    process.crawl(News, start_urls=urls, articles=articles, captions=captions, folder=folder)
+    process.start()
+    return articles, captions
+
+
+def load_siglip():
+    from transformers import AutoModel, AutoProcessor
+
+    return AutoModel.from_pretrained(IMAGE_MODEL).eval(), AutoProcessor.from_pretrained(IMAGE_MODEL)
+
+
+def encode_photos(model, processor, paths):
+    import torch
+
+    vectors = []
+    with torch.inference_mode():
+        for start in range(0, len(paths), PHOTOS_AT_ONCE):
+            pictures = [Image.open(path).convert("RGB") for path in paths[start : start + PHOTOS_AT_ONCE]]
+            vectors.append(
+                model.vision_model(**processor(images=pictures, return_tensors="pt")).pooler_output
+            )
+    return torch.nn.functional.normalize(torch.cat(vectors)).numpy()
+
+
+def summary(articles):
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    sentences = [part for article in articles for part in re.split(r"(?<=[.!?])\s+", article["text"])[:20]]
+    weights = TfidfVectorizer().fit_transform(sentences)
+    centrality = weights @ np.asarray(weights.mean(axis=0)).ravel()
+    return " ".join(sentences[n] for n in sorted(np.argsort(-centrality)[:3]))
+
+
+def night(config_path, folder):
+    folder, moments = Path(folder), {"start": time.monotonic()}
+    articles, captions = crawl(tomllib.loads(Path(config_path).read_text()), folder)
+    moments["crawl"] = time.monotonic()
+
+    from jinja2 import Template
+    from sentence_transformers import SentenceTransformer
+    from sklearn.cluster import AgglomerativeClustering
+
+    sentences = SentenceTransformer(TEXT_MODEL, device="cpu")
+    sentences.max_seq_length = 128
+    texts = sentences.encode([f"{article['title']} {article['text'][:800]}" for article in articles])
+    clusters = AgglomerativeClustering(None, metric="cosine", linkage="average", distance_threshold=0.45)
+    stories = defaultdict(list)
+    for number, story in enumerate(clusters.fit_predict(texts)):
+        stories[story].append(number)
+    by_section = texts @ sentences.encode(SECTIONS).T
+    by_caption = sentences.encode(list(captions.values())) @ sentences.encode(SCENES).T
+    moments["text"] = time.monotonic()
+
+    model, processor = load_siglip()
+    photos = encode_photos(model, processor, [folder / f"{name}-400.webp" for name in captions])
+    prompts = model.text_model(
+        **processor(text=SCENES, padding="max_length", return_tensors="pt")
+    ).pooler_output
+    by_scene = by_caption + photos @ prompts.detach().numpy().T
+    moments["photos"] = time.monotonic()
+
+    page = Template(PAGE, autoescape=True)
+    for story, numbers in stories.items():
+        members = [articles[number] for number in numbers]
+        html = page.render(
+            title=members[0]["title"],
+            label=SECTIONS[by_section[numbers].mean(axis=0).argmax()],
+            text=summary(members),
+            photos={photo for article in members for photo in article["photos"]},
+            links=[(article["url"], article["title"]) for article in members],
+        )
+        (folder / f"{story}.html").write_text(html)
+    for (name, caption), scores in zip(captions.items(), by_scene, strict=True):
+        (folder / f"{name}.html").write_text(
+            page.render(title=caption, label=SCENES[scores.argmax()], photos=[name])
+        )
+    moments["site"] = time.monotonic()
+    seconds = dict(zip(list(moments)[1:], np.diff(list(moments.values())).round(1).tolist(), strict=True))
+    print(json.dumps({"articles": len(articles), "photos": len(captions), "seconds": seconds}))
+
+
+def photos(folder, vectors):
+    from sentence_transformers import SentenceTransformer
+
+    SentenceTransformer(TEXT_MODEL)  # so that the night does not have to download it
+    model, processor = load_siglip()
+    paths = sorted(Path(folder).iterdir())
+    encode_photos(model, processor, paths[:2])
+    start = time.monotonic()
+    np.save(vectors, encode_photos(model, processor, paths))
+    print(json.dumps({"seconds": time.monotonic() - start}))
+
+
+if __name__ == "__main__":
+    {"night": night, "photos": photos}[sys.argv[1]](*sys.argv[2:])
