@@ -2,9 +2,12 @@
 
 import os
 import pickle
+import signal
 import sys
 import threading
 import traceback
+
+from crawler.failures import CrawlError
 
 
 def main() -> None:
@@ -25,12 +28,13 @@ def main() -> None:
 def _end_with_parent() -> None:
     """The parent holds our input open for as long as it lives."""
     os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
+    os.killpg(os.getpid(), signal.SIGKILL)  # with the sandboxes
 
 
 if __name__ == "__main__":
     try:
         main()
     except Exception as error:  # noqa: BLE001 (the parent shows this line)
-        print(traceback.format_exception_only(error)[-1].splitlines()[0], file=sys.stderr, flush=True)
+        cause = str(error) if isinstance(error, CrawlError) else traceback.format_exception_only(error)[-1]
+        print(cause.splitlines()[0], file=sys.stderr, flush=True)
         os._exit(1)

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
 from collections.abc import Generator, Sequence
@@ -10,16 +11,15 @@ from tempfile import TemporaryFile
 from typing import IO, Any
 
 from crawler.extract.page import Page
+from crawler.failures import CrawlError
 from crawler.records import Event, Manners, Plan
 
-
-class CrawlError(Exception):
-    """The crawl's process ended before its work was done."""
+__all__ = ["CrawlError", "crawl", "fetch_pages", "reports_of"]
 
 
 def crawl(plan: Plan) -> Generator[Event, None, None]:
     """Yields events as they come. The crawl waits for a slow caller, and ends if the generator is closed."""
-    return _run_spider("crawler.spiders.news.NewsSpider", plan.manners, plan)
+    return reports_of("crawler.spiders.news.NewsSpider", plan.manners, plan)
 
 
 def fetch_pages(
@@ -27,10 +27,10 @@ def fetch_pages(
     manners: Manners = Manners(),  # noqa: B008 (it is frozen)
 ) -> Generator[tuple[str, Page], None, None]:
     """Yields each URL with its page, in order. A failure is a page with a `rejection`."""
-    return _run_spider("crawler.spiders.pages.PagesSpider", manners, tuple(urls))
+    return reports_of("crawler.spiders.pages.PagesSpider", manners, tuple(urls))
 
 
-def _run_spider(spider: str, manners: Manners, task: object) -> Generator[Any, None, None]:
+def reports_of(spider: str, manners: Manners, task: object) -> Generator[Any, None, None]:
     with (
         TemporaryFile() as complaints,
         subprocess.Popen(
@@ -52,7 +52,8 @@ def _run_spider(spider: str, manners: Manners, task: object) -> Generator[Any, N
         except (EOFError, pickle.UnpicklingError, BrokenPipeError):
             raise CrawlError(f"The crawl stopped early: {_cause(child.wait(), complaints)}") from None
         finally:
-            child.kill()  # it holds no state
+            with suppress(ProcessLookupError, PermissionError):  # as systems say that none is left
+                os.killpg(child.pid, signal.SIGKILL)  # with its sandboxes; they hold no state
             child.wait()
             with suppress(BrokenPipeError):
                 child.stdin.close()

@@ -4,6 +4,14 @@ MAX_TRIES = 4
 MAX_POSTPONEMENTS = 24
 
 
+class CrawlError(Exception):
+    """The crawl as a whole cannot go on."""
+
+
+class WorkerLostError(Exception):
+    """A worker went away with an errand, which may be given again."""
+
+
 class CrawlFailure(Exception):  # noqa: N818
     """Its message is a short phrase without particulars, so that reasons can be counted."""
 

@@ -110,6 +110,15 @@ class HostClosed:
     until: datetime
 
 
+class Workers(Protocol):
+    """Other machines, to download and read pages and photos. Pickled and used as `Memory` is."""
+
+    async def run_errand(self, host: str, crawl: str, manners: Manners, errand: bytes) -> bytes:
+        """Calls `crawler.relay.run_errand` on the host's worker. Raises `WorkerLostError` or `CrawlError`."""
+
+    async def close(self) -> None: ...
+
+
 @dataclass(frozen=True, slots=True)
 class Plan:
     sources: tuple[Source, ...]
@@ -120,6 +129,7 @@ class Plan:
     closed_hosts: tuple[HostClosed, ...] = ()  # as reported earlier
     follow_leads: bool = True  # otherwise new leads are only reported, for a later plan
     follow_images: bool = True  # likewise for the images of new articles
+    workers: Workers | None = None
 
 
 @dataclass(frozen=True, slots=True)

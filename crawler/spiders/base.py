@@ -1,4 +1,4 @@
-"""What our spiders share: polite downloads, threads for heavy work, and a line to the parent."""
+"""What our spiders share: polite downloads, sandboxes for heavy work, and a line to the parent."""
 
 import asyncio
 import os
@@ -8,29 +8,37 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import certifi
-from scrapy import Spider
+from scrapy import Request, Spider
 from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.exceptions import CannotResolveHostError
+from scrapy.http import Response
 from scrapy.utils.misc import load_object
 
-from crawler.failures import CrawlFailure, Refused
+from crawler.failures import Unwanted
+from crawler.readers import Reader
 from crawler.records import HostClosed, Manners
-from crawler.web.fetcher import Fetcher
+from crawler.sandbox import Sandboxes
+from crawler.web.fetcher import Fetcher, Kind, Vet
 from crawler.web.guard import AddressGuard
+from crawler.web.responses import download_failure, header
 from crawler.web.settings import scrapy_settings
 
 T = TypeVar("T")
 Send = Callable[[object], None]
+
+CORES = min(os.cpu_count() or 1, 4)
 
 
 class PoliteSpider(Spider):
     """Subclasses await their downloads in `work`, so that each errand reads from top to bottom."""
 
     fetcher: Fetcher
+    guard: AddressGuard
 
-    def __init__(self, send: Send, manners: Manners, named_urls: Iterable[str]) -> None:
+    def __init__(self, send: Send, manners: Manners, named_urls: Iterable[str], cores: int = CORES) -> None:
         super().__init__()
         self.manners, self._send, self._named_urls = manners, send, named_urls
-        self._workers = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
+        self.sandboxes = Sandboxes(cores)
         # A slow parent holds up this thread, and not the loop, where downloads would time out.
         self._courier = ThreadPoolExecutor(1)
         self.crash: BaseException | None = None
@@ -43,9 +51,10 @@ class PoliteSpider(Spider):
 
     async def start(self) -> AsyncIterator[Any]:
         try:
-            download = self.crawler.engine.download_async
-            self.fetcher = Fetcher(download, self._guard(), self.manners.delay, self.note_closure)
+            self.guard = self._install_guard()
+            self.fetcher = Fetcher(self.download, self.manners.delay, self.note_closure)
             await self.work()
+            self.sandboxes.close()
             await self.report(None)
         except* Exception as errors:  # noqa: BLE001 (Scrapy would only log it)
             self.crash = errors.exceptions[0]
@@ -55,16 +64,24 @@ class PoliteSpider(Spider):
     async def report(self, event: object) -> None:
         await asyncio.get_running_loop().run_in_executor(self._courier, self._send, event)
 
-    async def compute(self, function: Callable[..., T], *arguments: object) -> T:
-        """Runs a pure function of crawled bytes. Whatever they do to it costs only that item."""
-        try:
-            return await asyncio.get_running_loop().run_in_executor(self._workers, function, *arguments)
-        except CrawlFailure:
-            raise
-        except Exception as error:
-            raise Refused(f"unreadable ({type(error).__name__})") from error
+    async def fetch(self, url: str, kind: Kind, reader: Reader[T], vet: Vet = None) -> tuple[Response, T]:
+        """A polite download, and what the reader makes of it. Raises `CrawlFailure`."""
+        response = await self.fetcher.get(url, kind, vet=vet)
+        return response, await self.read(response, reader)
 
-    def _guard(self) -> AddressGuard:
+    async def read(self, response: Response, reader: Reader[T]) -> T:
+        return await self.sandboxes.run(reader, response.body, response.url, header(response, "Content-Type"))
+
+    async def download(self, request: Request) -> Response:
+        """Guarded, but without manners: those are the fetcher's."""
+        try:
+            return await self.crawler.engine.download_async(request)
+        except Exception as error:  # Twisted's have no common base
+            if isinstance(error, CannotResolveHostError) and self.guard.has_refused(request.url):
+                raise Unwanted("private address") from error
+            raise download_failure(error) from error
+
+    def _install_guard(self) -> AddressGuard:
         from twisted.internet import reactor  # importing it any sooner would install the wrong one
 
         pluggable: Any = reactor

@@ -9,9 +9,10 @@ from crawler.canonical import believed_canonical, content_key, is_borne_out, wor
 from crawler.extract import Page
 from crawler.failures import CrawlFailure, Refused, Unwanted
 from crawler.permissions import Permissions, read_permissions
+from crawler.readers import read_page
 from crawler.records import ArticleFound, Lead, PageSkipped
 from crawler.spiders.base import PoliteSpider
-from crawler.spiders.pages import read_page
+from crawler.spiders.delegation import Delegation
 from crawler.urls import is_home_page, looks_like_article, page_key, page_path, without_tracking
 from crawler.web.fetcher import PAGE
 from crawler.web.responses import robots_headers
@@ -20,8 +21,8 @@ _WALL = re.compile(r"[/.](consent|log-?in|sign-?in|subscribe|subscriptions?|regi
 
 
 class LeadFollower:
-    def __init__(self, spider: PoliteSpider, is_new: Callable[[str], bool]) -> None:
-        self._spider, self._is_new = spider, is_new
+    def __init__(self, fetching: PoliteSpider | Delegation, is_new: Callable[[str], bool]) -> None:
+        self._fetching, self._is_new = fetching, is_new
         self._found: dict[str, set[int]] = {}  # the marks of this crawl's articles, by each of their keys
 
     async def follow(self, lead: Lead) -> ArticleFound | PageSkipped:
@@ -35,9 +36,9 @@ class LeadFollower:
             return _from_listing(lead, str(failure), Permissions())
 
     async def _read(self, lead: Lead) -> ArticleFound | PageSkipped:
-        response = await self._spider.fetcher.get(lead.url, PAGE, vet=partial(self._refuse_known, lead))
+        vet = partial(self._refuse_known, lead)
+        response, page = await self._fetching.fetch(lead.url, PAGE, read_page, vet)
         url = without_tracking(response.url)
-        page = await read_page(self._spider, response)
         allowed = read_permissions([*page.robots, *robots_headers(response)])
         if page_key(url) != lead.key and (_is_wall(url, page) or _is_notice(url, page, lead)):
             raise Refused("redirected to a login or consent page")  # whose noindex is not the article's

@@ -4,6 +4,7 @@ import asyncio
 
 from crawler.failures import CrawlFailure, Unwanted
 from crawler.permissions import read_permissions
+from crawler.readers import read_photo
 from crawler.records import (
     ArticleFound,
     HostClosed,
@@ -18,6 +19,7 @@ from crawler.records import (
     WantedPhoto,
 )
 from crawler.spiders.base import PoliteSpider, Send
+from crawler.spiders.delegation import Delegation
 from crawler.spiders.lanes import Lanes
 from crawler.spiders.leads import LeadFollower
 from crawler.spiders.sources import SourceReader
@@ -31,7 +33,9 @@ class NewsSpider(PoliteSpider):
     def __init__(self, send: Send, manners: Manners, plan: Plan) -> None:
         super().__init__(send, manners, [source.url for source in plan.sources])
         self._plan = plan
-        self._follower = LeadFollower(self, self._is_new_page)
+        # Listings are never delegated, so that a crawl that finds nothing new has no need of workers.
+        self._fetching = Delegation(self, plan.workers) if plan.workers else self
+        self._follower = LeadFollower(self._fetching, self._is_new_page)
         self._errands = asyncio.TaskGroup()
         self._source_lanes, self._page_lanes, self._photo_lanes = (Lanes(manners.delay) for _ in range(3))
         self._lead_keys = {lead.key for lead in plan.leads}
@@ -49,6 +53,8 @@ class NewsSpider(PoliteSpider):
                 errands.create_task(self._follow(lead))
             for photo in sorted(self._plan.photos, key=lambda photo: photo.failures):
                 errands.create_task(self._fetch_photo(photo))
+        if self._plan.workers:
+            await self._plan.workers.close()
 
     async def note_closure(self, closed: HostClosed) -> None:
         await self.report(closed)
@@ -85,12 +91,10 @@ class NewsSpider(PoliteSpider):
                 )
 
     async def _thumbnails(self, url: str) -> Thumbnails:
-        from crawler.thumbnails import make_thumbnails  # a crawl that finds nothing new needs no Pillow
-
-        response = await self.fetcher.get(url, PHOTO)
+        response, thumbnails = await self._fetching.fetch(url, PHOTO, read_photo)
         if not read_permissions(robots_headers(response)).images:
             raise Unwanted("marked noindex")
-        return await self.compute(make_thumbnails, response.body)
+        return thumbnails
 
     def _is_new_page(self, key: str) -> bool:
         return key not in self._lead_keys and not self._plan.memory.knows_page(key)

@@ -2,22 +2,13 @@
 
 import asyncio
 
-from scrapy.http import Response
-
-from crawler.extract import Page, extract
+from crawler.extract import Page
 from crawler.failures import CrawlFailure
+from crawler.readers import read_page
 from crawler.records import Manners
 from crawler.spiders.base import PoliteSpider, Send
 from crawler.spiders.lanes import Lanes
 from crawler.web.fetcher import PAGE
-from crawler.web.responses import header
-
-
-async def read_page(spider: PoliteSpider, response: Response) -> Page:
-    content_type = header(response, "Content-Type")
-    if content_type.lower().startswith(("image/", "audio/", "video/", "application/pdf")):
-        return Page(rejection="not a web page")
-    return await spider.compute(extract, response.body, response.url, content_type)
 
 
 class PagesSpider(PoliteSpider):
@@ -35,6 +26,7 @@ class PagesSpider(PoliteSpider):
     async def _page(self, url: str) -> Page:
         try:
             async with self._lanes.enter(url):
-                return await read_page(self, await self.fetcher.get(url, PAGE))
+                _, page = await self.fetch(url, PAGE, read_page)
+                return page
         except CrawlFailure as failure:
             return Page(rejection=str(failure))

@@ -47,7 +47,7 @@ class SourceReader:
         from crawler.listings import read_listing  # a crawl that finds nothing changed needs no parser
 
         content_type = header(response, "Content-Type")
-        listing = await self._spider.compute(
+        listing = await self._spider.sandboxes.run(
             read_listing, response.body, response.url, content_type, LISTING.max_bytes
         )
         if depth == 0 or not listing.children:  # a 304 from an inner index would not name its children

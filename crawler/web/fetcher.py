@@ -9,7 +9,6 @@ from urllib.parse import urlsplit
 
 from protego import Protego
 from scrapy import Request
-from scrapy.exceptions import CannotResolveHostError
 from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
 
@@ -17,13 +16,15 @@ from crawler.failures import CrawlFailure, Passing, Postponed, Refused, Unwanted
 from crawler.permissions import ROBOT_NAME
 from crawler.records import HostClosed
 from crawler.urls import host_of, web_url
-from crawler.web.guard import AddressGuard
 from crawler.web.hosts import MAX_CLOSURE, MAX_WAIT, Host
-from crawler.web.responses import BUSY, download_failure, redirect_target, retry_after, status_failure
+from crawler.web.responses import BUSY, SUCCESS, redirect_target, retry_after, status_failure
 
 MAX_REDIRECTS = 8
 MAX_RETRIES = 2
 MAX_ROBOTS_BYTES = 500 * 1024  # what RFC 9309 asks us to read
+
+Download = Callable[[Request], Awaitable[Response]]  # one request; raises `CrawlFailure`
+Vet = Callable[[str], None] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,13 +41,9 @@ _ROBOTS = Kind("text/plain,*/*;q=0.5", 10 * 2**20)
 
 class Fetcher:
     def __init__(
-        self,
-        download: Callable[[Request], Awaitable[Response]],
-        guard: AddressGuard,
-        delay: float,
-        on_closure: Callable[[HostClosed], Awaitable[None]],
+        self, download: Download, delay: float, on_closure: Callable[[HostClosed], Awaitable[None]]
     ) -> None:
-        self._download, self._guard, self._on_closure = download, guard, on_closure
+        self._download, self._on_closure = download, on_closure
         self._hosts: dict[str, Host] = defaultdict(lambda: Host(delay))
         self._robots: dict[str, asyncio.Task[Protego | CrawlFailure]] = {}
 
@@ -58,23 +55,25 @@ class Fetcher:
         url: str,
         kind: Kind,
         conditions: Mapping[str, str] | None = None,
-        vet: Callable[[str], None] = lambda url: None,
+        vet: Vet = None,
+        download: Download | None = None,
     ) -> Response:
         """A success, or a 304 to `conditions`; else raises `CrawlFailure`, as `vet` may for any address."""
         _checked(url)  # but used as given, since the operator's own may carry a password
         headers = {"Accept": kind.accept, **(conditions or {})}
         cookies = CookieJar()  # some sites redirect until they get theirs back; none outlives this download
         for _ in range(1 + MAX_REDIRECTS):
-            vet(url)
+            if vet:
+                vet(url)
             if kind is not _ROBOTS:
                 await self._obey_robots(url)
             request = Request(url, headers=headers, meta={"download_maxsize": kind.max_bytes})
             cookies.add_cookie_header(request)
-            response = await self._ask_patiently(request)
+            response = await self._ask_patiently(request, download or self._download)
             if target := redirect_target(response):
                 cookies.extract_cookies(response, request)
                 url = _checked(target, url)
-            elif response.status in (200, 203) or (response.status == 304 and conditions):
+            elif response.status in SUCCESS or (response.status == 304 and conditions):
                 return response
             else:
                 raise status_failure(response.status)
@@ -104,11 +103,15 @@ class Fetcher:
         self._hosts[host_of(address)].obey_crawl_delay(rules.crawl_delay(ROBOT_NAME) or 0)
         return rules
 
-    async def _ask_patiently(self, request: Request) -> Response:
+    async def _ask_patiently(self, request: Request, download: Download) -> Response:
         host = self._hosts[host_of(request.url)]
         for _ in range(1 + MAX_RETRIES):
             async with host.turn():
-                response = await self._ask(host, request)
+                try:
+                    response = await download(request)
+                except Passing:
+                    host.note_failure()
+                    raise
                 if (wait := retry_after(response)) is not None:
                     host.pause(wait)
             if wait is None or wait > MAX_WAIT:
@@ -121,17 +124,6 @@ class Fetcher:
         else:
             host.note_answer()
         return response
-
-    async def _ask(self, host: Host, request: Request) -> Response:
-        try:
-            return await self._download(request)
-        except Exception as error:  # Twisted's have no common base
-            if isinstance(error, CannotResolveHostError) and self._guard.has_refused(request.url):
-                raise Unwanted("private address") from error
-            failure = download_failure(error)
-            if isinstance(failure, Passing):
-                host.note_failure()
-            raise failure from error
 
 
 def _checked(link: str, base: str = "") -> str:

@@ -30,8 +30,14 @@ class AddressGuard:
 
     def __init__(self, resolver: Any, named_urls: Iterable[str]) -> None:
         self._resolver = resolver
-        self._named = {urlsplit(web_url(url)).hostname for url in named_urls}
+        self._named = set(map(_host_name, named_urls))
         self._refused: set[str] = set()
+
+    def admit(self, url: str) -> None:
+        self._named.add(_host_name(url))
+
+    def admits(self, url: str) -> bool:
+        return _host_name(url) in self._named
 
     def has_refused(self, url: str) -> bool:
         return urlsplit(url).hostname in self._refused
@@ -49,6 +55,10 @@ class AddressGuard:
         return self._resolver.resolveHostName(
             resolutionReceiver, hostName, portNumber, addressTypes, transportSemantics
         )
+
+
+def _host_name(url: str) -> str | None:
+    return urlsplit(web_url(url)).hostname
 
 
 class _PublicOnly:

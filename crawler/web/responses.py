@@ -9,6 +9,7 @@ from w3lib.html import get_meta_refresh
 
 from crawler.failures import CrawlFailure, Passing, Refused, Unwanted
 
+SUCCESS = (200, 203)
 BUSY = (429, 503)
 _FORWARDING_PAGE_BYTES = 2000
 _FORWARDING_SECONDS = 5  # a longer meta refresh reloads a page that has content of its own

@@ -1,0 +1,124 @@
+"""Processes in which crawled bytes meet parsers and decoders, so that a crash or a hang costs only its item.
+
+Each has one item at a time, so there is never a doubt about which is to blame.
+"""
+
+import asyncio
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from queue import LifoQueue
+from typing import Any, TypeVar
+
+from crawler.failures import CrawlError, CrawlFailure, Refused
+
+T = TypeVar("T")
+
+# Processor time, so that a busy machine does not get a sound item blamed.
+SECONDS = 20
+SECONDS_PER_MEBIBYTE = 5
+CLOCK_FACTOR = 20  # the same limit by the clock, for a deadlock
+
+_PIPE_ERRORS = (EOFError, pickle.UnpicklingError, BrokenPipeError)
+
+
+class Sandboxes:
+    def __init__(self, count: int) -> None:
+        self._threads = ThreadPoolExecutor(count)
+        self._idle: LifoQueue[_Sandbox] = LifoQueue()  # so that a small crawl starts only one
+        for _ in range(count):
+            self._idle.put(_Sandbox())
+
+    async def run(self, function: Callable[..., T], content: bytes, *arguments: object) -> T:
+        """Calls a pure function of crawled bytes. Whatever they do to it is raised as a `CrawlFailure`."""
+        order = (function, content, *arguments)
+        result: T = await asyncio.get_running_loop().run_in_executor(self._threads, self._run, order)
+        return result
+
+    def close(self) -> None:
+        while not self._idle.empty():
+            self._idle.get().close()
+
+    def _run(self, order: tuple[Any, ...]) -> Any:
+        sandbox = self._idle.get()
+        try:
+            return sandbox.run(order)
+        finally:
+            self._idle.put(sandbox)
+
+
+class _Sandbox:
+    """Starts its process when there is work, and again after a death."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def run(self, order: tuple[Any, ...]) -> Any:
+        for _ in range(2):  # the first death may be the work of the system, or of an earlier item
+            process = self._process = self._process or _start()
+            assert process.stdin is not None
+            assert process.stdout is not None
+            try:
+                process.stdin.write(pickle.dumps(order))
+                process.stdin.flush()
+                outcome = pickle.load(process.stdout)
+            except _PIPE_ERRORS:
+                self.close()
+                if -process.returncode in (signal.SIGPROF, signal.SIGALRM):
+                    raise Refused("set aside: reading it took too long") from None
+                continue
+            if isinstance(outcome, Exception):
+                raise outcome
+            return outcome
+        raise Refused("set aside: reading it crashed")
+
+    def close(self) -> None:
+        if process := self._process:
+            self._process = None
+            with suppress(BrokenPipeError), process:
+                process.kill()
+
+
+def _start() -> "subprocess.Popen[bytes]":
+    command = [sys.executable, "-P", "-c", "from crawler.sandbox import serve; serve()"]
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    assert process.stdout is not None
+    if not process.stdout.read(1):
+        raise CrawlError(f"a process for parsing could not start (status {process.wait()}).")
+    return process
+
+
+def serve() -> None:
+    outcomes = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not garble the outcomes
+    outcomes.write(b".")
+    outcomes.flush()
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
+        outcomes.write(_next_outcome())
+        outcomes.flush()
+
+
+def _next_outcome() -> bytes:
+    try:
+        function, content, *arguments = pickle.load(sys.stdin.buffer)
+        _die_after(SECONDS + SECONDS_PER_MEBIBYTE * len(content) / 2**20)
+        return pickle.dumps(function(content, *arguments))
+    except CrawlFailure as failure:
+        return pickle.dumps(failure)
+    except ImportError as error:  # no fault of the item's
+        return pickle.dumps(CrawlError(f"the installation is damaged: {error}."))
+    except Exception as error:  # noqa: BLE001
+        return pickle.dumps(Refused(f"unreadable ({type(error).__name__})"))
+    finally:
+        _die_after(0)
+
+
+def _die_after(seconds: float) -> None:
+    """Neither signal is handled, so the system ends even a loop in C. Zero calls it off."""
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    signal.setitimer(signal.ITIMER_REAL, seconds * CLOCK_FACTOR)

@@ -1,0 +1,44 @@
+"""An item that crashes or hangs its parser costs only itself."""
+
+from pathlib import Path
+
+import pytest
+
+from crawler.crawl import CrawlError
+from crawler.records import PhotoFetched
+from tests.crawler.publisher import PHOTO, Crawled, article, publish
+from tests.loopback import Reply
+
+CRASHED, TOO_LONG = "set aside: reading it crashed", "set aside: reading it took too long"
+
+
+@pytest.fixture(autouse=True)
+def poison(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).with_name("poison"))
+
+
+def test_bad_items_are_set_aside_and_the_rest_are_kept(open_site, tmp_path):
+    site = open_site()
+    photos = {"/good.jpg": PHOTO, "/loop.jpg": Reply("POISON loop"), "/stuck.jpg": Reply("POISON deadlock")}
+    site.routes |= photos | {"/bad-feed": Reply("POISON exit")}
+    sound = {f"/{n}": article(f"Pier {n}", photos=photos) for n in range(6)}
+    unlucky = Reply(f"{article().body}<!-- POISON once {tmp_path / 'killed'}")
+    pages = {"/crash": Reply("POISON crash"), "/unlucky": unlucky, **sound}
+
+    crawled = Crawled([publish(site, pages), site.url("/bad-feed")])
+
+    assert crawled.sources[site.url("/bad-feed")].reason == CRASHED
+    crashed = crawled.pages[site.url("/crash")]
+    assert (crashed.shortfall, crashed.article.title) == (CRASHED, "As listed")
+    for path in ("/loop.jpg", "/stuck.jpg"):
+        skipped = crawled.photos[site.url(path)]
+        assert (skipped.reason, skipped.try_again) == (TOO_LONG, False)
+    assert (tmp_path / "killed").exists()
+    assert all(crawled.pages[site.url(path)].article.text for path in ["/unlucky", *sound])
+    assert isinstance(crawled.photos[site.url("/good.jpg")], PhotoFetched)
+    assert all(len(site.requested(path)) == 1 for path in pages | photos)
+
+
+def test_a_damaged_installation_is_not_blamed_on_the_item(open_site):
+    with pytest.raises(CrawlError, match="the installation is damaged: no decoder"):
+        Crawled([publish(open_site(), {"/1": Reply("POISON import")})])
