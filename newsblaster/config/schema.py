@@ -21,6 +21,7 @@ from pipeline.defaults import IMAGE_MODEL, TEXT_MODEL
 
 MANNERS = Manners()
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+SCHEDULER = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?/?")
 CLOCK = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
 
 
@@ -49,6 +50,15 @@ def _time_zone(name: str) -> str:
             f'"{name}" is not a time zone, such as "Europe/Paris". {near_miss(name, known.values())}'
         )
     return zone
+
+
+def _scheduler_address(address: str) -> str:
+    match = SCHEDULER.fullmatch(address.lower())
+    if not match or not 0 < (port := int(match[3] or 8786)) < 2**16:
+        raise ValueError(
+            f'"{address}" is not the address of a Dask scheduler, such as "tcp://10.0.0.5:8786".'
+        )
+    return f"{match[1] or 'tcp'}://{match[2]}:{port}"
 
 
 WebAddress = Annotated[str, AfterValidator(_web_address)]
@@ -99,6 +109,36 @@ class ModelSettings(Table):
     image: Words = IMAGE_MODEL
 
 
+class ComputeSettings(Table):
+    scheduler: Annotated[str, AfterValidator(_scheduler_address)] | None = None
+
+
+def _keyword_method(name: str) -> str:
+    if (method := as_id(name).replace("_", "-")) != "default":
+        from pipeline.annotate.methods import METHOD_NAMES
+
+        if method not in METHOD_NAMES:
+            raise ValueError(f'"{name}" is not a method. {choices(name, METHOD_NAMES)}')
+    return method
+
+
+class KeywordSettings(Table):
+    method: Annotated[str, AfterValidator(_keyword_method)] = "default"
+    options: dict[str, bool | int | float | str] = Field({})
+
+    @property
+    def is_classic(self) -> bool:
+        return self.method != "default"
+
+    @model_validator(mode="after")
+    def _check_options(self) -> Self:
+        """A classic method checks its own."""
+        for name, value in () if self.is_classic else self.options.items():
+            if name != "threshold" or not (isinstance(value, float) and 0 < value < 1):
+                raise ValueError("the default method has one option: threshold, a number between 0 and 1.")
+        return self
+
+
 class ArchiveSettings(Table):
     min_free_gigabytes: float = Field(1, ge=0)
     keep_days: int | None = Field(None, ge=1, le=100_000)
@@ -118,6 +158,8 @@ class Config(Table):
     crawl: CrawlSettings = CrawlSettings()
     schedule: ScheduleSettings = ScheduleSettings()
     models: ModelSettings = ModelSettings()
+    compute: ComputeSettings = ComputeSettings()
+    keywords: KeywordSettings = KeywordSettings()
     archive: ArchiveSettings = ArchiveSettings()
     site: SiteSettings = SiteSettings()
     task_settings: TaskTables = Field({}, alias="tasks")
@@ -159,8 +201,12 @@ class Config(Table):
         return self._model("models.text", self.models.text)
 
     @property
+    def sees(self) -> bool:
+        return self.models.image.lower() != "none"
+
+    @property
     def image_model(self) -> str | Path | None:
-        return None if self.models.image.lower() == "none" else self._model("models.image", self.models.image)
+        return self._model("models.image", self.models.image) if self.sees else None
 
     @cached_property
     def tasks(self) -> dict[str, Task]:

@@ -16,6 +16,7 @@ from crawler.records import (
     SourceFailed,
     Thumbnails,
 )
+from newsblaster.cluster.crawling import CrawlWorkers
 from newsblaster.errors import NewsblasterError
 from newsblaster.stages.work import Work
 from newsblaster.store import articles, deletion, frontier, photos, sources
@@ -54,6 +55,7 @@ def _plan(work: Work) -> Plan:
             () if paused else frontier.waiting_photos(archive),
             frontier.closed_hosts(archive, work.now),
             follow_images=not paused,
+            workers=CrawlWorkers(config.compute.scheduler) if config.compute.scheduler else None,
         )
 
 

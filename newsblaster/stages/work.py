@@ -42,7 +42,10 @@ class Work:
 
     @cached_property
     def encoders(self) -> "Encoders":
+        from newsblaster.cluster.encoding import ClusterEncoders
         from pipeline.encoders import Encoders
 
         config, vectors = self.config, StoredVectors(self.archive)
-        return Encoders(config.text_model, config.image_model, vectors, self.progress, file_of_thumbnail)
+        settings = (config.text_model, config.image_model, vectors, self.progress, file_of_thumbnail)
+        scheduler = config.compute.scheduler
+        return ClusterEncoders(scheduler, *settings) if scheduler else Encoders(*settings)
