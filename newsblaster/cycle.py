@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 from newsblaster.config import Config
 from newsblaster.errors import BusyError, NewsblasterError
 from newsblaster.site import publish
+from newsblaster.stages.annotation import annotate_photos
 from newsblaster.stages.categories import categorize
 from newsblaster.stages.crawl import crawl_sources
 from newsblaster.stages.removal import prune
@@ -32,6 +33,7 @@ STAGES: dict[str, Callable[[Work], None]] = {
     "crawl": crawl_sources,
     "cluster": place_articles,
     "summarize": tell_stories,
+    "annotate": annotate_photos,
     "train": train_models,
     "categorize": categorize,
     "prune": prune,

@@ -1,19 +1,20 @@
 """Takes labels from readers and from the editor, by whichever way they come."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Literal, NamedTuple
+from unicodedata import normalize
 
 from newsblaster.config.tasks import find_task, known_label
 from newsblaster.errors import LONGEST_ECHO, InputError
 from newsblaster.files.rows import Row
 from newsblaster.names import as_id
-from newsblaster.store import filings, items, labels
+from newsblaster.store import changes, filings, items, keywords, labels, photos
 from newsblaster.store.archive import Archive
 from pipeline.categorize.records import Task
 
 
 class Claim(NamedTuple):
-    """That an item of the archive belongs in a category of the config."""
+    """That an item of the archive belongs in a category of the config, or that a keyword is missing or wrong."""
 
     item: str
     task: str
@@ -21,6 +22,8 @@ class Claim(NamedTuple):
 
 
 def check(archive: Archive, tasks: Mapping[str, Task], item: str, task: str, label: str) -> Claim:
+    if (correction := as_id(task).replace("_", "-")) in keywords.TASKS:
+        return _check_keyword(archive, item.strip().lower(), correction, label)
     found = find_task(tasks, task)
     category = known_label(found, label)
     if (present := items.resolve(archive, found, item.strip())) is None:
@@ -39,7 +42,7 @@ def claims_in(archive: Archive, tasks: Mapping[str, Task], rows: Iterable[Row]) 
             claim = check(archive, tasks, row.text("item"), row.text("task"), row.text("label"))
         except InputError as error:
             raise row.error(f"{error} Nothing was imported.") from None
-        for task, label in labels.implied(tasks, claim.task, claim.label):
+        for task, label in _effects(tasks, claim).items():
             rival, rival_row = said.setdefault((claim.item, task), (label, row))
             if rival != label and not row.text("decided"):
                 raise row.error(
@@ -64,7 +67,7 @@ def decide(
             raise InputError(f"There is no suggestion {min(unknown)}. `newsblaster labels list` shows them.")
         for label in sorted(found.values(), key=lambda label: (label.votes, label.id)):
             labels.decide(archive, label.id, status)
-        _take_effect(archive, tasks, {label.item for label in found.values()})
+        _take_effect(archive, tasks, found.values())
     return len(found)
 
 
@@ -75,7 +78,7 @@ def assert_labels(archive: Archive, tasks: Mapping[str, Task], claims: Iterable[
         numbers = [labels.suggest(archive, *claim, votes=0) for claim in news]
         for number in numbers:
             labels.decide(archive, number, "accepted")
-        _take_effect(archive, tasks, {claim.item for claim in news})
+        _take_effect(archive, tasks, news)
     return numbers
 
 
@@ -86,20 +89,54 @@ def undo(archive: Archive, tasks: Mapping[str, Task], span: str) -> list[labels.
         for label in undone:
             labels.undecide(archive, label)
         filings.refile(archive, tasks, {label.item for label in undone})
+        _show_keywords(archive, undone)
     return undone
 
 
-def _take_effect(archive: Archive, tasks: Mapping[str, Task], decided: set[str]) -> None:
-    labels.reinstate_photos(archive, decided)
-    filings.refile(archive, tasks, decided)
+def _check_keyword(archive: Archive, photo: str, task: str, typed: str) -> Claim:
+    if not photos.exists(archive, photo):
+        raise InputError(f'The archive has no photo "{photo[:LONGEST_ECHO]}".')
+    if not keywords.is_well_spelled(word := " ".join(normalize("NFKC", typed).lower().split())):
+        raise InputError(
+            f'"{typed[:LONGEST_ECHO]}" is not a keyword, which has up to four words and '
+            f"{keywords.LONGEST} characters: letters, digits and hyphens."
+        )
+    if word not in (present.word for present in keywords.of(archive, photo)):
+        from pipeline.annotate.default.vocabulary import as_keyword
+
+        word = usual if keywords.is_well_spelled(usual := as_keyword(word)) else word
+    return Claim(photo, task, word)
+
+
+def _effects(tasks: Mapping[str, Task], claim: Claim) -> dict[str, str]:
+    """Each question about its item that a claim settles, with the answer."""
+    if claim.task in keywords.TASKS:
+        return {f"keyword {claim.label}": claim.task}
+    return dict(labels.implied(tasks, claim.task, claim.label))
+
+
+def _take_effect(
+    archive: Archive, tasks: Mapping[str, Task], decided: Collection[Claim | labels.Label]
+) -> None:
+    concerned = {said.item for said in decided}
+    labels.reinstate_photos(archive, concerned)
+    filings.refile(archive, tasks, concerned)
+    _show_keywords(archive, decided)
+
+
+def _show_keywords(archive: Archive, decided: Iterable[Claim | labels.Label]) -> None:
+    changes.note(archive, "photo", {said.item for said in decided if said.task in keywords.TASKS})
 
 
 def _news(archive: Archive, tasks: Mapping[str, Task], claims: list[Claim]) -> list[Claim]:
-    in_force = labels.in_force(archive, tasks, {claim.item for claim in claims})
+    concerned = {claim.item for claim in claims}
+    in_force = labels.in_force(archive, tasks, concerned)
     before = {(item, task): label for task, filed in in_force.items() for item, label in filed.items()}
+    for correction in map(Claim._make, keywords.as_labels(archive, concerned)):
+        before |= {(correction.item, task): said for task, said in _effects(tasks, correction).items()}
     after, news = dict(before), []
     for claim in claims:
-        effects = {(claim.item, task): label for task, label in labels.implied(tasks, *claim[1:])}
+        effects = {(claim.item, task): label for task, label in _effects(tasks, claim).items()}
         if not effects.items() <= after.items():
             after |= effects
             news.append(claim)

@@ -14,6 +14,8 @@ DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 LARGEST_FORM = 16_000  # bytes
 LARGEST_UPLOAD = 20_000_000
 UPLOAD_PATH = "/desk/labels"
+LARGEST_EXAMPLE = 500_000
+FIND_PATH = "/find"
 
 
 def origin_of(url: str) -> str:
@@ -55,6 +57,6 @@ def install(app: Flask, config: Config) -> None:
     def add_headers(response: Response) -> Response:
         response.headers["Content-Security-Policy"] = policy
         response.headers["X-Content-Type-Options"] = "nosniff"
-        if request.path == "/suggest" and request.origin in origins:
+        if request.path in ("/suggest", FIND_PATH) and request.origin in origins:
             response.access_control_allow_origin = request.origin
         return response

@@ -19,7 +19,10 @@ from newsblaster.server.app import create_app
 from newsblaster.server.backend import Backend
 
 HOST = "127.0.0.1"
-FOR_UPLOADS = Adjustments(max_request_body_size=guards.LARGEST_UPLOAD)
+LARGER_BODIES = {
+    guards.UPLOAD_PATH: Adjustments(max_request_body_size=guards.LARGEST_UPLOAD),
+    guards.FIND_PATH: Adjustments(max_request_body_size=guards.LARGEST_EXAMPLE),
+}
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,7 @@ class _Parser(HTTPRequestParser):
 
     def parse_header(self, header_plus: bytes) -> None:
         super().parse_header(header_plus)
-        if self.path == guards.UPLOAD_PATH:
-            self.adj = FOR_UPLOADS
+        self.adj = LARGER_BODIES.get(self.path, self.adj)
 
 
 class _Channel(HTTPChannel):

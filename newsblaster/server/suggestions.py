@@ -1,8 +1,6 @@
 """Takes the label forms."""
 
 import re
-import threading
-import time
 
 from flask import Blueprint, abort, jsonify, redirect, request
 from werkzeug import Response
@@ -11,32 +9,17 @@ from newsblaster import labelling
 from newsblaster.config import Config
 from newsblaster.errors import InputError
 from newsblaster.server.access import is_editor
+from newsblaster.server.allowance import Allowance
 from newsblaster.server.backend import Backend
 from newsblaster.server.failures import wants_json
 from newsblaster.server.guards import origin_of
-from newsblaster.store import labels
+from newsblaster.store import keywords, labels
 from newsblaster.store.archive import Archive
 
 BURST = 500  # suggestions, from all readers together
 PER_SECOND = 1
 PATIENCE = 3  # seconds for which the way back waits, so that the page shows the editor's label
 SITE_PAGE = re.compile(r"(?:[\w-]+/)*[\w-]+\.html")
-
-
-class Allowance:
-    """A token bucket."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._tokens, self._counted = float(BURST), time.monotonic()
-
-    def spend(self) -> bool:
-        with self._lock:
-            now = time.monotonic()
-            self._tokens, self._counted = min(BURST, self._tokens + (now - self._counted) * PER_SECOND), now
-            if allowed := self._tokens >= 1:
-                self._tokens -= 1
-            return allowed
 
 
 def claim_in_form(archive: Archive, config: Config) -> labelling.Claim:
@@ -48,7 +31,7 @@ def claim_in_form(archive: Archive, config: Config) -> labelling.Claim:
 
 
 def blueprint(backend: Backend) -> Blueprint:
-    routes, allowance = Blueprint("suggestions", __name__), Allowance()
+    routes, allowance = Blueprint("suggestions", __name__), Allowance(BURST, PER_SECOND)
 
     @routes.post("/suggest")
     def suggest() -> Response:
@@ -65,10 +48,12 @@ def blueprint(backend: Backend) -> Blueprint:
 
     def file_at_once(config: Config) -> Response:
         with backend.archive() as archive:
-            labelling.assert_labels(archive, config.tasks, [claim_in_form(archive, config)])
+            claim = claim_in_form(archive, config)
+            labelling.assert_labels(archive, config.tasks, [claim])
         shown = backend.republisher.request()
         if wants_json():
-            return jsonify(status="accepted")
+            spelled = {"keyword": claim.label} if claim.task in keywords.TASKS else {}
+            return jsonify(status="accepted", **spelled)
         shown.wait(PATIENCE)
         return redirect(f"{_page_of_form(config)}#accepted", 303)
 

@@ -9,6 +9,7 @@ from newsblaster.site.listings import category_listings, recut
 from newsblaster.site.pictures import picture_of
 from newsblaster.site.press import Press
 from newsblaster.site.verdicts import photo_verdicts, verdict
+from newsblaster.store import keywords
 from newsblaster.store.reading import catalogue, photos, stories
 from newsblaster.store.reading.catalogue import Tile
 from newsblaster.store.reading.ledger import Unit
@@ -33,17 +34,24 @@ def recatalogue(press: Press, changed: Collection[str], everything: bool) -> Rec
         if new:
             catalogue.add(ledger, photo, new)
         for tile in filter(None, (old, new)):
-            for listing in tile.listings:
-                touched[listing].append(tile.place)
+            for listing, place in tile.places.items():
+                touched[listing].append(place)
 
     pages = {(listing, cut) for listing, places in touched.items() for cut in recut(ledger, listing, places)}
     if not touched and not everything:
         return Recatalogued(looks, set())
-    pages |= {(listing, paths.NEWEST) for listing in category_listings(press.config.tasks)}  # for the counts
-    grids = {Unit("grid", f"{listing} {cut}") for listing, cut in pages}
-    return Recatalogued(
-        looks, {*grids, *(Unit("listing", listing) for listing, _ in pages), Unit("photo index")}
-    )
+    counted = (*category_listings(press.config.tasks), *filter(paths.keyword_of, touched))
+    return Recatalogued(looks, _units(pages.union((listing, paths.NEWEST) for listing in counted)))
+
+
+def _units(pages: set[tuple[str, str]]) -> set[Unit]:
+    units = {Unit("photo index"), Unit("keyword index")}
+    for listing, cut in pages:
+        if paths.keyword_of(listing):
+            units.add(Unit("keyword", f"{listing} {cut}"))
+        else:
+            units |= {Unit("grid", f"{listing} {cut}"), Unit("listing", listing)}
+    return units
 
 
 def _tile(press: Press, photo_id: str) -> Tile | None:
@@ -65,4 +73,9 @@ def _tile(press: Press, photo_id: str) -> Tile | None:
         *(f"{paths.BY_OUTLET}/{paths.slug(appearance.outlet)}" for appearance in appearances),
         *(found.listing for found in (*sections, *verdicts)),
     }
-    return Tile(f"{picture.date}-{first_seen:%H%M%S}-{photo_id}", list(picture), sorted(listings))
+    place = f"{picture.date}-{first_seen:%H%M%S}-{photo_id}"
+    ranks = {
+        paths.keyword(found.word): f"{1000 * found.confidence:04.0f}-{place}"
+        for found in keywords.of(archive, photo_id)
+    }
+    return Tile(place, list(picture), sorted(listings), ranks)

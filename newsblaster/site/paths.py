@@ -8,6 +8,8 @@ from typing import Literal
 FRONT = "index.html"
 STAMP = "assets/stamp.txt"
 NO_SERVER = "assets/no-server.css"
+KEYWORDS = "photos/keywords.html"
+THEMES = "themes.html"
 
 UNSURE = "not-sure"
 MORE_NEWS = "more-news"  # the stories whose section is in doubt
@@ -15,6 +17,7 @@ MORE_NEWS = "more-news"  # the stories whose section is in doubt
 ALL_PHOTOS = "all-photos"
 BY_OUTLET = "by-outlet"
 BY_MONTH = "by-month"
+BY_KEYWORD = "by-keyword"
 NEWEST = "~"  # the cut of a listing's first page, which sorts after every place
 LONGEST_SLUG = 50
 
@@ -50,6 +53,16 @@ def grid_folder(listing: str) -> str:
 
 def grid(listing: str = ALL_PHOTOS, cut: str = NEWEST) -> str:
     return f"{grid_folder(listing)}{'index' if cut == NEWEST else cut}.html"
+
+
+def keyword(word: str) -> str:
+    """Its listing. A keyword has only letters, digits, spaces and hyphens."""
+    return f"{BY_KEYWORD}/{word.replace(' ', '_')}"
+
+
+def keyword_of(listing: str) -> str | None:
+    group, _, key = listing.partition("/")
+    return key.replace("_", " ") if group == BY_KEYWORD else None
 
 
 def root_from(page: str) -> str:

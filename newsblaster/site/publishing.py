@@ -35,7 +35,14 @@ def publish(config: Config, archive: Archive, progress: Progress = silent) -> in
 def _stamp(config: Config) -> str:
     """Changes with whatever every page depends on."""
     templates = {name: file.read_bytes() for name, file in template_files(config).items()}
-    recipe = version("newsblaster"), config.site, config.tasks, str(config.schedule.zone), templates
+    recipe = (
+        version("newsblaster"),
+        config.site,
+        config.tasks,
+        config.sees,
+        str(config.schedule.zone),
+        templates,
+    )
     return hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from newsblaster.config import Config
 from newsblaster.site import search
 from newsblaster.site.draft import Draft
-from newsblaster.site.pages import editions, fixtures, grids, photo, story
+from newsblaster.site.pages import editions, fixtures, grids, keywords, photo, story
 from newsblaster.site.planning import plan
 from newsblaster.site.press import Press, Sheets
 from newsblaster.store.archive import Archive
@@ -24,6 +24,8 @@ RENDERERS: dict[str, Callable[[Press, str], Sheets]] = {
     "grid": grids.grid,
     "listing": grids.listing_pages,
     "photo index": grids.photo_index,
+    "keyword": keywords.keyword,
+    "keyword index": keywords.keyword_index,
     "shard": search.shard,
     "shard list": search.shard_list,
     "edition": editions.edition,

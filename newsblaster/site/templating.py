@@ -15,6 +15,7 @@ from newsblaster.errors import InputError
 from newsblaster.site import paths
 from newsblaster.site.assets import template_folders
 from newsblaster.site.extracts import paragraphs, shorten
+from newsblaster.store import keywords
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -36,11 +37,14 @@ def environment(config: Config) -> Environment:
         auto_reload=False,
     )
     templates.filters |= {"moment": moment, "day": day, "month": month, "counted": counted}
+    templates.filters |= {"short_day": short_day}
     templates.filters |= {"shorten": shorten, "paragraphs": paragraphs, "slug": paths.slug, "web": web}
     templates.globals |= {
         "site": config.site,
         "tasks": config.tasks,
         "paths": paths,
+        "sees": config.sees,
+        "correcting": keywords,
         "policy": _policy(config),
     }
     return templates
@@ -58,6 +62,11 @@ def fill(templates: Environment, name: str, page: str, values: dict[str, Any]) -
 def day(iso_date: str) -> str:
     parsed = date.fromisoformat(iso_date)
     return f"{parsed:%A, %B} {parsed.day}, {parsed.year}"
+
+
+def short_day(iso_date: str) -> str:
+    parsed = date.fromisoformat(iso_date)
+    return f"{parsed:%b} {parsed.day}, {parsed.year}"
 
 
 def month(iso_month: str) -> str:

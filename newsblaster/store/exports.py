@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from newsblaster.store import keywords
 from newsblaster.store import labels as stored_labels
 from newsblaster.store.archive import Archive, with_json
 
@@ -35,7 +36,9 @@ def photos(archive: Archive) -> Iterator[Row]:
         "labels",
         "confidences",
     )
-    return (row | {"file": str(archive.thumbnail(row["file"], "large"))} for row in rows)
+    for row in rows:
+        words = [keyword.word for keyword in keywords.of(archive, row["id"])]
+        yield row | {"file": str(archive.thumbnail(row["file"], "large")), "keywords": words}
 
 
 def stories(archive: Archive) -> Iterator[Row]:

@@ -3,12 +3,12 @@
 const NOT_SAVED = "The server could not be reached, so your suggestion was not saved. Please try again later.";
 const PATIENCE_MS = 15_000;
 
-async function sendLabel(form, button) {
+async function sendLabel(form, fields) {
   try {
     const response = await fetch(form.action, {
       method: "POST",
       headers: { Accept: "application/json" },
-      body: new URLSearchParams(new FormData(form, button)),
+      body: new URLSearchParams(fields),
       signal: AbortSignal.timeout(PATIENCE_MS),
     });
     return await response.json();
@@ -24,6 +24,20 @@ function showInForce(label, button) {
   for (const other of label.querySelectorAll("button")) other.ariaCurrent = other === button ? "true" : null;
 }
 
+/** A keyword that is added has no page to link to until the site is next published. */
+function showKeywordInForce(section, button, keyword) {
+  const list = section.querySelector(".named");
+  const present = [...list.children].find((entry) => entry.textContent.trim() === keyword);
+  if (button.name) {
+    present?.remove();
+    button.remove();
+    section.querySelector("summary").focus();
+  } else if (!present) {
+    list.append(element("li", {}, element("span", { className: "pill" }, keyword)));
+    section.querySelector(".none")?.remove();
+  }
+}
+
 document.addEventListener("submit", async (event) => {
   const { target: form, submitter: button } = event;
   if (!form.matches(".suggest")) return;
@@ -33,17 +47,22 @@ document.addEventListener("submit", async (event) => {
   const answer = label.querySelector(".answer");
 
   form.ariaBusy = "true";
-  const { status, error } = await sendLabel(form, button);
+  const fields = new FormData(form, button);
+  const { status, error, keyword } = await sendLabel(form, fields);
   form.ariaBusy = null;
 
+  const isKeyword = label.matches(".keywords");
+  const said = isKeyword ? fields.get("label").trim() : button.textContent;
   const taken = {
-    pending: `Thank you. The editor will look at “${button.textContent}”.`,
-    accepted: `Filed under “${button.textContent}”.`,
+    pending: `Thank you. The editor will look at “${said}”.`,
+    accepted: isKeyword ? `${button.name ? "Removed" : "Added"} “${said}”.` : `Filed under “${said}”.`,
   }[status];
   answer.textContent = taken ?? (error ? `Not saved. ${error}` : NOT_SAVED);
   answer.className = `answer notice${taken ? " taken" : ""}`;
-  if (status === "accepted") showInForce(label, button);
-  if (taken) {
+  if (status === "accepted") isKeyword ? showKeywordInForce(label, button, keyword) : showInForce(label, button);
+  if (taken && isKeyword) {
+    form.reset(); // it stays open, since corrections often come several at a time
+  } else if (taken) {
     label.querySelector("details").open = false;
     label.querySelector("summary").focus();
   }

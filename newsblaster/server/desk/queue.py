@@ -9,7 +9,7 @@ from werkzeug import Response
 from newsblaster import labelling
 from newsblaster.server.backend import Backend
 from newsblaster.server.desk.views import entries, go_to, show
-from newsblaster.store import desk, labels
+from newsblaster.store import desk, keywords, labels
 
 PAGE_SIZE = 50
 RECENT = 10
@@ -29,7 +29,9 @@ def blueprint(backend: Backend) -> Blueprint:
                 archive,
                 "queue",
                 pending=entries(archive, desk.pending(archive, (number - 1) * PAGE_SIZE, PAGE_SIZE)),
-                decided=entries(archive, desk.latest_decisions(archive, backend.config.tasks, RECENT)),
+                decided=entries(
+                    archive, desk.latest_decisions(archive, [*backend.config.tasks, *keywords.TASKS], RECENT)
+                ),
                 newest=max(waiting, default=0),
                 number=number,
                 pages=pages,

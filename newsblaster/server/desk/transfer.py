@@ -19,7 +19,7 @@ from newsblaster.server.backend import Backend
 from newsblaster.server.desk.views import go_to, show
 from newsblaster.server.guards import LARGEST_UPLOAD
 from newsblaster.site.extracts import shorten
-from newsblaster.store import desk, items, labels
+from newsblaster.store import desk, items, keywords, labels
 from newsblaster.store.archive import Archive
 
 LONGEST_HINT = 100  # characters of a headline or caption
@@ -66,6 +66,12 @@ def blueprint(backend: Backend) -> Blueprint:
 
 
 def _in_force(archive: Archive, config: Config) -> Iterator[dict[str, str]]:
+    for item, task, label in *_categories(archive, config), *keywords.as_labels(archive):
+        about = shorten(items.glance(archive, item, task)["about"] or "", LONGEST_HINT)
+        yield {"item": item, "task": task, "label": label, "about": about}
+
+
+def _categories(archive: Archive, config: Config) -> Iterator[tuple[str, str, str]]:
     """Leaves out the subcategory of a photo that has since left its category."""
     in_force = labels.in_force(archive, config.tasks)
     for task, filed in in_force.items():
@@ -73,8 +79,7 @@ def _in_force(archive: Archive, config: Config) -> Iterator[dict[str, str]]:
             if all(
                 in_force[above][item] == said for above, said in labels.implied(config.tasks, task, label)
             ):
-                about = shorten(items.glance(archive, item, task)["about"] or "", LONGEST_HINT)
-                yield {"item": item, "task": task, "label": label, "about": about}
+                yield item, task, label
 
 
 def _uploaded_rows(folder: Path) -> list[Row]:

@@ -9,6 +9,7 @@ from newsblaster.site.cards import Card, cards
 from newsblaster.site.extracts import Quote
 from newsblaster.site.pictures import Picture
 from newsblaster.site.press import Press, Sheets
+from newsblaster.store import selections
 from newsblaster.store.reading import editions
 
 TOP_STORIES = 6
@@ -17,6 +18,7 @@ STRIP = 12
 STORIES_A_PAGE = 40
 STORIES_A_FEED = 50
 EDITIONS_WITH_HEADLINES = 90
+PHOTOS_A_THEME = 30
 
 
 class Section(NamedTuple):
@@ -59,6 +61,7 @@ def contents(press: Press, _: str) -> Sheets:
     return Sheets(
         press.page("editions.html", "editions/index.html", recent=recent, older=dates[len(recent) :])
         | press.page("outlets.html", "outlets.html", outlets=press.outlets)
+        | press.page("search/page.html", "search.html", outlets=press.outlets)
     )
 
 
@@ -89,10 +92,15 @@ def _sheets(press: Press, made: Edition, folder: str) -> Sheets:
                 pages=len(starts),
             )
     sheets.files[f"{folder}edition.json"] = _as_json(made, paths.root_from(folder))
-    sheets.files |= press.page(
-        "front.html", folder + paths.FRONT, edition=made, folder=folder, **_layout(made)
-    )
+    chosen = [(name, photos[:PHOTOS_A_THEME]) for name, photos in selections.themes(press.archive, made.date)]
+    themes = [
+        (name, shown) for name, photos in chosen if (shown := list(filter(None, map(press.picture, photos))))
+    ]
+    values = {"edition": made, "folder": folder, "themes": themes}
+    sheets.files |= press.page("photos/themes.html", folder + paths.THEMES, **values)
+    sheets.files |= press.page("front.html", folder + paths.FRONT, **values, **_layout(made))
     sheets.mentions = {str(card.id) for card in made.cards} | {c.picture.id for c in made.cards if c.picture}
+    sheets.mentions.update(photo for _, photos in chosen for photo in photos)
     return sheets
 
 

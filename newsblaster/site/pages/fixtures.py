@@ -5,4 +5,4 @@ from newsblaster.site.press import Press, Sheets
 
 
 def fixtures(press: Press, _: str) -> Sheets:
-    return Sheets({**assets(press.config), **press.page("search/page.html", "search.html")})
+    return Sheets({**assets(press.config)})

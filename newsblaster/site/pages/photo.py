@@ -6,7 +6,9 @@ from typing import NamedTuple
 from newsblaster.site import paths
 from newsblaster.site.pictures import caption_of, first_captioned
 from newsblaster.site.press import Press, Sheets
+from newsblaster.site.regions import spotlights
 from newsblaster.site.verdicts import photo_verdicts, section_of
+from newsblaster.store import annotations, keywords
 from newsblaster.store.reading import catalogue, photos, stories
 from newsblaster.store.reading.records import Appearance
 
@@ -32,6 +34,7 @@ def photo(press: Press, key: str) -> Sheets:
     ]
     sections = {section_of(tasks, stories.filings(archive, s)) for s in {a.story for a in appearances}}
     similar = list(filter(None, map(press.picture, catalogue.similar(press.ledger, key))))
+    words = keywords.of(archive, key)
     files = press.page(
         "photo.html",
         picture.page,
@@ -42,6 +45,8 @@ def photo(press: Press, key: str) -> Sheets:
         stories=told,
         verdicts=photo_verdicts(tasks, stories.filings(archive, key), sections),
         similar=similar,
+        keywords=words,
+        lights=spotlights(annotations.regions_of(archive, key), words),
     )
     files[picture.small] = archive.thumbnail(picture.file, "small")
     if picture.has_large:

@@ -7,6 +7,7 @@ from newsblaster.site.cards import card
 from newsblaster.site.extracts import Allowance, Quote
 from newsblaster.site.press import Press, Sheets
 from newsblaster.site.verdicts import verdict
+from newsblaster.store import selections
 from newsblaster.store.reading import stories
 from newsblaster.store.reading.records import Report, Story
 
@@ -54,6 +55,7 @@ def story(press: Press, key: str) -> Sheets:
     earlier = _shown(press, [found.follows] if found.follows else [])
     later = _shown(press, stories.developments(archive, number)[-MOST_DEVELOPMENTS:])
     pictures = press.pictures_in(number)[:MOST_PHOTOS]
+    on_file = [] if pictures else selections.file_photos(archive, number)
     page = press.page(
         "story.html",
         path,
@@ -65,12 +67,14 @@ def story(press: Press, key: str) -> Sheets:
         reports=reports,
         coverage=_latest_by_outlet(reports),
         pictures=pictures,
+        file_photos=list(filter(None, map(press.picture, on_file))),
         chapters=chapters,
         earlier=earlier,
         later=later,
     )
     awaited = (chapter.edition for chapter in chapters if not chapter.is_published)
-    return Sheets(page, {*awaited, *(p.id for p in pictures), *(str(s.id) for s in earlier + later)})
+    relatives = (str(other.id) for other in earlier + later)
+    return Sheets(page, {*awaited, *on_file, *(picture.id for picture in pictures), *relatives})
 
 
 def _shown(press: Press, numbers: list[int]) -> list[Story]:

@@ -239,3 +239,75 @@ FROM stories JOIN installments ON installments.story = stories.id AND installmen
 WHERE merged_into IS NULL;
 
 CREATE INDEX articles_by_outlet ON articles (outlet);
+
+-- The photos that can be found, numbered in the order of their last change of picture or captions. The annotator
+-- and the search index each remember the number that they have reached, so this is the queue of both.
+CREATE TABLE photo_revisions (
+    id    INTEGER PRIMARY KEY AUTOINCREMENT,
+    photo TEXT NOT NULL UNIQUE REFERENCES photos ON DELETE CASCADE
+);
+
+CREATE TRIGGER photo_revised AFTER UPDATE OF file, placeholder ON photos BEGIN
+    DELETE FROM photo_revisions WHERE photo = new.id;
+    INSERT INTO photo_revisions (photo) SELECT new.id WHERE NOT new.placeholder;
+END;
+-- These three set off the one above.
+CREATE TRIGGER image_added AFTER INSERT ON images WHEN new.photo NOTNULL BEGIN
+    UPDATE photos SET file = file WHERE id = new.photo;
+END;
+CREATE TRIGGER image_changed AFTER UPDATE OF photo, caption, alt ON images BEGIN
+    UPDATE photos SET file = file WHERE id IN (old.photo, new.photo);
+END;
+CREATE TRIGGER image_deleted AFTER DELETE ON images BEGIN
+    UPDATE photos SET file = file WHERE id = old.photo;
+END;
+
+-- How far the annotator has come. It has one row.
+CREATE TABLE annotator (
+    model       TEXT NOT NULL,     -- the image model
+    recipe      TEXT NOT NULL,     -- a digest of that, the method and its options
+    through     INTEGER NOT NULL,  -- a photo revision
+    corrections TEXT NOT NULL      -- [[photo, word, visible]]: those that it has learned from
+);
+INSERT INTO annotator VALUES ('', '', 0, '[]');
+
+-- What the annotator has said of each photo.
+CREATE TABLE annotations (
+    id        INTEGER PRIMARY KEY,
+    photo     TEXT NOT NULL UNIQUE REFERENCES photos ON DELETE CASCADE,
+    recipe    TEXT NOT NULL,
+    file      TEXT NOT NULL,
+    wording   TEXT,           -- [words, relations] of its caption, if it has one
+    keywords  TEXT NOT NULL,  -- {word: confidence}
+    regions   TEXT NOT NULL,  -- [word or null]
+    relations TEXT NOT NULL,  -- [[subject, name, object]]
+    width     INTEGER NOT NULL,
+    mask      BLOB NOT NULL   -- deflated rows of `width` bytes, which index `regions`
+);
+CREATE INDEX captioned_annotations ON annotations (id) WHERE wording NOTNULL;
+CREATE INDEX keyword_corrections ON labels (task) WHERE status = 'accepted';
+
+-- Archive photos that suit a story with none of its own.
+CREATE TABLE file_photos (
+    story    INTEGER NOT NULL REFERENCES stories ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    photo    TEXT NOT NULL REFERENCES photos ON DELETE CASCADE,
+    PRIMARY KEY (story, position)
+) WITHOUT ROWID;
+CREATE INDEX file_photos_by_photo ON file_photos (photo);
+
+-- A deleted story keeps its row, but not its installments.
+CREATE TRIGGER story_untold AFTER DELETE ON installments BEGIN
+    DELETE FROM file_photos WHERE story = old.story;
+END;
+
+-- An edition's photos, in groups that look and read alike.
+CREATE TABLE theme_photos (
+    edition  TEXT NOT NULL REFERENCES editions ON DELETE CASCADE,
+    position INTEGER NOT NULL,  -- the largest theme is first, and in each the most typical photo
+    theme    INTEGER NOT NULL,
+    name     TEXT NOT NULL,
+    photo    TEXT NOT NULL REFERENCES photos ON DELETE CASCADE,
+    PRIMARY KEY (edition, position)
+) WITHOUT ROWID;
+CREATE INDEX themes_by_photo ON theme_photos (photo);

@@ -1,6 +1,6 @@
 """The ledger's catalogue of published photos: the listings that each is in, and where their pages are cut.
 
-A photo's "place" is text that sorts by its date.
+A photo's "place" is text that sorts by its date or, in the listing of a keyword, by how sure that is.
 """
 
 import json
@@ -14,6 +14,11 @@ class Tile(NamedTuple):
     place: str
     picture: list[Any]  # the fields of the site's `Picture`
     listings: list[str]
+    ranks: dict[str, str]  # its places in its keywords' listings
+
+    @property
+    def places(self) -> dict[str, str]:
+        return dict.fromkeys(self.listings, self.place) | self.ranks
 
 
 def every_id(ledger: Ledger) -> list[str]:
@@ -21,19 +26,21 @@ def every_id(ledger: Ledger) -> list[str]:
 
 
 def tile(ledger: Ledger, photo: str) -> Tile | None:
-    row = ledger.db.execute("SELECT place, picture, listings FROM tiles WHERE photo = ?", (photo,)).fetchone()
+    query = "SELECT place, picture, listings, ranks FROM tiles WHERE photo = ?"
+    row = ledger.db.execute(query, (photo,)).fetchone()
     return _tile(*row) if row else None
 
 
 def add(ledger: Ledger, photo: str, new: Tile) -> None:
-    row = photo, new.place, json.dumps(new.picture), " ".join(new.listings)
-    ledger.db.execute("INSERT INTO tiles VALUES (?, ?, ?, ?)", row)
-    ledger.db.executemany("INSERT INTO placements VALUES (?, ?)", _placements(new))
+    row = photo, new.place, json.dumps(new.picture), " ".join(new.listings), json.dumps(new.ranks)
+    ledger.db.execute("INSERT INTO tiles VALUES (?, ?, ?, ?, ?)", row)
+    placements = ((listing, place, photo) for listing, place in new.places.items())
+    ledger.db.executemany("INSERT INTO placements VALUES (?, ?, ?)", placements)
 
 
 def remove(ledger: Ledger, photo: str, old: Tile) -> None:
     ledger.db.execute("DELETE FROM tiles WHERE photo = ?", (photo,))
-    ledger.db.executemany("DELETE FROM placements WHERE listing = ? AND place = ?", _placements(old))
+    ledger.db.executemany("DELETE FROM placements WHERE listing = ? AND place = ?", old.places.items())
 
 
 def counts(ledger: Ledger) -> dict[str, int]:
@@ -45,11 +52,11 @@ def places(ledger: Ledger, listing: str, after: str, through: str) -> list[str]:
     return ledger.column(query, listing, after, through)
 
 
-def tiles(ledger: Ledger, listing: str, after: str, through: str) -> list[Tile]:
-    """Newest first."""
-    query = """SELECT place, picture, listings FROM placements CROSS JOIN tiles USING (place)
-        WHERE listing = ? AND place > ? AND place <= ? ORDER BY place DESC"""
-    return [_tile(*row) for row in ledger.db.execute(query, (listing, after, through))]
+def tiles(ledger: Ledger, listing: str, after: str, through: str, most: int = -1) -> list[Tile]:
+    """Newest or surest first."""
+    query = """SELECT tiles.place, picture, listings, ranks FROM placements AS at CROSS JOIN tiles USING (photo)
+        WHERE listing = ? AND at.place > ? AND at.place <= ? ORDER BY at.place DESC LIMIT ?"""
+    return [_tile(*row) for row in ledger.db.execute(query, (listing, after, through, most))]
 
 
 def cuts(ledger: Ledger, listing: str) -> list[str]:
@@ -76,9 +83,5 @@ def latest_vectors(ledger: Ledger, through: str, count: int) -> dict[str, str]:
     return dict(ledger.db.execute(query, (through, count)))
 
 
-def _tile(place: str, picture: str, listings: str) -> Tile:
-    return Tile(place, json.loads(picture), listings.split())
-
-
-def _placements(of: Tile) -> list[tuple[str, str]]:
-    return [(listing, of.place) for listing in of.listings]
+def _tile(place: str, picture: str, listings: str, ranks: str) -> Tile:
+    return Tile(place, json.loads(picture), listings.split(), json.loads(ranks))

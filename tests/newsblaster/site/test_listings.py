@@ -23,7 +23,7 @@ def test_pages_stay_in_bounds_and_every_changed_one_is_reported(tmp_path, monkey
             places = {f"{number:03}" for number in range(start, start + size)}
             for place in places:
                 (catalogue.remove if place in held else catalogue.add)(
-                    ledger, place, Tile(place, [], ["all"])
+                    ledger, place, Tile(place, [], ["all"], {})
                 )
             held ^= places
             reported = listings.recut(ledger, "all", places)

@@ -1,0 +1,1 @@
+"""Search of the archive's photos, by description and by example."""

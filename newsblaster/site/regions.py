@@ -1,0 +1,55 @@
+"""A photo's keywords and sure relations, each with the shape that lights up for it."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from newsblaster.store.annotations import Regions
+from newsblaster.store.keywords import Keyword
+
+MOST_SPOTS = 12  # the stylesheet has a rule for each
+BLEED = 3  # cells by which a shape goes past the photo's edge, where smoothing would otherwise round it off
+
+
+class Spotlights(NamedTuple):
+    width: int
+    height: int
+    shapes: list[str]  # SVG paths
+    spots: dict[str, int]  # which shape, by keyword or relation
+    relations: list[str]
+
+
+def spotlights(regions: Regions, keywords: Sequence[Keyword]) -> Spotlights:
+    """A keyword that the editor has struck out takes its region and its relations with it."""
+    words = [keyword.word for keyword in keywords]
+    relations = {
+        f"{subject} {name} {other}": (subject, other)
+        for subject, name, other in regions.relations
+        if subject in words and other in words
+    }
+    named = {**{word: (word,) for word in words}, **relations}
+    shapes = {name: shape for name, parts in named.items() if (shape := _shape(regions, parts))}
+    return Spotlights(
+        len(regions.rows[0]) if regions.rows else 0,
+        len(regions.rows),
+        list(shapes.values())[:MOST_SPOTS],
+        dict(zip(shapes, range(MOST_SPOTS), strict=False)),
+        list(relations),
+    )
+
+
+def _shape(regions: Regions, words: Collection[str]) -> str:
+    """A rectangle for each run of cells in a row."""
+    if not any(inside := bytes(word in words for word in regions.words)):
+        return ""
+    rectangles = []
+    for number, row in enumerate(regions.rows):
+        top, bottom = _bled(number, number + 1, len(regions.rows))
+        for run in re.finditer(b"\x01+", row.translate(inside.ljust(256, b"\0"))):
+            left, right = _bled(*run.span(), len(row))
+            rectangles.append(f"M{left} {top}H{right}V{bottom}H{left}z")
+    return "".join(rectangles)
+
+
+def _bled(start: int, end: int, size: int) -> tuple[int, int]:
+    return start - BLEED * (start == 0), end + BLEED * (end == size)

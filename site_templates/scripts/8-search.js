@@ -1,0 +1,99 @@
+// Asks Pagefind and the finder which pages match, and takes from each of those its own card or tile.
+
+const RESULTS_AT_ONCE = 12;
+const TYPING_PAUSE_MS = 250;
+
+async function openIndex() {
+  const [newest, ...older] = await (await fetchFile("search/shards.json")).json();
+  const folder = (shard) => new URL(`search/${shard}/`, ROOT).pathname;
+  const pagefind = await import(`${folder(newest)}pagefind.js`);
+  await pagefind.options({ basePath: folder(newest) });
+  await Promise.all(older.map((shard) => pagefind.mergeIndex(folder(shard))));
+  return pagefind;
+}
+
+/** A match is a page's path, or one of Pagefind's results. Nothing comes of a page that is among those `shown`. */
+async function resultOf(match, shown) {
+  const path = match.data ? (await match.data()).raw_url.slice(1) : match;
+  if (shown.has(path)) return null;
+  shown.add(path);
+  return (await fetchPage(path)).querySelector("[data-result] > *");
+}
+
+whenPresent("form.search", (form) => {
+  const input = form.elements.q;
+  const status = document.querySelector("#found");
+  const finder = new Finder(document.querySelector(".finder"), () => search(true));
+  let index, latest, timer;
+
+  async function withWords(kind, words) {
+    return words ? (await (await (index ??= openIndex())).search(words, { filters: { kind } })).results : [];
+  }
+
+  async function fill(kind, matches, turn) {
+    const section = document.querySelector(`[data-results=${kind}]`);
+    const [list, more] = [section.querySelector(".grid, .stories"), section.querySelector(".more")];
+    const [unseen, shown] = [[...matches], new Set()];
+
+    async function showMore(how) {
+      const next = unseen.splice(0, RESULTS_AT_ONCE);
+      const outcomes = await Promise.allSettled(next.map((match) => resultOf(match, shown)));
+      if (turn !== latest) return;
+      list[how](...outcomes.map(({ value }) => value).filter(Boolean));
+      enhanceAgain(list);
+      section.hidden = !matches.length;
+      more.hidden = !unseen.length;
+      more.onclick = () => showMore("append");
+      sequels.set(list, more.onclick);
+    }
+    await showMore("replaceChildren");
+  }
+
+  /** Gives what to say of the results. Captions' exact words come after the finder's photos, unless it is narrowed. */
+  async function show(words, turn) {
+    const [stories, captioned, { fitting = [], closest = [], error }] = await Promise.all([
+      withWords("story", words),
+      withWords("photo", finder.isServed && finder.filters.length ? "" : words),
+      finder.ask(words),
+    ]);
+    const photos = fitting.length + captioned.length ? [...fitting, ...captioned] : closest;
+    await Promise.all([fill("story", stories, turn), fill("photo", photos, turn)]);
+
+    const told = counted(stories.length, "story", "stories");
+    if (error) return error;
+    if (!words && !finder.example) return "";
+    if (!stories.length && !photos.length) return words ? `Nothing was found for “${words}”.` : "No photo was found.";
+    if (photos === closest && closest.length) return `${words ? `${told}. ` : ""}No photo fits well; these come closest.`;
+    if (!words) return "The most alike come first.";
+    return `${told} and ${fitting.length ? "the photos that fit best" : counted(photos.length, "photo")}`;
+  }
+
+  async function search(again = false) {
+    if (finder.example) input.value = "";
+    const words = input.value.trim();
+    if (words === latest?.words && !again) return;
+    const turn = (latest = { words });
+    const query = `${finder.parameters(words)}`;
+    history.replaceState(history.state, "", query ? `?${query}` : location.pathname);
+    status.textContent = words || finder.example ? "Searching…" : "";
+    try {
+      const outcome = await show(words, turn);
+      if (turn === latest) status.textContent = outcome;
+    } catch {
+      index = latest = undefined;
+      status.textContent = FROM_DISK ? "Search needs a web server." : "The search index could not be loaded.";
+    }
+  }
+
+  input.addEventListener("input", () => {
+    finder.setExample();
+    clearTimeout(timer);
+    timer = setTimeout(search, TYPING_PAUSE_MS);
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    search(true);
+  });
+  input.value ||= new URLSearchParams(location.search).get("q") ?? "";
+  search();
+});
