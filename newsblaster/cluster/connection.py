@@ -122,4 +122,4 @@ class Cluster:
             return
         if theirs != RELEASE:
             has = f"Newsblaster {theirs}" if theirs else "no Newsblaster"
-            raise ClusterError(f"Dask's worker at {worker} has {has}. Install {RELEASE} there, and restart it.")
+            raise ClusterError(f"Dask's worker at {worker} has {has}. Restart it with {RELEASE}.")

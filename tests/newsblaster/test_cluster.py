@@ -1,0 +1,191 @@
+"""Crawling and encoding on a real Dask scheduler with two worker processes."""
+
+import socket
+import sys
+import threading
+from contextlib import ExitStack, closing
+from itertools import pairwise
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from dask import config as dask_config
+from distributed import Client
+from skimage import data
+
+from newsblaster.cluster.encoding import ClusterEncoders
+from newsblaster.config import load_config
+from newsblaster.cycle import run_cycle
+from newsblaster.errors import InputError, NewsblasterError
+from newsblaster.stages.work import Account
+from pipeline.errors import ModelUnavailableError, UnusableInputError
+from tests.commands import Installation
+from tests.crawler.publisher import article, publish
+from tests.loopback import Reply, Site, redirect
+from tests.newsblaster.dask_processes import Dask
+from tests.newsblaster.publisher import jpeg
+
+DELAY = 0.1
+POISON = str(Path(__file__).parents[1] / "crawler/poison")
+
+
+def configure(folder, feeds, scheduler=None):
+    compute = f'[compute]\nscheduler = "{scheduler}"\n' if scheduler else ""
+    sources = "".join(f'[[sources]]\nname = "Outlet {n}"\nurl = "{url}"\n' for n, url in enumerate(feeds))
+    (folder / "config.toml").write_text(
+        f'[crawl]\ndelay = {DELAY}\n[models]\nimage = "none"\n{compute}{sources}'
+    )
+    return load_config(folder / "config.toml")
+
+
+def cycle(config, command):
+    account = Account()
+    run_cycle(config, command, account)
+    return account
+
+
+def contents(config):
+    """Without what depends on the order or the time of arrival."""
+    rows = Installation(config.path.parent).rows("export", "articles")
+    return {row["url"]: {key: row[key] for key in row.keys() - {"id", "fetched"}} for row in rows}
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    with closing(Dask(tmp_path_factory.mktemp("dask"))) as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def night(dask, tmp_path_factory):
+    """Two outlets that share a photo host, crawled alone, and then with a worker killed in mid-request."""
+    dask.staff(2, PYTHONPATH=POISON)
+    with ExitStack() as stack:
+        one, two, photos = sites = [stack.enter_context(Site()) for _ in range(3)]
+        unnamed = stack.enter_context(Site("127.0.0.2"))
+        photos.routes |= {"/a.jpg": jpeg(data.rocket()), "/b.jpg": jpeg(data.coffee())}
+        shown = [photos.url("/a.jpg"), photos.url("/b.jpg"), photos.url("/gone.jpg"), unnamed.url("/c.jpg")]
+        pages = {f"/{n}": article(f"Pier {n}", photos=shown[n:]) for n in range(4)}
+        two.routes["/pier-9"] = article("Pier 9")
+        odd = {"/moved": redirect(two.url("/pier-9")), "/secret": article(), "/bad": Reply("POISON crash")}
+        feeds = [publish(one, pages | odd, "User-agent: *\nDisallow: /secret"), publish(two, pages)]
+        alone = configure(tmp_path_factory.mktemp("alone"), feeds)
+        stack.enter_context(pytest.MonkeyPatch.context()).syspath_prepend(POISON)
+        cycle(alone, "crawl")
+
+        before_the_kill = []
+
+        def kill_the_asker(hit):
+            if not before_the_kill:
+                before_the_kill.extend([dask.talking_to(one), dask.talking_to(two)])
+                dask.kill(*dask.talking_to(one))
+            return pages["/2"]
+
+        both_begun = threading.Barrier(2, timeout=60)
+        for site in sites:
+            site.hits.clear()
+        one.routes["/0"] = two.routes["/0"] = lambda hit: (both_begun.wait(), pages["/0"])[1]
+        one.routes["/2"] = kill_the_asker
+        spread = configure(tmp_path_factory.mktemp("spread"), feeds, dask.address)
+        account = cycle(spread, "crawl")
+        yield SimpleNamespace(
+            alone=alone, spread=spread, account=account, sites=sites, unnamed=unnamed, owners=before_the_kill
+        )
+
+
+def test_the_result_equals_a_local_crawl_though_a_worker_was_killed(night):
+    found = contents(night.spread)
+    assert len(found) == 11
+    assert len({image["photo"] for row in found.values() for image in row["images"]} - {None}) == 2
+    assert found == contents(night.alone)
+    assert len(night.sites[0].requested("/2")) == 2
+
+
+def test_each_host_has_one_worker_and_its_pace_holds(night):
+    [first], [second] = night.owners
+    assert first is not second
+    for site in night.sites:
+        assert min(later.at - earlier.at for earlier, later in pairwise(site.hits)) >= DELAY
+        assert len(site.requested("/robots.txt")) == 1
+    assert not night.sites[0].requested("/secret")
+
+
+def test_workers_guard_addresses_and_set_bad_items_aside(night):
+    assert not night.unnamed.hits
+    assert night.account.skipped["photos: private address"] == 1
+    assert night.account.skipped["pages, with the feed's entry kept: set aside: reading it crashed"] == 1
+
+
+def test_dask_is_needed_only_when_there_is_work(night, monkeypatch, tmp_path):
+    (tmp_path / "dask.py").write_text("raise ImportError")
+    monkeypatch.syspath_prepend(tmp_path)  # for the crawl's process
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert cycle(night.spread, "crawl").sources_reached == 2
+    with pytest.raises(NewsblasterError, match=r"(?s)newsblaster\[cluster\].*What was crawled is kept"):
+        cycle(night.spread, "build")
+
+
+def test_vectors_equal_local_ones_though_a_worker_is_killed(dask, encoders, tmp_path, monkeypatch):
+    dask.staff(2)
+    run, victims = Client.run, dask.workers[:1]
+
+    def run_and_kill(client, function, *arguments, **options):
+        if function.__name__ == "_encode" and victims:
+            dask.kill(victims.pop())
+        return run(client, function, *arguments, **options)
+
+    monkeypatch.setattr(Client, "run", run_and_kill)
+    remote, texts = ClusterEncoders(dask.address), ["A ferry ran aground.", "Rovers won.", "Rates rose."]
+    assert np.array_equal(remote.texts(texts), encoders.texts(texts))
+    assert not victims
+
+    photo, damaged = tmp_path / "photo.jpg", tmp_path / "damaged.jpg"
+    photo.write_bytes(jpeg(data.rocket()).body)
+    [theirs], [ours] = remote.views([photo]), encoders.views([photo])
+    assert all(map(np.array_equal, theirs, ours))
+    damaged.write_bytes(b"no picture")
+    with pytest.raises(UnusableInputError, match=r"damaged\.jpg is not a picture"):
+        remote.photos([damaged])
+
+
+def test_workers_of_another_release_are_refused(dask, monkeypatch):
+    dask.staff(1)
+    monkeypatch.setattr("newsblaster.cluster.connection.RELEASE", "99.0")
+    with pytest.raises(
+        ModelUnavailableError, match=r"worker at .* has Newsblaster \d.*Restart it with 99\.0"
+    ):
+        ClusterEncoders(dask.address).texts(["A ferry ran aground."])
+
+
+def test_a_scheduler_without_workers_is_named(dask):
+    for worker in list(dask.workers):
+        dask.kill(worker)
+    with (
+        dask_config.set({"distributed.comm.timeouts.connect": "2s"}),
+        pytest.raises(ModelUnavailableError, match=f"{dask.address} has no workers"),
+    ):
+        ClusterEncoders(dask.address).texts(["A ferry ran aground."])
+
+
+def test_an_unreachable_scheduler_costs_no_article(tmp_path, monkeypatch):
+    with Site() as site, socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        feeds, address = [publish(site, {"/1": article()})], f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "0.2s")
+        with pytest.raises(NewsblasterError, match=f"{address} cannot be reached"):
+            cycle(configure(tmp_path, feeds, address), "crawl")
+        assert cycle(configure(tmp_path, feeds), "crawl").articles == 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("Head:9000", "tcp://head:9000"), ("TLS://head/", "tls://head:8786"), ("http://head:8787", None)],
+)
+def test_the_address_as_people_type_it(tmp_path, typed, meant):
+    feeds = ["http://127.0.0.1/feed"]
+    if meant:
+        assert configure(tmp_path, feeds, typed).compute.scheduler == meant
+    else:
+        with pytest.raises(InputError, match="not the address of a Dask scheduler"):
+            configure(tmp_path, feeds, typed)
