@@ -13,6 +13,7 @@ from newsblaster.cli import (
     files,
     labels,
     learning,
+    pictures,
     searching,
     sources,
     starting,
@@ -47,6 +48,7 @@ for commands in (
     searching.app,
     upkeep.app,
     files.app,
+    pictures.app,
     learning.app,
     evaluation.app,
 ):

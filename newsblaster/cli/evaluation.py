@@ -10,8 +10,10 @@ import typer
 from newsblaster.cli.archive import working
 from newsblaster.cli.files import load_encoders, optional_config
 from newsblaster.cli.options import DEFAULT_CONFIG, OptionalConfigFile, Options, TaskName
+from newsblaster.cli.pictures import Features
 from newsblaster.cli.terminal import print_rows, print_table, showing_progress
 from newsblaster.errors import InputError
+from newsblaster.names import as_id
 
 if TYPE_CHECKING:
     from pipeline.categorize.evaluation import Report
@@ -31,17 +33,65 @@ def evaluate(
     method: Annotated[
         list[str] | None, typer.Option(metavar="M", help="One to compare; repeat it for more.")
     ] = None,
+    features: Features = None,
     option: Options = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines instead of tables.")] = False,
     config: OptionalConfigFile = None,
 ) -> None:
-    """Compare methods on your own labels."""
+    """Compare methods on your own labels. With --task keywords, compare annotators."""
+    if option and not method:
+        raise InputError("--option needs a --method.")
+    if as_id(task) == "keywords":
+        _evaluate_annotators(file, test, method, features, option, as_json, config)
+    elif features:
+        raise InputError("--features goes with --task keywords.")
+    else:
+        _evaluate_categorizers(task, file, test, method, option, as_json, config)
+
+
+def _evaluate_annotators(
+    file: Path | None,
+    test: Path | None,
+    method: list[str] | None,
+    features: str | None,
+    option: list[str] | None,
+    as_json: bool,
+    config: Path | None,
+) -> None:
+    from newsblaster.files.keywords import worded_photos
+    from newsblaster.files.trials import choices_of, compare_annotators, held_out
+
+    if not file:
+        raise InputError("--task keywords needs a FILE of photos with keywords or captions.")
+    choices, photos = choices_of(method, features, option), worded_photos(file)
+    training, tested = (photos, worded_photos(test, like=photos)) if test else held_out(photos)
+    with showing_progress() as progress:
+        encoders = load_encoders(optional_config(config), progress)
+        reports = compare_annotators(choices, training, tested, encoders, progress)
+    if as_json:
+        print_rows({"method": name} | report for name, report in reports.items())
+        return
+    names = sorted(reports, key=lambda name: -reports[name]["f1"])
+    rows = (
+        (measure.replace("_", " "), *(round(reports[name][measure], 3) for name in names))
+        for measure in reports[names[0]]
+    )
+    print_table([("", *names), *rows])
+
+
+def _evaluate_categorizers(
+    task: str,
+    file: Path | None,
+    test: Path | None,
+    method: list[str] | None,
+    option: list[str] | None,
+    as_json: bool,
+    config: Path | None,
+) -> None:
     from newsblaster.comparison import compare_on_archive, compare_on_file
     from newsblaster.files.items import recipe_of
 
     recipes = [recipe_of(name, option) for name in method or ()]
-    if option and not method:
-        raise InputError("--option needs a --method.")
     if file:
         with showing_progress() as progress:
             encoders = load_encoders(optional_config(config), progress)

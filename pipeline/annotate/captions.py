@@ -63,6 +63,15 @@ def wording(caption: str) -> Wording:
     return Wording(tuple(dict.fromkeys(nouns)), tuple(dict.fromkeys(relations)))
 
 
+def stated(claim: str) -> Relation | None:
+    """Of two keywords and their link alone, as in "polar bear on ice"."""
+    claim = " ".join(claim.lower().split())
+    if not (link := _longest_link(claim)):
+        return None
+    subject, other = claim[: link.start()].strip(), claim[link.end() :].strip()
+    return _linked(subject, link, other) if subject and other else None
+
+
 def _phrases(words: list[Word]) -> Iterator[_Phrase]:
     for is_noun, run in groupby(range(len(words)), lambda at: _is_noun(words, at)):
         if is_noun:
@@ -98,10 +107,18 @@ def _nouns(words: list[Word], at: int, follows_noun: bool) -> tuple[str, ...]:
 
 def _relation(subject: str, between: list[Word], other: str) -> list[Relation]:
     text = " ".join(word.text.lower() for word in between)
-    if not (link := max(_LINK.finditer(text), key=lambda found: len(found[0]), default=None)):
+    if not (link := _longest_link(text)):
         return []
     around = between[: text.count(" ", 0, link.start())] + between[text.count(" ", 0, link.end()) + 1 :]
     if not all(word.tag.startswith(_FILLERS) and word.text != "not" for word in around):
         return []
+    return [_linked(subject, link, other)]
+
+
+def _longest_link(text: str) -> re.Match[str] | None:
+    return max(_LINK.finditer(text), key=lambda link: len(link[0]), default=None)
+
+
+def _linked(subject: str, link: re.Match[str], other: str) -> Relation:
     name = list(LINKS.values())[(link.lastindex or 1) - 1]
-    return [Relation(other, name[1:], subject) if name[0] == "-" else Relation(subject, name, other)]
+    return Relation(other, name[1:], subject) if name[0] == "-" else Relation(subject, name, other)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pipeline.annotate.records import Annotation, Annotator, Keyword
+from pipeline.annotate.records import KEYWORDS, Annotation, Annotator, Keyword
 from pipeline.encoders import Encoders
 from pipeline.errors import UnusableInputError
 from pipeline.progress import Progress, silent
@@ -15,7 +15,6 @@ METHOD_NAMES = (
     *(DEFAULT_METHOD, "co-occurrence", "translation", "aspect", "mom-lda", "crm", "mbrm", "one-vs-all"),
     *("mix-hier", "beyond-nouns"),
 )
-KEYWORDS = 5  # as the papers give
 
 
 def build(

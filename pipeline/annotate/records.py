@@ -8,6 +8,8 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
+KEYWORDS = 5  # how many an annotator gives a photo, as in the papers
+
 
 class Relation(NamedTuple):
     subject: str

@@ -30,15 +30,19 @@ class Correction(NamedTuple):
     visible: bool
 
 
+def distinctive(prompts: Matrix, first: int) -> Matrix:
+    """Without what many of the first prompts share, which tells none of them apart."""
+    directions = unit(prompts - prompts[:first].mean(axis=0))
+    basis = directions[:first]
+    spread = basis.T @ basis + WHITENING_DAMPER * np.eye(basis.shape[1], dtype=np.float32)
+    return unit(np.linalg.solve(spread, directions.T).T.astype(np.float32))
+
+
 class Prior:
     """The log odds of words before any learning. The first prompts are those of the built-in words."""
 
     def __init__(self, words: Sequence[str], prompts: Matrix) -> None:
-        # What many words share, such as being said of news photos, tells none of them apart.
-        directions = unit(prompts - prompts[: len(BUILT_IN)].mean(axis=0))
-        basis = directions[: len(BUILT_IN)]
-        spread = basis.T @ basis + WHITENING_DAMPER * np.eye(basis.shape[1], dtype=np.float32)
-        self._weights = SLOPE * unit(np.linalg.solve(spread, directions.T).T.astype(np.float32))
+        self._weights = SLOPE * distinctive(prompts, len(BUILT_IN))
         self._offsets = np.array([OFFSET + COMMON_BONUS * (word in COMMON) for word in words], np.float32)
 
     def __call__(self, vectors: Matrix) -> Matrix:

@@ -11,8 +11,8 @@ from scipy.spatial.distance import squareform
 from pipeline.annotate.records import NamedRegions
 from pipeline.encoders import Encoders, Matrix, View, unit
 
-PIECES = 24
-PLACE_WEIGHT = 1.5  # of the distance between two patches, beside that between their textures
+PIECES = 32
+PLACE_WEIGHT = 0.8  # of the distance between two patches, beside that between their textures
 SHARED = 0.75  # how much of what a piece says is taken to be an echo of the whole photo
 MOST_NAMES = 255
 
