@@ -26,7 +26,7 @@ def extract(markup: bytes, url: str, content_type: str = "") -> Page:
     """Read a page. `url` may be empty, for a saved file; `content_type` is the HTTP header."""
     root = parse_html(markup, content_type)
     metadata = Metadata(root, url)
-    layout = lay_out(root)
+    layout = lay_out(root, metadata.claims_an_article)
     headline = find_headline(layout, metadata)
     text, photos = _contents(layout, headline, metadata)
     top = headline.box.start if headline.box else text[0].index if text else 0

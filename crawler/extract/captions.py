@@ -21,7 +21,7 @@ from crawler.extract.hints import (
     WIDGET,
 )
 from crawler.extract.layout import HEADINGS, INLINE, Box, Line
-from crawler.extract.markup import gist
+from crawler.extract.markup import gist, plain
 from crawler.extract.pictures import Candidate
 from crawler.extract.prose import SENTENCE_ENDS
 
@@ -61,7 +61,7 @@ def read_caption(lines: list[Line], frame: Box, candidate: Candidate, so_far: Ca
     words = _distinct(named or (unnamed if len(unnamed) <= 3 else []))
     while words and _reads_as_credit(words):
         credits.insert(0, words.pop())
-    text, credit = split_credit(" ".join(line.text for line in words))
+    text, credit = split_credit(plain(" ".join(line.text for line in words)))
     names = [credit, *(tidy_credit(line.text) for line in credits)]
     credit = " ".join(dict.fromkeys(filter(None, names)))
     return Caption(text, credit or so_far.credit, words + credits + so_far.lines)
@@ -87,7 +87,7 @@ def _could_be_a_credit(line: Line, hints: int) -> bool:
 def _could_be_a_caption(line: Line, hints: int, candidate: Candidate) -> bool:
     if hints & CREDIT or repeats_alt(line, candidate):
         return True
-    if hints & CHROME and hints & FIGURE and not line.linked:  # the footer of a figure
+    if hints & (CHROME | STANDFIRST) and hints & FIGURE and not line.linked:  # a footer or a description
         return True
     if hints & (WIDGET | BYLINE | DATE | BARRIER | ELSEWHERE | QUOTE | UNSEEN) or line.linked > 0.5:
         return False

@@ -18,7 +18,11 @@ AGENCIES = re.compile(
     r"|scanpix|bloomberg|anadolu|xinhua|kyodo|yonhap|picture.alliance|unsplash|pixabay|pexels|wikimedia"
     r"|flickr|adobe stock|photo|foto|images|handout|supplied|courtesy|pool|privat|archiv|archivo))\b"
 )
-LABEL = re.compile(rf"(?:©|Ⓒ|ⓒ|\(c\)|(?<!\w){LABELS}(?: ?[:：=]| by\b| courtesy\b| via\b)|\bfot\.)\s*", re.I)
+LABEL = re.compile(
+    rf"(?:©|Ⓒ|ⓒ|\(c\)|(?<!\w){LABELS}(?: ?[:：=]|(?<=credit)\.{{3}}| by\b| courtesy\b| via\b)|\bfot\."
+    r"|(?:^|(?<=\. )|(?<=\())courtesy of\b)\s*",
+    re.I,
+)
 LAST_BRACKETS = re.compile(r"[(\[（]((?:[^()\[\]（）]|\([^()]*\))+)[)\]）][. ]*$")
 SENTENCE_END = re.compile(r"(?:\w\w[.!?]|[.!?][\"”»“]|\)\.| [|/–—]) ")
 SLASHED_NAMES = re.compile(r"[^\W\d]{2} ?/ ?[^\W\d]{2}")

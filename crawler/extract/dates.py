@@ -52,7 +52,7 @@ EPOCH = re.compile(r"(1\d{9})(?:\d{3})?")
 LONGEST_DATELINE = 200
 
 
-def parse_date(text: str) -> datetime | None:
+def parse_date(text: str, month_first: bool = False) -> datetime | None:
     """The first full date in the text, in UTC unless it names a zone. Nothing missing is made up."""
     text = " ".join(text[:LONGEST_DATELINE].split())
     if epoch := EPOCH.fullmatch(text):
@@ -60,20 +60,20 @@ def parse_date(text: str) -> datetime | None:
     try:
         moment: datetime | None = datetime.fromisoformat(text)
     except ValueError:
-        moment = _spelled(ACCENTS.sub("", unicodedata.normalize("NFKD", text)).lower())
+        moment = _spelled(ACCENTS.sub("", unicodedata.normalize("NFKD", text)).lower(), month_first)
     if moment is None or not 1900 <= moment.year < 2100:
         return None
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-def _spelled(text: str) -> datetime | None:
+def _spelled(text: str, month_first: bool) -> datetime | None:
     text = unicodedata.normalize("NFC", text)
     found = min(filter(None, (s.search(text) for s in SPELLINGS)), key=re.Match.start, default=None)
     if not found:
         return None
     year, day = int(found["year"]), int(found["day"])
     month = MONTHS.get(found["month"]) or int(found["month"])
-    if found.groupdict().get("separator") in ("/", "-") and month > 12:
+    if found.groupdict().get("separator") in ("/", "-") and (month > 12 or (month_first and day <= 12)):
         day, month = month, day
     try:
         midnight = datetime(year if year > 99 else 2000 + year, month, day, tzinfo=UTC)

@@ -2,13 +2,15 @@
 
 import re
 
-from crawler.extract.hints import BYLINE, CAPTION, DATE
+from crawler.extract.hints import BYLINE, CAPTION, DATE, NOT_TEXT
 from crawler.extract.layout import Layout, Line
 from crawler.extract.markup import plain
 from crawler.extract.metadata import Metadata
 
 BY = re.compile(r"^(?:(?:written )?by|von|par|por|di|door|av|af|text)\b:? ", re.I)
 BETWEEN_NAMES = re.compile(r"[,;|、]| (?:and|und|et|och|og|&) ", re.I)
+BARE_BYLINE = re.compile(r"By(?: (?:[A-Z][\w.'’-]*,?|and)){2,9}(?<!\.)")
+JOB = re.compile(r"\b(?:writer|reporter|correspondent|editor|columnist)s?$", re.I)
 NO_NAME = re.compile(r"://|www\.|@|\d{4}")
 LANGUAGE = re.compile(r"([a-z]{2,3})(?![a-z])")
 LONGEST_BYLINE = 120
@@ -16,7 +18,7 @@ LONGEST_BYLINE = 120
 
 def authors(metadata: Metadata, header: list[Line]) -> tuple[str, ...]:
     """The names in the best byline. The publisher's own name counts only if no one else is named."""
-    shown = [line.text for line in header if line.box.context & (BYLINE | CAPTION | DATE) == BYLINE]
+    shown = [line.text.partition(" | ")[0] for line in header if _is_byline(line)]
     sources = (
         metadata.texts(metadata.article.get("author")),
         [metadata.tag("author")],
@@ -28,10 +30,17 @@ def authors(metadata: Metadata, header: list[Line]) -> tuple[str, ...]:
     return min(found, key=lambda names: names == publisher, default=())
 
 
+def _is_byline(line: Line) -> bool:
+    context = line.box.context
+    if context & (CAPTION | DATE):
+        return False
+    return bool(context & BYLINE or (not context & NOT_TEXT and BARE_BYLINE.fullmatch(line.text)))
+
+
 def _names(bylines: list[str]) -> tuple[str, ...]:
     usable = (plain(line) for line in bylines if len(line) <= LONGEST_BYLINE and not NO_NAME.search(line))
     names = (name.strip() for byline in usable for name in BETWEEN_NAMES.split(BY.sub("", byline)))
-    return tuple(dict.fromkeys(filter(None, names)))
+    return tuple(dict.fromkeys(name for name in names if name and not JOB.search(name)))
 
 
 def language(metadata: Metadata, layout: Layout) -> str:

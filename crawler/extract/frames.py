@@ -3,8 +3,10 @@
 from itertools import islice, takewhile
 
 from crawler.extract.captions import DEEPEST_FRAME, Caption, read_caption, repeats_alt
+from crawler.extract.credits import split_credit
 from crawler.extract.hints import CAPTION, CREDIT
 from crawler.extract.layout import Box, Layout, Line
+from crawler.extract.markup import plain
 from crawler.extract.pictures import Candidate
 from crawler.extract.prose import Totals
 
@@ -35,7 +37,11 @@ class Frames:
                 if best.text:
                     return best
             frame = box
-        return read_caption(self._following(frame, candidate), frame, candidate, best)
+        best = read_caption(self._following(frame, candidate), frame, candidate, best)
+        if best.text:
+            return best
+        text, credit = split_credit(plain(candidate.box.element.get("data-caption", "")))  # for a lightbox
+        return Caption(text, best.credit or credit, best.lines)
 
     def _following(self, frame: Box, candidate: Candidate) -> list[Line]:
         """The lines in the element after the frame, if they are called a caption or repeat the alt text."""

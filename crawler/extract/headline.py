@@ -23,14 +23,24 @@ def find_headline(layout: Layout, metadata: Metadata) -> Headline:
     claims = (metadata.claim("headline"), plain(metadata.tag("og:title", "twitter:title")))
     declared = [claim[:LONGEST_TITLE] for claim in claims if claim]
     tab = squeeze(layout.boxes[0].element.findtext(".//title") or "")[:LONGEST_TITLE]
-    sites = {gist(name) for name in (metadata.tag("og:site_name"), metadata.claim("publisher")) if name}
+    sites = _site_names(metadata, tab, declared)
     shown = _best_heading(layout, [*declared, tab], sites)
     for title in declared:
         if _is_abridged(title, shown.text):
             return shown
-        if gist(title) not in sites:
+        is_motto = shown.box and _pieces(title).isdisjoint(_pieces(shown.text)) and shown.text in tab
+        if gist(title) not in sites and not is_motto:
             return Headline(_without_site(title, shown.text, sites, metadata.url), shown.box)
     return shown if shown.box else Headline(max(SEPARATOR.split(tab), key=len), None)
+
+
+def _site_names(metadata: Metadata, tab: str, declared: list[str]) -> set[str]:
+    """Those that the page declares, or else the short end of "Headline | Site"."""
+    names = [name for name in (metadata.tag("og:site_name"), metadata.claim("publisher")) if name]
+    start, _, end = tab.rpartition(" | ")
+    if not names and len(end) < len(start) and end not in declared:
+        names.append(end)
+    return set(map(gist, names))
 
 
 def _is_abridged(title: str, heading: str) -> bool:
@@ -42,9 +52,8 @@ def _is_abridged(title: str, heading: str) -> bool:
 def _best_heading(layout: Layout, titles: list[str], sites: set[str]) -> Headline:
     vocabularies = [_pieces(title) for title in titles]
     best, best_merit = Headline("", None), 0.0
-    for box in layout.boxes:
-        if box.tag not in HEADINGS or not 0 < box.end - box.start <= 5:
-            continue
+    headings = [box for box in layout.boxes if box.tag in HEADINGS and 0 < box.end - box.start <= 5]
+    for box in sorted(headings, key=lambda box: box.tag != "h1"):
         lines = layout.lines[box.start : box.end]
         if box.tag != "h1" and (best_merit > 1 or (lines[-1].linked and box.tag != "h2")):
             continue
@@ -70,4 +79,6 @@ def _without_site(title: str, heading: str, sites: set[str], url: str) -> str:
         before, after = title[: separator.start()], gist(title[separator.end() :])
         if gist(before) == gist(heading) or after in sites or after.replace(" ", "") in host:
             return before
+        if gist(before) in sites and gist(title) != gist(heading):
+            return _without_site(title[separator.end() :], heading, sites, url)
     return title

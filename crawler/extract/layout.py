@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 
 from lxml.html import HtmlElement
 
-from crawler.extract.markup import FIRST_IDEOGRAPH
-
 INLINE = frozenset({
     "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i",
     "ins", "kbd", "mark", "nobr", "q", "ruby", "s", "samp", "small", "source", "span", "strike", "strong",
@@ -43,11 +41,7 @@ class Line:
     linked: float  # the share of the text that is inside links
     box: Box
     index: int
-
-    @property
-    def size(self) -> float:
-        """The length in letters. A Chinese, Japanese or Korean character says as much as several."""
-        return len(self.text) * (2.5 if self.text[len(self.text) // 2] >= FIRST_IDEOGRAPH else 1)
+    size: float  # the length in letters. A Chinese, Japanese or Korean character says as much as several
 
 
 @dataclass(slots=True, eq=False)

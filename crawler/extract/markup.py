@@ -14,18 +14,23 @@ RUNAWAY_TAG = re.compile(rb"""<(?=[a-zA-Z])(?:(?:"[^"]*+"|[^\s<>"]++)++\s++){100
 LONG_TAG = 10_000  # bytes
 LONGEST_ADDRESS = 2000
 FIRST_IDEOGRAPH = "\u2e80"
+INVISIBLE = " \u200b\ufeff"
 WORD = re.compile(r"\w+")
 
 
 def parse_html(markup: bytes, content_type: str = "") -> HtmlElement:
     """The page's root element, which is empty if the bytes hold no markup."""
-    _, text = html_to_unicode(content_type, markup)
+    encoding, text = html_to_unicode(content_type, markup)
+    is_sound_utf8 = encoding == "utf-8" and "\ufffd" not in text
     parser = HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )
     parser.set_element_class_lookup(ONE_CLASS)
-    root = etree.fromstring(_without_runaway_tags(text.encode()), parser)
-    return parser.makeelement("html") if root is None else root
+    root = etree.fromstring(_without_runaway_tags(markup if is_sound_utf8 else text.encode()), parser)
+    if root is None:
+        return parser.makeelement("html")
+    root.extend(list(root.itersiblings()))  # what follows a stray </html>, which browsers show
+    return root
 
 
 def _without_runaway_tags(markup: bytes) -> bytes:
@@ -45,7 +50,7 @@ def is_cut_short(root: HtmlElement) -> bool:
 
 def squeeze(text: str) -> str:
     """On one line, with single spaces and no soft hyphens."""
-    return " ".join(text.replace("\xad", "").split())
+    return " ".join(text.replace("\xad", "").split()).strip(INVISIBLE)
 
 
 def plain(value: str) -> str:

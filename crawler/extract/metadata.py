@@ -38,14 +38,20 @@ class Metadata:
         self.base = absolute(address, base) or address
         self.canonical = absolute(self.base, canonical)
         self.url = url or address
-        self.article: Node = next((node for node in self.nodes if is_a(node, *ARTICLE_TYPES)), {})
         self._by_id = {node["@id"]: node for node in self.nodes if isinstance(node.get("@id"), str)}
+        articles = (node for node in self.nodes if is_a(node, *ARTICLE_TYPES))
+        self.article: Node = max(articles, key=self._is_this_page, default={})
 
     def _read_tag(self, element: HtmlElement) -> None:
         if content := element.get("content", "").strip():
             for attribute, name in element.items():
                 if attribute in ("name", "property", "itemprop", "http-equiv"):
                     self.tags[name.strip().lower()].append(content)
+
+    def _is_this_page(self, node: Node) -> bool:
+        """Teasers are declared as articles too."""
+        claims = (*self.texts(node.get("url")), *self.texts(node.get("mainEntityOfPage"), "@id"))
+        return not claims or self.url in claims or self.canonical in claims
 
     @property
     def claims_an_article(self) -> bool:

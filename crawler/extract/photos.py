@@ -34,13 +34,21 @@ def pair_photos(candidates: list[Candidate], frames: Frames) -> tuple[list[Image
         if not (caption.text or caption.credit or candidate.is_lead) and _is_furniture(candidate):
             continue
         taken.update(caption.lines)
-        # One file name in two folders is one photo in two sizes, unless the captions differ.
+        # One file name in two folders is one photo in two sizes, unless they are described differently.
         key = first_named.setdefault(file_name(candidate.url), candidate.photo)
-        if key not in photos or (caption.text and photos[key].caption not in ("", caption.text)):
+        if (
+            key not in photos
+            or _differ(photos[key].caption, caption.text)
+            or _differ(photos[key].alt, candidate.alt)
+        ):
             key = candidate.photo
         if key not in photos or (caption.text and not photos[key].caption):
             photos[key] = Image(candidate.url, caption.text, caption.credit, candidate.alt)
     return list(photos.values()), taken
+
+
+def _differ(first: str, second: str) -> bool:
+    return bool(first and second) and first != second
 
 
 def _is_furniture(candidate: Candidate) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import accumulate, islice
 
-from crawler.extract.hints import CAPTION
+from crawler.extract.hints import CAPTION, FIGURE
 from crawler.extract.layout import HEADINGS, Box, Line
 
 TABLE_TAGS = {"table", "thead", "tbody", "tr", "th", "td"}
@@ -39,7 +39,7 @@ def holder(line: Line) -> Box:
         return box.parent
     for box in islice(line.box.outwards(), 7):
         is_column = box.tag == "td" and box.end - box.start > 3
-        if box.tag not in TEXT_TAGS or is_column:
+        if box.tag not in TEXT_TAGS or is_column or (box.tag == "li" and box.context & FIGURE):
             break
     return box
 

@@ -28,7 +28,10 @@ LONGEST_DATELINE = 120
 def find_published(metadata: Metadata, layout: Layout, header: list[Line]) -> datetime | None:
     """The best claim that has come to pass. `header` is the lines around the headline."""
     latest = datetime.now(UTC) + timedelta(days=1)
-    moments = map(parse_date, _date_claims(metadata, layout, header))
+    locale = layout.boxes[0].element.get("lang", "")
+    moments = (
+        parse_date(claim, locale.lower() == "en-us") for claim in _date_claims(metadata, layout, header)
+    )
     return next((moment for moment in moments if moment and moment <= latest), None)
 
 

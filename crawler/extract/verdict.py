@@ -26,6 +26,10 @@ PROMPTS = {
         r"|\bpara (?:seguir|continuar) le[yn]|\bpara (?:suscriptores|assinantes)|\briservato agli abbonati"
         r"|有料会員|会員限定"
     ),
+    "error page": re.compile(
+        r"\bpage (?:that )?you(?:.re| are| were)? (?:looking for|requested)|\bchecking your browser"
+        r"|\bverify (?:that )?you(?:.re| are) (?:a )?human|\byou (?:do not|don.t) have permission to access"
+    ),
     "needs JavaScript": re.compile(
         r"\b(?:enable|turn on|activate) (?:javascript|js)\b|\bjavascript is (?:disabled|required)"
     ),
@@ -42,6 +46,8 @@ def without_prompts(text: list[Line]) -> list[Line]:
 
 def rejection(layout: Layout, text: list[Line], photos: list[Image], metadata: Metadata) -> str:
     """Why the page is no article, or nothing if it is one."""
+    if layout.lines and layout.boxes[0].element.find("*/*") is None:
+        return "not HTML"  # only the <html> and <body> that the parser puts around any bytes
     if not metadata.article and _is_index(layout, text, metadata):
         return "section index"
     if sum(bool(photo.caption) for photo in photos) > 1:

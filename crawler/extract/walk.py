@@ -3,43 +3,47 @@
 from lxml import etree
 from lxml.html import HtmlElement
 
-from crawler.extract.hints import CAPTION, CHROME, ELSEWHERE, FIGURE, NOT_TEXT, UNSEEN, hints_of
+from crawler.extract.hints import CAPTION, FIGURE, NOT_TEXT, hints_of
 from crawler.extract.layout import HEADINGS, INLINE, Box, Layout, Line, Picture
-from crawler.extract.markup import LONGEST_ADDRESS, squeeze
+from crawler.extract.markup import FIRST_IDEOGRAPH, LONGEST_ADDRESS, squeeze
+from crawler.extract.skimming import Skimmer
 
 UNREAD = frozenset({
     "head", "title", "script", "style", "link", "meta", "template", "svg", "math", "canvas", "iframe",
     "object", "select", "textarea", "input", "rt", "rp",
 })  # fmt: skip
-OPENING_LINES = 100
 RUNNING_TEXT = HEADINGS | {"p"}
+NAMELESS = frozenset({"html", "body", "source"})  # libxml2 puts what follows a <source> inside it
+SET_OFF = frozenset({"em", "i", "small"})
 CAPTION_PARTS = frozenset({"span", "small", "cite"})
 
 
-def lay_out(root: HtmlElement) -> Layout:
-    return _Typesetter(root).run()
+def lay_out(root: HtmlElement, is_article: bool) -> Layout:
+    return _Typesetter(root, Skimmer(root, is_article)).run()
 
 
 class _Typesetter:
     """One walk over the tree, without recursion."""
 
-    def __init__(self, root: HtmlElement) -> None:
+    def __init__(self, root: HtmlElement, skimmer: Skimmer) -> None:
+        self.skimmer = skimmer
         self.walk = etree.iterwalk(root, events=("start", "end"))
         self.box = Box(root, "page", None, 0, 0, 0)
         self.layout = Layout([self.box])
         self.links: list[HtmlElement] = []
         self.words: list[str] = []
         self.linked = 0
-        self.skipped = 0  # the hints of the boxes that need no reading
 
     def run(self) -> Layout:
-        words, links = self.words, self.links
+        words, links, spine = self.words, self.links, self.skimmer.spine
         for event, element in self.walk:
             if event == "start":
                 text = self.enter(element)
             else:
                 if element is self.box.element:
                     self.close_box()
+                    if element in spine and self.skimmer.is_done_after(element):
+                        break
                 if links and element is links[-1]:
                     links.pop()
                 text = element.tail
@@ -47,7 +51,8 @@ class _Typesetter:
                 words.append(text)
                 if links:
                     self.linked += len(text.strip())
-        self.close_box()
+        for _ in list(self.box.outwards()):
+            self.close_box()
         return self.layout
 
     def enter(self, element: HtmlElement) -> str | None:
@@ -61,10 +66,10 @@ class _Typesetter:
             if self.words and tag not in INLINE:
                 self.end_line()
             return None
-        hints = 0 if tag in ("html", "body") else hints_of(element, tag)
-        if hints & self.skipped or (
-            hints & (UNSEEN | ELSEWHERE) and _is_needless(element, tag, hints, self.box)
-        ):
+        hints = 0 if tag in NAMELESS else hints_of(element, tag)
+        if tag in SET_OFF and self.is_line_under_picture(element):
+            hints |= CAPTION
+        if hints & NOT_TEXT and self.skimmer.is_needless(element, tag, hints, hints | self.box.context):
             self.walk.skip_subtree()
             return None
         if tag == "a" and not element.get("href", "#").startswith("#"):
@@ -72,6 +77,20 @@ class _Typesetter:
         if tag not in INLINE or ((hints or tag in CAPTION_PARTS) and self.stands_apart(hints)):
             self.open_box(element, tag, hints)
         return text
+
+    def is_line_under_picture(self, element: HtmlElement) -> bool:
+        """Whether it is all that follows a picture in its paragraph, or all of the next paragraph."""
+        if (
+            self.words
+            or not self.layout.pictures
+            or element.getnext() is not None
+            or squeeze(element.tail or "")
+        ):
+            return False
+        picture = self.layout.pictures[-1].box
+        if picture.start != len(self.layout.lines) or not picture.parent or picture.context & FIGURE:
+            return False
+        return self.box is picture.parent or self.box.element.getprevious() is picture.parent.element
 
     def stands_apart(self, hints: int) -> bool:
         """Whether an inline element with these hints is more than a part of a sentence."""
@@ -97,29 +116,12 @@ class _Typesetter:
             self.end_line()
         box, lines = self.box, self.layout.lines
         box.end = len(lines)
-        if box.tag in ("article", "main") and _is_a_story(lines[box.start : box.start + OPENING_LINES]):
-            self.skipped = NOT_TEXT  # from here on, what is named as clutter cannot be the article
         self.box = box.parent or box
 
     def end_line(self) -> None:
         if text := squeeze("".join(self.words)):
-            lines = self.layout.lines
-            lines.append(Line(text, self.linked and min(self.linked / len(text), 1), self.box, len(lines)))
+            lines, length = self.layout.lines, len(text)
+            size = 2.5 * length if text[length // 2] >= FIRST_IDEOGRAPH else length
+            lines.append(Line(text, self.linked and min(self.linked / length, 1), self.box, len(lines), size))
         self.words.clear()
         self.linked = 0
-
-
-def _is_a_story(lines: list[Line]) -> bool:
-    prose = sum(len(line.text) for line in lines if line.box.tag == "p" and len(line.text) > 100)
-    return prose > 1000 and any(line.box.tag == "h1" for line in lines)
-
-
-def _is_needless(element: HtmlElement, tag: str, hints: int, parent: Box) -> bool:
-    """Menus are half of a page's elements, and need no reading once it is sure that they are only menus."""
-    if hints & UNSEEN:
-        return tag in INLINE
-    if (hints | parent.context) & (FIGURE | CAPTION):  # a photo has a footer too
-        return False
-    return tag == "ul" or (
-        bool(hints & CHROME) and next(element.iter("p", "h1", "br", "figure"), None) is None
-    )

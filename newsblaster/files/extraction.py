@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import asdict
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from crawler.extract import Page, extract
+from crawler.extract import Image, Page, extract
 from newsblaster.errors import InputError
 from newsblaster.files.rows import read_rows
 from pipeline.progress import Progress
@@ -28,11 +28,18 @@ def extract_all(inputs: Sequence[str], progress: Progress) -> Iterator[dict[str,
     saved = _extract_saved([page for page in wanted if page.path])
     for done, request in enumerate(wanted, 1):
         page = next(saved) if request.path else fetched[request.url]
-        published = page.published and page.published.isoformat()
-        yield (
-            {"id": request.id, "url": request.url or page.canonical} | asdict(page) | {"published": published}
-        )
+        yield {"id": request.id, "url": request.url or page.canonical} | _as_row(page)
         progress("Extracting articles", done, len(wanted))
+
+
+def _as_row(page: Page) -> dict[str, Any]:
+    images = [_fields(image) for image in page.images]
+    return _fields(page) | {"published": page.published and page.published.isoformat(), "images": images}
+
+
+def _fields(record: Page | Image) -> dict[str, Any]:
+    """Unlike `asdict`, copies nothing."""
+    return {field.name: getattr(record, field.name) for field in fields(record)}
 
 
 def _wanted(given: str) -> Iterator[Wanted]:

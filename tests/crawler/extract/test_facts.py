@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.crawler.extract.pages import BODY, TITLE, article, page, read
+from tests.crawler.extract.pages import BODY, TITLE, URL, article, page, read
 
 
 def json_ld(*nodes):
@@ -91,3 +91,36 @@ def test_only_a_whole_past_date_is_taken_from_the_address(path, day):
 )
 def test_a_saved_file_resolves_addresses_by_its_own_claims(head):
     assert read(article('<img src="a.jpg">', head), url="").images[0].url == "https://saved.example/x/a.jpg"
+
+
+@pytest.mark.parametrize(
+    "claim", ["The Example - news from the islands", f"The Example | {TITLE}", f"{TITLE} | The Example"]
+)
+@pytest.mark.parametrize("logo", ["", "<h1>The Example</h1>"])
+def test_the_site_is_not_taken_for_the_title_though_it_is_not_declared(claim, logo):
+    head = f'<meta property="og:title" content="{claim}">'
+    assert read(page(f"{logo}<h2>{TITLE}</h2><div>{BODY}</div>", head)).title == TITLE
+
+
+def test_a_teaser_declared_as_an_article_lends_no_facts():
+    nodes = [
+        {"@type": "NewsArticle", "url": "https://news.example/other", "headline": "Ferry fares to rise"},
+        {"@type": "NewsArticle", "mainEntityOfPage": {"@id": URL}, "headline": TITLE},
+    ]
+    assert (
+        read(article(head=f'<script type="application/ld+json">{json.dumps(nodes)}</script>')).title == TITLE
+    )
+
+
+@pytest.mark.parametrize(
+    "byline",
+    ["<p>By Ann Lee and Bo Wu</p>", '<p class="byline">By Ann Lee, Bo Wu, Staff Writers | 3 May 2021</p>'],
+)
+def test_a_byline_needs_no_markup_and_gives_only_names(byline):
+    assert read(article(above=byline)).authors == ("Ann Lee", "Bo Wu")
+
+
+@pytest.mark.parametrize(("locale", "month"), [("en-GB", 3), ("en-US", 4)])
+def test_an_american_page_puts_the_month_first(locale, month):
+    markup = article(above='<p class="date">04/03/2021</p>').replace("en-GB", locale)
+    assert read(markup).published.month == month

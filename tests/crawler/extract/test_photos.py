@@ -133,3 +133,46 @@ def test_a_gallery_is_an_article(introduction):
     )
     markup = page(f'<h1>{TITLE}</h1><div>{introduction}</div><ul class="gallery">{slides}</ul>')
     assert photos(markup) == [(f"/{n}.jpg", caption, "") for n, caption in enumerate(captions)]
+
+
+DAWN = "The ferry leaves the new ramp at dawn."
+DAWN_PHOTO = '<img src="/dawn.jpg">'
+
+
+@pytest.mark.parametrize(
+    "inside",
+    [
+        f"<p>{DAWN_PHOTO}<br><em>{DAWN}</em></p>",
+        f"<p>{DAWN_PHOTO}</p><p><i>{DAWN}</i></p>",
+        f'<img src="/dawn.jpg" data-caption="{DAWN}">',
+        f'<ul class="gallery"><li>{DAWN_PHOTO}<p>{DAWN}</p></li></ul>',
+        f'<figure><a href="https://archive.example/1">{DAWN_PHOTO}</a><figcaption>{DAWN}</figcaption></figure>',
+        f'<figure><img src="/dawn.jpg" width="16" height="9"><figcaption>{DAWN}</figcaption></figure>',
+        f"<figure>{DAWN_PHOTO}<figcaption>&lt;p&gt;{DAWN}&lt;/p&gt;</figcaption></figure>",
+        f'<div>{DAWN_PHOTO}<div class="read-more"><div class="slide-description">{DAWN}</div></div></div>',
+        f'<figure><div><picture><source class="lazy-image"><source class="lazy-image">{DAWN_PHOTO}</picture>'
+        f'<noscript><img src="/still.jpg"></noscript></div><figcaption>{DAWN}</figcaption></figure>',
+    ],
+)
+def test_a_caption_is_found_in_plainer_and_odder_markup(inside):
+    assert photos(article(inside)) == [("/dawn.jpg", DAWN, "")]
+    assert read(article(inside)).text.splitlines() == PARAGRAPHS
+
+
+def test_italics_that_only_open_the_next_paragraph_are_no_caption():
+    page = read(article(f"<p>{DAWN_PHOTO}</p><p><em>Northern Tern</em> was built for the route in 1998.</p>"))
+    assert [image.caption for image in page.images] == [""]
+    assert "Northern Tern was built" in page.text
+
+
+def test_photos_with_one_file_name_are_told_apart_by_their_alt_text():
+    inside = (
+        '<img src="/1/landscape_1200.jpg" alt="The ramp"><img src="/2/landscape_1200.jpg" alt="The crew">'
+    )
+    assert [image.alt for image in read(article(inside)).images] == ["The ramp", "The crew"]
+
+
+@pytest.mark.parametrize("credit", ["Credit...Ann Lee", "Courtesy of Ann Lee", "(Courtesy of Ann Lee)"])
+def test_a_credit_needs_no_colon(credit):
+    inside = f"<figure>{DAWN_PHOTO}<figcaption>{DAWN} {credit}</figcaption></figure>"
+    assert photos(article(inside)) == [("/dawn.jpg", DAWN, "Ann Lee")]

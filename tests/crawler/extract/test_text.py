@@ -87,3 +87,9 @@ def test_a_page_is_decoded_as_its_markup_or_its_header_says(encoding, sentence):
         extract(page(body).encode(encoding), URL, f"text/html; charset={encoding}").text
         == (sentence * 4).strip()
     )
+
+
+def test_text_after_a_stray_end_of_the_page_is_read():
+    assert (
+        read(f"<html><body><h1>{TITLE}</h1></body></html><div>{BODY}</div>").text.splitlines() == PARAGRAPHS
+    )

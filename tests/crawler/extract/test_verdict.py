@@ -67,3 +67,22 @@ def test_a_prompt_beside_a_real_text_is_only_left_out():
 
 def test_a_word_on_cookies_in_the_footer_makes_no_cookie_notice():
     assert read(page(f"<h1>Topics</h1><footer>{COOKIES}</footer>")).rejection == "no article text"
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "Sorry, we could not find the page that you were looking for. It may have been moved or deleted.",
+        "Checking your browser before you reach the site. This is automatic and takes a few seconds.",
+    ],
+)
+def test_an_error_page_is_no_article(notice):
+    assert (
+        read(page(f"<h1>One moment</h1><p>{notice} Thank you for your patience.</p>")).rejection
+        == "error page"
+    )
+
+
+@pytest.mark.parametrize("start", ["%PDF-1.4\n", '{"text": "'])
+def test_a_file_of_another_kind_is_no_article(start):
+    assert read(start + " ".join(PARAGRAPHS)).rejection == "not HTML"
