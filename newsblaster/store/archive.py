@@ -59,7 +59,8 @@ def open_archive(folder: Path) -> Iterator[Archive]:
     except sqlite3.DatabaseError as error:
         if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
             raise
-        raise ArchiveError(f"The archive {folder / DATABASE} cannot be used: {error}.") from error
+        hint = "; is the disk full?" if "disk I/O" in str(error) else "."
+        raise ArchiveError(f"The archive {folder / DATABASE} cannot be used: {error}{hint}") from error
 
 
 def connect(folder: Path) -> sqlite3.Connection:

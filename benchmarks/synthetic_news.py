@@ -1,0 +1,131 @@
+"""Any amount of nonsense in the shape of news: stories that several outlets tell, with shared photos."""
+
+import io
+import random
+import re
+import threading
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from email.utils import format_datetime
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from PIL import Image
+
+from newsblaster.demo.content import load_articles
+
+OUTLETS = 6
+WORDS = re.findall(r"\b[a-z]+\b", " ".join(article.text for article in load_articles()))
+RARE = sorted({word for word in WORDS if len(word) > 4})
+MENU = "".join(f'<li><a href="/topics/{n}">Topic {n}</a></li>' for n in range(120))
+
+
+@dataclass(frozen=True)
+class Report:
+    path: str
+    outlet: int
+    story: str
+    title: str
+    text: str
+    published: datetime
+    photo: str
+    caption: str
+
+
+def reports(count, now):
+    """A night's articles. Two in three photos are new, and the rest are copies within a story."""
+    dice, made = random.Random(now.toordinal()), []
+    while len(made) < count:
+        story = f"{now:%Y%m%d}-{len(made)}"
+        names = [
+            "".join(dice.choice("bdklmnprstv") + dice.choice("aeiou") for _ in range(3)).title()
+            for _ in range(4)
+        ]
+        topic = dice.sample(RARE, 25) + names * 3
+
+        def sentence(length, topic=topic):
+            words = [dice.choice(topic if dice.random() < 0.4 else WORDS) for _ in range(length)]
+            return " ".join([dice.choice(topic[-4:]), *words])
+
+        for turn, outlet in enumerate(dice.sample(range(OUTLETS), dice.choice([1, 1, 2, 3, 3]))):
+            text = "\n".join(f"{sentence(18)}. {sentence(14)}." for _ in range(16))
+            photo = f"{story}-{turn if dice.random() < 0.4 else 0}"
+            published = now - timedelta(hours=dice.uniform(1, 20))
+            made.append(
+                Report(
+                    f"/{outlet}/{story}",
+                    outlet,
+                    story,
+                    sentence(8),
+                    text,
+                    published,
+                    photo,
+                    f"{sentence(20)}.",
+                )
+            )
+    return made[:count]
+
+
+def picture(name, width):
+    """Blotches at three scales, which compress about as a photo does."""
+    dice, size = random.Random(name), (width, width * 2 // 3)
+    coarse, middle, fine = (
+        Image.frombytes("RGB", (3 * n, 2 * n), dice.randbytes(18 * n * n)) for n in (2, 12, 70)
+    )
+    blend = Image.blend(coarse.resize(fine.size), middle.resize(fine.size), 0.35)
+    return Image.blend(blend, fine, 0.15).resize(size, Image.Resampling.BILINEAR)
+
+
+class Publishers(ThreadingHTTPServer):
+    """On loopback. Everything is made beforehand, so that serving it costs next to nothing."""
+
+    def __init__(self, folder):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.folder, self.base = folder, f"http://127.0.0.1:{self.server_port}"
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def config(self):
+        sources = (
+            f'[[sources]]\nname = "Outlet {n}"\nurl = "{self.base}/{n}/feed"\n' for n in range(OUTLETS)
+        )
+        return "[crawl]\ndelay = 0\nmax_articles_per_source = 100000\n" + "".join(sources)
+
+    def put_out(self, news):
+        feeds = dict.fromkeys(range(OUTLETS), "")
+        for report in news:
+            photo = io.BytesIO()
+            picture(report.photo, 900 + 60 * report.outlet).save(photo, "JPEG", quality=82)
+            self._put(f"{report.path}.jpg", photo.getvalue())
+            figure = (
+                f'<figure><img src="{report.path}.jpg"><figcaption>{report.caption}</figcaption></figure>'
+            )
+            body = "".join(f"<p>{line}</p>" for line in report.text.split("\n"))
+            article = f"<article><h1>{report.title}</h1>{figure}{body}</article>"
+            self._put(report.path, f'<html lang="en"><nav><ul>{MENU}</ul></nav>{article}</html>'.encode())
+            feeds[report.outlet] += (
+                f"<item><title>{report.title}</title><link>{self.base}{report.path}</link>"
+                f"<pubDate>{format_datetime(report.published)}</pubDate></item>"
+            )
+        for outlet, items in feeds.items():
+            self._put(f"/{outlet}/feed", f'<rss version="2.0"><channel>{items}</channel></rss>'.encode())
+
+    def file(self, path):
+        return self.folder / path.replace("/", "_")
+
+    def _put(self, path, content):
+        self.file(path).write_bytes(content)
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        file = self.server.file(self.path)
+        body = file.read_bytes() if file.is_file() else b""
+        self.send_response(200 if body else 404)
+        self.send_header("Content-Length", len(body))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
