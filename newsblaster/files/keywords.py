@@ -17,7 +17,7 @@ AROUND = " \"'“”‘’[]()."
 
 
 class WordedPhoto(NamedTuple):
-    row: Row
+    row: Row | None  # None for a photo of the archive
     image: Path
     wording: Wording
 
@@ -95,8 +95,8 @@ def _check_separators(rows: Sequence[Row]) -> None:
     if 2 * len(spaced) > len(cells) and not any(SEPARATOR.search(cell) for _, cell in cells):
         row, cell = spaced[0]
         raise row.error(
-            f'"{cell[:60]}" may be one keyword or several. "
-            "Put commas between keywords, or one after a lone phrase.'
+            f'"{cell[:60]}" may be one keyword or several. '
+            "Put commas between keywords, or one after a lone phrase."
         )
 
 
