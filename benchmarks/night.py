@@ -27,6 +27,7 @@ from pipeline.encoders import Encoders
 
 OURS = [sys.executable, "-P", "-m", "newsblaster"]
 PHOTOS_COMPARED = 160
+HEADING = "| | articles | photos | seconds | GB | seconds by stage |\n" + "| --- " * 6 + "|"
 
 
 def measure(command, folder):
@@ -52,8 +53,8 @@ def row(name, articles, photos, seconds, gigabytes, stages):
     print(f"| {name} | {articles:,} | {photos:,} | {seconds:.1f} | {gigabytes:.2f} | {parts} |", flush=True)
 
 
-def our_night(name, folder):
-    seconds, gigabytes, _ = measure([*OURS, "run"], folder)
+def our_night(name, folder, command=(*OURS, "run")):
+    seconds, gigabytes, _ = measure(command, folder)
     account = json.loads(measure([*OURS, "status", "--json"], folder)[2])["last_run"]["account"]
     row(name, account["articles"], account["photos"], seconds, gigabytes, account["seconds"])
     return seconds
@@ -102,9 +103,7 @@ def main():
         shutil.copy(config.path, site / "config.toml")
         measure([*OURS, "demo", "--no-serve"], scratch)
 
-        print(
-            "| | articles | photos | seconds | GB | seconds by stage |\n| --- | --- | --- | --- | --- | --- |"
-        )
+        print(HEADING)
         ours = our_night("Newsblaster", site)
         our_night("Newsblaster, nothing new", site)
         if not options.alone:

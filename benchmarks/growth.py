@@ -1,0 +1,85 @@
+"""Times nights of synthetic news as they, and the archive, grow.
+
+uv run benchmarks/growth.py sizes 2000 20000     each on an empty archive
+uv run benchmarks/growth.py archive 2000 100000  a night on an empty archive, and on top of so many articles
+uv run benchmarks/growth.py nights 100 30        so many articles a night, for so many nights
+"""
+
+import argparse
+import sys
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from night import HEADING, OURS, measure, our_night
+from past_nights import add_night
+from synthetic_news import Publishers, reports
+
+from newsblaster.config import load_config
+
+NOW, DAY = datetime.now(UTC), timedelta(days=1)
+RUN_AT = """
+import datetime, os, pathlib, sys
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+from newsblaster.cli.cycles import run_and_report
+from newsblaster.config import load_config
+run_and_report(load_config(pathlib.Path("config.toml")), "run", datetime.datetime.fromisoformat(sys.argv[1]))
+"""
+
+
+@contextmanager
+def new_site():
+    """Gives its folder, and a function that runs and reports a night there."""
+    with TemporaryDirectory() as served, TemporaryDirectory() as site, Publishers(Path(served)) as publishers:
+        Path(site, "config.toml").write_text(publishers.config())
+
+        def night(name, count, now=NOW):
+            publishers.put_out(reports(count, now))
+            our_night(name, site, [sys.executable, "-P", "-c", RUN_AT, now.isoformat()])
+
+        yield Path(site), night
+
+
+def sizes(*counts):
+    for count in counts:
+        with new_site() as (_, night):
+            night("On an empty archive", count)
+
+
+def archive(count, archived):
+    sizes(count)
+    with new_site() as (site, night):
+        past = archived // count
+        night("A first small night", 20, NOW - (past + 1) * DAY)
+        for ago in range(past, 0, -1):
+            add_night(load_config(site / "config.toml"), count, NOW - ago * DAY)
+        measure([*OURS, "build"], site)
+        night(f"On top of {archived:,}", count)
+        our_night("Nothing new", site)
+        for command in (
+            "status",
+            "export articles",
+            "export photos",
+            "search storm",
+            "search storm",
+            "backup copy",
+        ):
+            seconds, gigabytes, _ = measure([*OURS, *command.split()], site)
+            print(f"| `{command}` | | | {seconds:.1f} | {gigabytes:.2f} | |", flush=True)
+
+
+def nights(count, number):
+    with new_site() as (_, night):
+        for past in range(number):
+            night(f"Night {past + 1}", count, NOW - (number - past) * DAY)
+
+
+if __name__ == "__main__":
+    experiments = {experiment.__name__: experiment for experiment in (sizes, archive, nights)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("experiment", choices=experiments)
+    parser.add_argument("numbers", nargs="+", type=int)
+    options = parser.parse_args()
+    print(HEADING)
+    experiments[options.experiment](*options.numbers)
