@@ -14,7 +14,7 @@ from pipeline.categorize.records import Task
 
 
 class Claim(NamedTuple):
-    """That an item of the archive belongs in a category of the config, or that a keyword is missing or wrong."""
+    """That an item of the archive belongs in a category, or that a keyword of it is missing or wrong."""
 
     item: str
     task: str

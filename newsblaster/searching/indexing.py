@@ -1,4 +1,4 @@
-"""The index of the archive's photos. It is derived, and a search brings it up to date, so no night pays for it."""
+"""The index of the archive's photos. A search brings it up to date, so that no night pays for it."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

@@ -1,15 +1,13 @@
 """Tells a monitor whether the news keeps coming."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from flask import Blueprint, Response, jsonify
 
 from newsblaster.errors import ArchiveError
-from newsblaster.schedule import last_deadline
 from newsblaster.server.backend import Backend
-from newsblaster.store import editions, runs
-
-GRACE = timedelta(hours=3)  # for the night's run to finish
+from newsblaster.standing import is_overdue
+from newsblaster.store import editions
 
 
 def blueprint(backend: Backend) -> Blueprint:
@@ -29,9 +27,9 @@ def blueprint(backend: Backend) -> Blueprint:
 def _examine(backend: Backend, now: datetime) -> tuple[str, str | None]:
     try:
         with backend.archive() as archive:
-            edition, published = editions.latest(archive), runs.last_success(archive, "run")
+            edition, overdue = editions.latest(archive), is_overdue(backend.config, archive, now)
     except (ArchiveError, OSError):
         return "archive unusable", None
     if not (edition and backend.has_edition()):
         return "no edition", None
-    return "overdue" if published < last_deadline(backend.config.schedule, now - GRACE) else "ok", edition
+    return "overdue" if overdue else "ok", edition

@@ -10,7 +10,7 @@ from newsblaster.store.vectors import StoredVectors
 from pipeline.files import content_key
 
 if TYPE_CHECKING:
-    from pipeline.encoders.encoders import Matrix
+    from pipeline.encoders import Matrix
 
 SHOWN = 8
 AT_ONCE = 2000

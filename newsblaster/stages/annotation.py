@@ -9,7 +9,6 @@ from newsblaster.stages.batches import in_batches
 from newsblaster.stages.work import Work
 from newsblaster.store import annotations, editions, keywords, revisions
 from newsblaster.store.revisions import Revision
-from pipeline.errors import UnusableInputError
 from pipeline.files import content_key
 
 if TYPE_CHECKING:
@@ -59,22 +58,12 @@ def image_model_name(config: Config) -> str:
     return Repository(folder).stamp
 
 
-def is_readable(work: Work, photo: Revision) -> bool:
-    from pipeline.pictures import open_picture
-
-    try:
-        open_picture(work.archive.thumbnail(photo.file, "small"), 1)
-    except UnusableInputError:
-        return False
-    return True
-
-
 def _annotate(work: Work, annotators: "Annotators", batch: Sequence[Revision], through: int) -> None:
-    """A photo whose captions alone have changed is not looked at again, but is learned from as it now reads."""
+    """A photo whose captions alone have changed is not looked at again."""
     archive = work.archive
     seen = annotations.seen(archive, [photo.photo for photo in batch])
     unseen = [photo for photo in batch if photo.photo not in seen]
-    readable = [photo for photo in unseen if is_readable(work, photo)]
+    readable = [photo for photo in unseen if annotators.can_read(photo)]
     found = annotators.annotate(readable) if readable else []
     wordings = {photo.photo: annotators.wording(photo.caption) for photo in batch if photo.caption}
     with archive.transaction():
@@ -97,7 +86,7 @@ def _set_aside(work: Work, photo: Revision) -> None:
 
 
 def _reconsidered(work: Work, annotators: "Annotators", words: set[str]) -> dict[str, Mapping[str, float]]:
-    """Only corrected words come or go. The others were chosen with the photo's caption and patches in view."""
+    """Only corrected words come or go. The others keep their regions, and their pages stay."""
     archive, revised = work.archive, dict[str, Mapping[str, float]]()
     once_corrected = (photo for photo, _, _ in annotations.standing(archive).corrections)
     photos = [*revisions.latest(archive, LATELY), *once_corrected]

@@ -1,19 +1,21 @@
 """The config's keyword method, fitted to the archive when it is first needed."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 
-from newsblaster.stages.annotation import is_readable
 from newsblaster.stages.work import Work
 from newsblaster.store import annotations, revisions
 from newsblaster.store.revisions import Revision
 from pipeline.annotate import captions, methods
 from pipeline.annotate.default.keyworder import MOST_CAPTIONS, Correction, Keyworder
+from pipeline.annotate.default.vocabulary import SYNONYMS, visible
 from pipeline.annotate.records import Annotation, Annotator, Wording
-from pipeline.encoders.vectors import Matrix
+from pipeline.encoders import Matrix
+from pipeline.errors import UnusableInputError
+from pipeline.pictures import open_picture
 
 # A classic method knows nothing until it is taught, and keeps no features from one run to the next.
 FEWEST_FOR_CLASSIC = 20
@@ -26,8 +28,15 @@ class Annotators:
         self._corrections = corrections
         self.wording = lru_cache(MOST_FOR_CLASSIC)(captions.wording)
 
+    def can_read(self, photo: Revision) -> bool:
+        try:
+            open_picture(self._archive.thumbnail(photo.file, "small"), 1)
+        except UnusableInputError:
+            return False
+        return True
+
     def annotate(self, photos: Sequence[Revision]) -> list[Annotation]:
-        paths = self._paths([photo.file for photo in photos])
+        paths = self._paths(photo.file for photo in photos)
         if self._classic is None:
             return list(self._default.annotate(paths, [self.wording(photo.caption) for photo in photos]))
         found = list(methods.annotations(self._classic, paths))
@@ -38,25 +47,43 @@ class Annotators:
         """Nothing under a classic method, which would have to look at each photo again."""
         if self._settings.is_classic or not (vectors := self._vectors(photos)):
             return {}
-        found = self._default.keywords(np.array(list(vectors.values())))
+        found = self._default.keywords(np.array(list(vectors.values())), self._wordings(vectors))
         return {photo: dict(keywords) for photo, keywords in zip(vectors, found, strict=True)}
+
+    def captioned_photos(self, most: int) -> dict[Path, Wording]:
+        """The latest, each with its caption's words for what can be seen, after the editor's corrections."""
+        archive, taught = self._archive, dict[Path, Wording]()
+        latest = revisions.of(archive, revisions.latest(archive, MOST_CAPTIONS))
+        photos = [photo for photo in latest if photo.caption][:most]
+        said = {word for photo in photos for word in self.wording(photo.caption).words}
+        allowed = {*SYNONYMS, *visible(sorted(said - SYNONYMS.keys()), self._work.encoders)}
+        for photo in photos:
+            wording = self.wording(photo.caption)
+            shows = {word: word in allowed for word in wording.words}
+            shows |= {
+                w: seen for (p, w), seen in self._corrections.items() if p == photo.photo and w in allowed
+            }
+            if (words := tuple(word for word in shows if shows[word])) and self.can_read(photo):
+                taught[archive.thumbnail(photo.file, "small")] = Wording(words, wording.relations)
+        return taught
 
     @cached_property
     def _default(self) -> Keyworder:
-        wordings = annotations.latest_wordings(self._archive, MOST_CAPTIONS)
-        captioned = self._vectors(wordings)
+        captioned = self._vectors(annotations.latest_captioned(self._archive, MOST_CAPTIONS))
         corrected = self._vectors({photo for photo, _ in self._corrections})
         corrections = [
-            Correction(corrected[photo], word, visible)
-            for (photo, word), visible in self._corrections.items()
+            Correction(corrected[photo], word, is_seen)
+            for (photo, word), is_seen in self._corrections.items()
             if photo in corrected
         ]
-        vectors = np.array(list(captioned.values()))
-        said = [wordings[photo] for photo in captioned]
-        options = (
-            {} if self._settings.is_classic else {k: float(v) for k, v in self._settings.options.items()}
+        options = {} if self._settings.is_classic else self._settings.options
+        return Keyworder(
+            self._work.encoders,
+            np.array(list(captioned.values())),
+            self._wordings(captioned),
+            corrections,
+            **{name: float(value) for name, value in options.items()},
         )
-        return Keyworder(self._work.encoders, vectors, said, corrections, **options)
 
     @cached_property
     def _classic(self) -> Annotator | None:
@@ -65,22 +92,15 @@ class Annotators:
         if not settings.is_classic:
             return None
         method = methods.build(settings.method, work.encoders, work.progress, settings.options)
-        latest = revisions.of(self._archive, revisions.latest(self._archive, MOST_CAPTIONS))
-        captioned = [photo for photo in latest if photo.caption][:MOST_FOR_CLASSIC]
-        taught = {p.file: w for p in captioned if (w := self._corrected(p)).words and is_readable(work, p)}
-        if len(taught) < FEWEST_FOR_CLASSIC:
-            return None
-        return method.fit(self._paths(taught), list(taught.values()))
-
-    def _corrected(self, photo: Revision) -> Wording:
-        wording = self.wording(photo.caption)
-        said = {word: visible for (item, word), visible in self._corrections.items() if item == photo.photo}
-        words = dict.fromkeys(wording.words, True) | said
-        return Wording(tuple(word for word, visible in words.items() if visible), wording.relations)
+        taught = self.captioned_photos(MOST_FOR_CLASSIC)
+        return method.fit(list(taught), list(taught.values())) if len(taught) >= FEWEST_FOR_CLASSIC else None
 
     def _vectors(self, photos: Collection[str]) -> dict[str, Matrix]:
         files = annotations.seen(self._archive, photos)
         return dict(zip(files, self._work.encoders.photos(self._paths(files.values())), strict=True))
 
-    def _paths(self, files: Collection[str]) -> list[Path]:
+    def _wordings(self, photos: Iterable[str]) -> list[Wording]:
+        return [annotations.wording_of(self._archive, photo) for photo in photos]
+
+    def _paths(self, files: Iterable[str]) -> list[Path]:
         return [self._archive.thumbnail(file, "small") for file in files]

@@ -49,7 +49,7 @@ def seen(archive: Archive, photos: Collection[str]) -> dict[str, str]:
     """The files of those that are annotated as they now look, by the present recipe. Newest first."""
     query = f"""SELECT photo, file FROM annotations CROSS JOIN photos USING (file)
         WHERE photo IN {GIVEN} AND photos.id = photo AND NOT placeholder
-            AND recipe = (SELECT recipe FROM annotator) ORDER BY annotations.id DESC"""
+            AND recipe = (SELECT recipe FROM annotator) ORDER BY +annotations.id DESC"""
     return dict(archive.db.execute(query, (as_array(photos),)))
 
 
@@ -90,16 +90,18 @@ def keywords_of(archive: Archive, photo: str) -> dict[str, float]:
     return dict(json.loads(archive.value("SELECT keywords FROM annotations WHERE photo = ?", photo) or "{}"))
 
 
-def latest_wordings(archive: Archive, count: int) -> dict[str, "Wording"]:
-    """By photo."""
+def latest_captioned(archive: Archive, count: int) -> list[str]:
+    return archive.column(
+        "SELECT photo FROM annotations WHERE wording NOTNULL ORDER BY id DESC LIMIT ?", count
+    )
+
+
+def wording_of(archive: Archive, photo: str) -> "Wording":
     from pipeline.annotate.records import Relation, Wording
 
-    query = "SELECT photo, wording FROM annotations WHERE wording NOTNULL ORDER BY id DESC LIMIT ?"
-    stored = {photo: json.loads(wording) for photo, wording in archive.db.execute(query, (count,))}
-    return {
-        photo: Wording(tuple(words), tuple(Relation(*relation) for relation in relations))
-        for photo, (words, relations) in stored.items()
-    }
+    stored = archive.value("SELECT wording FROM annotations WHERE photo = ?", photo)
+    words, relations = json.loads(stored) if stored else ((), ())
+    return Wording(tuple(words), tuple(Relation(*relation) for relation in relations))
 
 
 def regions_of(archive: Archive, photo: str) -> Regions:

@@ -17,7 +17,8 @@ def stories_without_photos(archive: Archive, edition: str) -> dict[int, str]:
     """Those that an edition has told, each with its headline and the first sentence of its summary."""
     query = """SELECT id, title || '. ' || coalesce(json_extract(summary, '$[0].text'), '') FROM told_stories
         WHERE edition = ? AND NOT EXISTS (
-            SELECT 1 FROM articles CROSS JOIN appearances ON article = articles.id WHERE story = told_stories.id
+            SELECT 1 FROM articles CROSS JOIN appearances ON article = articles.id
+            WHERE story = told_stories.id
         )"""
     return dict(archive.db.execute(query, (edition,)))
 

@@ -11,7 +11,9 @@ class Finder {
     for (const field of form.querySelectorAll("[name]")) field.value = address.get(field.name) ?? "";
     form.querySelector("details").open = this.filters.length > 0;
     const like = address.get("like");
-    if (/^p[0-9a-f]+$/.test(like)) this.setExample({ like }, `pictures/${like.slice(1, 3)}/${like}-small.webp`);
+    if (this.isServed && /^p[0-9a-f]+$/.test(like)) {
+      this.setExample({ like }, `pictures/${like.slice(1, 3)}/${like}-small.webp`);
+    }
 
     form.addEventListener("submit", (event) => event.preventDefault());
     form.addEventListener("change", async ({ target }) => {
@@ -30,7 +32,7 @@ class Finder {
   }
 
   get filters() {
-    return [...new FormData(this.form)].filter(([, value]) => value);
+    return this.isServed ? [...new FormData(this.form)].filter(([, value]) => value) : [];
   }
 
   setExample(example, picture) {

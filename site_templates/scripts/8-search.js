@@ -53,7 +53,7 @@ whenPresent("form.search", (form) => {
   async function show(words, turn) {
     const [stories, captioned, { fitting = [], closest = [], error }] = await Promise.all([
       withWords("story", words),
-      withWords("photo", finder.isServed && finder.filters.length ? "" : words),
+      withWords("photo", finder.filters.length ? "" : words),
       finder.ask(words),
     ]);
     const photos = fitting.length + captioned.length ? [...fitting, ...captioned] : closest;
@@ -63,9 +63,9 @@ whenPresent("form.search", (form) => {
     if (error) return error;
     if (!words && !finder.example) return "";
     if (!stories.length && !photos.length) return words ? `Nothing was found for “${words}”.` : "No photo was found.";
-    if (photos === closest && closest.length) return `${words ? `${told}. ` : ""}No photo fits well; these come closest.`;
-    if (!words) return "The most alike come first.";
-    return `${told} and ${fitting.length ? "the photos that fit best" : counted(photos.length, "photo")}`;
+    if (!closest.length) return `${told} and ${counted(photos.length, "photo")}`;
+    const ranked = photos === closest ? "No photo fits well; these come closest." : "The photos that fit best come first.";
+    return stories.length ? `${ranked} Below them: ${told}.` : ranked;
   }
 
   async function search(again = false) {

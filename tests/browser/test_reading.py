@@ -39,7 +39,15 @@ def test_every_kind_of_page_fits_and_passes_axe(new_page, site, built_demo, opti
         assert not [(page.url, found["id"], found["nodes"][0]["html"]) for found in violations]
         assert not page.evaluate(SCROLLS_SIDEWAYS), page.url
 
-    for path in "", "sections/us.html", "story/1.html", f"photo/{photo}.html", "photos/event/politics/":
+    paths = (
+        "",
+        "sections/us.html",
+        "story/1.html",
+        f"photo/{photo}.html",
+        "themes.html",
+        "photos/keywords.html",
+    )
+    for path in *paths, "photos/event/politics/":
         page.goto(f"{site}/{path}")
         check()
     page.locator(".tile > a").first.click()

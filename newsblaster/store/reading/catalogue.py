@@ -54,7 +54,8 @@ def places(ledger: Ledger, listing: str, after: str, through: str) -> list[str]:
 
 def tiles(ledger: Ledger, listing: str, after: str, through: str, most: int = -1) -> list[Tile]:
     """Newest or surest first."""
-    query = """SELECT tiles.place, picture, listings, ranks FROM placements AS at CROSS JOIN tiles USING (photo)
+    query = """SELECT tiles.place, picture, listings, ranks
+        FROM placements AS at CROSS JOIN tiles USING (photo)
         WHERE listing = ? AND at.place > ? AND at.place <= ? ORDER BY at.place DESC LIMIT ?"""
     return [_tile(*row) for row in ledger.db.execute(query, (listing, after, through, most))]
 

@@ -30,7 +30,9 @@ CREATE TABLE IF NOT EXISTS mentions (
 CREATE INDEX IF NOT EXISTS mentions_by_item ON mentions (item);
 CREATE TABLE IF NOT EXISTS digests (name TEXT PRIMARY KEY, digest BLOB) WITHOUT ROWID;
 
-CREATE TABLE IF NOT EXISTS tiles (photo TEXT PRIMARY KEY, place TEXT, picture TEXT, listings TEXT, ranks TEXT);
+CREATE TABLE IF NOT EXISTS tiles (
+    photo TEXT PRIMARY KEY, place TEXT, picture TEXT, listings TEXT, ranks TEXT
+);
 CREATE TABLE IF NOT EXISTS placements (
     listing TEXT, place TEXT, photo TEXT, PRIMARY KEY (listing, place)
 ) WITHOUT ROWID;

@@ -1,0 +1,112 @@
+"""Keywords, their corrections, themes and file photos on the site."""
+
+import numpy as np
+import pytest
+
+from newsblaster import labelling
+from newsblaster.errors import InputError
+from newsblaster.files.rows import read_rows
+from newsblaster.site import listings, paths
+from newsblaster.store import annotations, keywords, labels, revisions, selections
+from pipeline.annotate.records import Annotation, Keyword, NamedRegions, Relation
+from tests.newsblaster.site.reader import faults, page, text, tiles
+
+SMOKE_OVER_BOAT = NamedRegions(
+    np.array([[0, 0], [2, 1]], np.uint8), ("smoke", "boat", None), (Relation("smoke", "above", "boat"),)
+)
+
+
+def annotated(room, **confidences):
+    room.story(shows=[photo := room.photo()])
+    found = [Keyword(word.replace("_", " "), confidence) for word, confidence in confidences.items()]
+    annotations.save(room.archive, *revisions.of(room.archive, [photo]), Annotation(found, SMOKE_OVER_BOAT))
+    return photo
+
+
+def named(room, photo):
+    return [
+        link.text for link in page(room.output, paths.photo(photo)).xpath("//ul[@class='chips named']//a")
+    ]
+
+
+def test_a_keywords_pages_run_from_the_surest_and_go_with_its_last_photo(room, monkeypatch):
+    monkeypatch.setattr(listings, "PAGE", 2)
+    sureness = {annotated(room, fire_engine=confidence): confidence for confidence in (0.7, 1, 0.6, 0.9, 0.8)}
+    room.night()
+    found, path = [], paths.grid("by-keyword/fire_engine")
+    while path:
+        found.append(tiles(room.output, path))
+        path = "".join(page(room.output, path).xpath("//a[@rel='next']/@href")).replace("../", "")
+    assert len(found) > 1
+    assert [photo for shown in found for photo in shown] == sorted(sureness, key=sureness.get, reverse=True)
+    assert "fire engine 5" in text(room.output, paths.KEYWORDS)
+
+    for photo in sureness:
+        room.label(photo, keywords.WRONG, "fire engine")
+        room.publish()
+        assert not faults(room.output)
+    assert not (room.output / "photos/by-keyword").exists()
+
+
+def test_a_correction_counts_only_while_it_is_accepted(room):
+    archive, tasks, photo = room.archive, room.config.tasks, annotated(room, smoke=0.9, boat=0.8)
+    wrong = labels.suggest(archive, *labelling.check(archive, tasks, photo, "Wrong keyword", "Boats"))
+    missing = labels.suggest(archive, *labelling.check(archive, tasks, photo, keywords.MISSING, " FLAGS "))
+    room.night()
+    assert named(room, photo) == ["smoke", "boat"]
+    assert "Smoke above boat" in text(room.output, paths.photo(photo))
+    assert page(room.output, paths.photo(photo)).xpath("//path[@class='spot-1']/@d") == ["M1 1H5V5H1z"]
+
+    labelling.decide(archive, tasks, [wrong, missing], "accepted")
+    room.publish()
+    assert named(room, photo) == ["flag", "smoke"]
+    assert "above" not in text(room.output, paths.photo(photo))
+    labelling.undo(archive, tasks, labels.span_of(archive, [wrong, missing]))
+    room.publish()
+    assert named(room, photo) == ["smoke", "boat"]
+
+
+@pytest.mark.parametrize("typed", ["", "../up", "<b>x</b>", "=1+1", "a_b", "x" * 41, "a b c d e", "a\0b"])
+def test_only_plain_words_are_keywords(room, typed):
+    with pytest.raises(InputError, match="is not a keyword"):
+        labelling.check(room.archive, room.config.tasks, room.photo(), keywords.MISSING, typed)
+
+
+def test_corrections_are_imported_once_and_never_against_each_other(room, tmp_path):
+    def imported(*rows):
+        (file := tmp_path / "labels.csv").write_text("\n".join(["item,task,label", *rows]))
+        claims = labelling.claims_in(
+            room.archive, room.config.tasks, read_rows(file, "item", "task", "label")
+        )
+        return len(labelling.assert_labels(room.archive, room.config.tasks, claims))
+
+    photo = annotated(room, smoke=0.9)
+    rows = [f"{photo},missing-keyword,flag", f"{photo},missing-keyword,dog", f"{photo},wrong-keyword,smoke"]
+    assert (imported(*rows), imported(*rows)) == (3, 0)
+    with pytest.raises(InputError, match="Keep one"):
+        imported(*rows, f"{photo},wrong-keyword,dog")
+
+
+def test_file_photos_are_dated_set_apart_and_give_way_to_a_storys_own(room):
+    old = annotated(room)
+    room.night(days_on=9)
+    selections.set_file_photos(room.archive, story := room.story(title="Levee holds"), [old])
+    room.night()
+    assert "File photo, Mar 1, 2024" in text(room.output, paths.story(story), "//aside")
+    assert not page(room.output, paths.story(story)).xpath("//img[not(ancestor::aside)]")
+    assert all(old not in (room.output / path).read_text() for path in (paths.FRONT, "edition.json"))
+
+    room.tell(room.report(story, shows=[room.photo()]))
+    room.night()
+    assert old not in (room.output / paths.story(story)).read_text()
+
+
+def test_an_edition_keeps_its_themes(room):
+    photo, day = annotated(room), room.today
+    selections.set_themes(room.archive, day, [selections.Theme("Boats", [photo])])
+    room.night()
+    assert "Boats" in text(room.output, paths.THEMES)
+    room.story()
+    room.night()
+    assert "no themes" in text(room.output, paths.THEMES)
+    assert "Boats" in text(room.output, paths.edition(day) + paths.THEMES)
