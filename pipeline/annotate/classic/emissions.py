@@ -83,7 +83,7 @@ class Tally:
         if self._blobs:
             return Emissions(shares(self._words), np.log(shares(self._regions)))
         gaussians = Gaussians.estimate(self._regions, LEAST_VARIANCE)
-        return Emissions(shares(self._words), SHARPNESS * gaussians.coefficients().T)
+        return Emissions(shares(self._words), gaussians.coefficients(SHARPNESS).T)
 
 
 def mixed(likelihoods: Table, levels: Table, weights: Table) -> tuple[Table, Table, Table]:

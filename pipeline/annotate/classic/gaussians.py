@@ -22,7 +22,8 @@ class Gaussians(NamedTuple):
         means, squares = np.hsplit(sums[:, 1:] / (sums[:, :1] + np.float32(TINY)), 2)
         return cls(means, np.maximum(squares - means**2, least_variance))
 
-    def coefficients(self) -> Table:
-        """`moments(points) @ coefficients()` are the log densities, less a constant."""
-        constants = -(self.means**2 / self.variances + np.log(self.variances)).sum(axis=1) / 2
-        return np.vstack([constants, (self.means / self.variances).T, -0.5 / self.variances.T])
+    def coefficients(self, powers: Table | float) -> Table:
+        """`moments` times these are log densities, less a constant, with each feature's raised to a power."""
+        precisions = powers / self.variances
+        constants = -(self.means**2 * precisions + powers * np.log(self.variances)).sum(axis=1) / 2
+        return np.vstack([constants, (self.means * precisions).T, -0.5 * precisions.T])

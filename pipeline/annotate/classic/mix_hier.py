@@ -3,8 +3,11 @@
 Each photo is a Gaussian mixture of its DCT windows, and hierarchical EM (Vasconcelos, 2001) reduces the
 mixtures of a word's photos to one. In its E step each of a photo's components stands for `VIRTUAL` windows,
 and is shared among the word's components by its expected log density under them. Covariances are diagonal.
-A photo counts as `evidence` independent windows. Each window is named by the best of its photo's five words,
-after smoothing over its neighbours.
+
+Three things are not in the slides. Each DCT frequency counts for less than a mean colour does. A little of
+each word's density is the whole vocabulary's, so that one strange window cannot rule a rare word out. And a
+photo counts as `evidence` independent windows. A window is named by the best of its photo's five words, after
+smoothing over its neighbours.
 """
 
 from collections.abc import Iterator, Sequence
@@ -24,12 +27,17 @@ from pipeline.annotate.classic.regions import Regions, standard_picture
 from pipeline.annotate.classic.scaling import Kind
 from pipeline.annotate.classic.tables import Table, from_logs, shares
 from pipeline.annotate.records import NamedRegions, Wording
-from pipeline.features.dct import dct_windows
+from pipeline.features.dct import KEPT, dct_windows
 
 STEP = 4  # pixels between windows
 ROUNDS = 10
-VIRTUAL = 1.0
-LEAST_VARIANCE = {"classic": 1e-5, "siglip": 2e-3}
+VIRTUAL = 5
+LEAST_VARIANCE = {"classic": 1e-4, "siglip": 2e-3}
+POWERS: dict[str, Table | float] = {
+    "classic": np.tile(np.array([1] + [0.3] * (KEPT - 1), np.float32), 3),
+    "siglip": 0.3,
+}
+BACKGROUND = 0.03
 MOST_WINDOWS = 400  # of a photo to annotate
 NAMES = 5
 
@@ -40,7 +48,7 @@ Mixture = tuple[Table, Gaussians]
 class MixHier(Method):
     photo_components: Annotated[int, Field(ge=1, le=64)] = 8
     word_components: Annotated[int, Field(ge=1, le=256)] = 64
-    evidence: Annotated[PositiveFloat, Field(le=1000)] = 2
+    evidence: Annotated[PositiveFloat, Field(le=1000)] = 8
 
     def _kind(self) -> Kind:
         return "siglip" if self.features == "siglip" else "dct"
@@ -52,23 +60,27 @@ class MixHier(Method):
             yield Regions(np.arange(len(rows)).reshape(cells.shape[:2]), rows, rows)
 
     def _fit(self, photos: Iterator[Regions], said: Table, wordings: list[Wording]) -> None:
-        floor = LEAST_VARIANCE[self.features]
+        floor, powers = LEAST_VARIANCE[self.features], POWERS[self.features]
 
         def of_photo(photo: Regions) -> Mixture:
             evenly = np.ones(len(photo.vectors), np.float32)
-            return reduce(moments(photo.vectors), evenly, self.photo_components, floor)[0]
+            return reduce(moments(photo.vectors), evenly, self.photo_components, floor, powers)[0]
 
         def of_word(column: Table) -> tuple[Mixture, list[float]]:
             parts = [mixtures[n] for n in np.flatnonzero(column)]
             weights = np.concatenate([weights for weights, _ in parts])
             return reduce(
-                np.vstack([moments(*part) for _, part in parts]), weights, self.word_components, floor
+                np.vstack([moments(*part) for _, part in parts]),
+                weights,
+                self.word_components,
+                floor,
+                VIRTUAL * powers,
             )
 
         mixtures = self._each(of_photo, photos, len(said), "Modelling photos")
         words = self._each(of_word, said.T, said.shape[1], "Learning words")
         self.likelihoods_ = [history for _, history in words]
-        self._coefficients = np.stack([_coefficients(mixture) for mixture, _ in words], axis=2)
+        self._coefficients = np.stack([_coefficients(mixture, powers) for mixture, _ in words], axis=2)
         self._log_priors = np.log(shares(said.sum(axis=0)))
 
     def _log_densities(self, photo: Regions) -> Table:
@@ -79,7 +91,8 @@ class MixHier(Method):
         flat = self._coefficients.reshape(terms, -1)
         bands = (band.reshape(-1, terms) for band in np.array_split(windows, 4))  # to stay in the CPU's cache
         logs = np.vstack([from_logs((band @ flat).reshape(len(band), *shape), axis=1)[1] for band in bands])
-        return logs.reshape(*windows.shape[:2], -1)
+        background = from_logs(logs + self._log_priors)[1][:, None] + np.log(BACKGROUND)
+        return np.asarray(np.logaddexp(logs, background).reshape(*windows.shape[:2], -1))
 
     def _posterior(self, densities: Table) -> Table:
         return from_logs(self.evidence * densities.mean(axis=(0, 1)) + self._log_priors)[0]
@@ -96,7 +109,9 @@ class MixHier(Method):
         return NamedRegions(mask.astype(np.uint8), tuple(self.words_[names].tolist()))
 
 
-def reduce(parts: Table, weights: Table, count: int, least_variance: float) -> tuple[Mixture, list[float]]:
+def reduce(
+    parts: Table, weights: Table, count: int, least_variance: float, powers: Table | float
+) -> tuple[Mixture, list[float]]:
     """A mixture fitted to the `moments` of Gaussians, and EM's log-likelihoods. Of points, it is plain EM."""
 
     def estimate(responsibilities: Table) -> Mixture:
@@ -104,7 +119,7 @@ def reduce(parts: Table, weights: Table, count: int, least_variance: float) -> t
         return shares(sums[:, 0]), Gaussians.estimate(sums, least_variance)
 
     def step(mixture: Mixture) -> tuple[float, Mixture]:
-        logs = VIRTUAL * (mixture[1].coefficients().T @ parts.T) + np.log(mixture[0])[:, None]
+        logs = mixture[1].coefficients(powers).T @ parts.T + np.log(mixture[0])[:, None]
         responsibilities, likelihoods = from_logs(logs, axis=0)
         return float(likelihoods @ weights), estimate(responsibilities)
 
@@ -114,8 +129,8 @@ def reduce(parts: Table, weights: Table, count: int, least_variance: float) -> t
     return climb(estimate(np.eye(count, dtype=np.float32)[:, nearest]), step, ROUNDS)
 
 
-def _coefficients(mixture: Mixture) -> Table:
+def _coefficients(mixture: Mixture, powers: Table | float) -> Table:
     weights, gaussians = mixture
-    coefficients = gaussians.coefficients()
+    coefficients = gaussians.coefficients(powers)
     coefficients[0] += np.where(weights > 1e-9, np.log(weights), -1e9)
     return coefficients

@@ -66,7 +66,7 @@ def test_photos_of_one_scene_share_a_cluster(name, options, tmp_path):
 def test_hierarchical_em_finds_the_gaussians_behind_many():
     random = np.random.default_rng(0)
     means = np.repeat([[-2.0], [2.0]], [300, 100], axis=0) + random.normal(0, 0.6, (400, 1))
-    (weights, found), history = reduce(moments(means, 0.25), np.ones(400), 2, least_variance=1e-3)
+    (weights, found), history = reduce(moments(means, 0.25), np.ones(400), 2, least_variance=1e-3, powers=1)
     order = found.means[:, 0].argsort()
     assert never_falls(history)
     assert weights[order] == pytest.approx([0.75, 0.25], abs=0.02)
