@@ -18,6 +18,11 @@ WEAKEST_RIVAL = 0.3  # so that a lone article does not settle for whatever is ne
 COPY = 0.9  # a syndicated copy is no rival
 UNEVEN = 0.15  # the allowance for a headline, which cannot match all that a full article says
 
+# On a quiet topic the closest rivals are the article's own story. A far neighbour shows how quiet it is.
+CROWD = 8  # that neighbour's rank
+CONTRAST = 3  # the multiple of its likeness that is enough
+QUIET_CEILING = 0.35
+
 # For a full article and for a bare headline:
 CEILING = 0.52, 0.3  # likeness that is always enough, or a big story's articles would be each other's rivals
 RELIEF = 0.2, 0.8  # how far the bar falls as a group grows, since a story told many ways is less uniform
@@ -26,14 +31,17 @@ HALF_RELIEF_AT = 16  # articles beyond the first two
 
 def set_demands(articles: Sequence[Group], pairs: Iterable[Pair]) -> None:
     offers: defaultdict[Group, list[float]] = defaultdict(lambda: [WEAKEST_RIVAL] * RIVALS)
+    crowds: defaultdict[Group, list[float]] = defaultdict(lambda: [0.0] * CROWD)
     for first, second in pairs:
-        if WEAKEST_RIVAL < (likeness := first.likeness(second)) < COPY:
-            offer = likeness * first.plausibility(second)
-            offers[first].append(offer)
-            offers[second].append(offer)
+        likeness = first.likeness(second)
+        for article in first, second:
+            crowds[article].append(likeness)
+            if WEAKEST_RIVAL < likeness < COPY:
+                offers[article].append(likeness * first.plausibility(second))
     for article in articles:
         margin = MARGIN * fmean(nlargest(RIVALS, offers[article]))
-        article.demands = min(margin, _between(*CEILING, article.sparseness))
+        clear_of_crowd = max(CONTRAST * nlargest(CROWD, crowds[article])[-1], QUIET_CEILING)
+        article.demands = min(margin, clear_of_crowd, _between(*CEILING, article.sparseness))
 
 
 def bar(first: Group, second: Group) -> float:

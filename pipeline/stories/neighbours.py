@@ -1,8 +1,9 @@
 """Which groups are worth comparing. An inverted index with short lists keeps the work linear."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from heapq import nlargest
+from itertools import chain
 
 from pipeline.stories.groups import Group, Pair
 
@@ -13,7 +14,8 @@ NEIGHBOURS = 12
 
 def likely_pairs(groups: Sequence[Group]) -> list[Pair]:
     """Each group with the few that share most of its heaviest marks; each pair once."""
-    keys = [_keys(group) for group in groups]
+    users = Counter(chain.from_iterable(group.marks for group in groups))
+    keys = [_keys(group, users) for group in groups]
     postings: defaultdict[str, list[tuple[float, int]]] = defaultdict(list)
     for index, weights in enumerate(keys):
         for mark, weight in weights:
@@ -28,8 +30,10 @@ def likely_pairs(groups: Sequence[Group]) -> list[Pair]:
     return [(groups[first], groups[second]) for first, second in sorted(pairs)]
 
 
-def _keys(group: Group) -> list[tuple[str, float]]:
-    heaviest = sorted(group.marks, key=group.marks.__getitem__, reverse=True)[:KEYS]
+def _keys(group: Group, users: Counter[str]) -> list[tuple[str, float]]:
+    """A mark that no other group has leads nowhere, and on a small night the heaviest are mostly such."""
+    shared = [mark for mark in group.marks if users[mark] > 1]
+    heaviest = sorted(shared, key=group.marks.__getitem__, reverse=True)[:KEYS]
     return [(mark, group.marks[mark] / len(group)) for mark in heaviest]
 
 

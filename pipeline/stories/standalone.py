@@ -17,6 +17,7 @@ _REFERS_BACK = re.compile(
       |Likewise|Additionally|Later|Otherwise|One\ is|At\ first|At\ the\ (?:same\ )?time|Even\ so|Since\ then
       |For\ (?:example|instance)|The\ (?:latter|other|same)
       |(?:In\ (?:addition|response|fact|other\ words|contrast|turn)|As\ a\ result)(?=,))\b(?!-)
+    | ^[^,]{0,40}\ (?:for|of|in|to|on|with|at)\ (?:that|these|such)\ [a-z]
     | ^[^,]{0,30},\ (?:however|though|meanwhile|too|they|it|this|that)\b
     | \b(?:he|she|they|it|the\ (?:people|person|sources?|officials?|statement|letter))
       \ (?:said|says?|added|wrote|reads?|continued)\W*$""",

@@ -7,6 +7,7 @@ from math import fsum
 from statistics import mode
 
 from pipeline.stories.candidates import Candidate, candidates, ideas, worth_of_ideas
+from pipeline.stories.developments import developments, with_details
 from pipeline.stories.headlines import bare_headline, most_central
 from pipeline.stories.languages import language_of
 from pipeline.stories.records import Document, Sentence
@@ -39,8 +40,13 @@ def summarize(
         if languages[article] == language
     }
     known = frozenset(idea for sentence in already_told for idea in ideas(terms(sentence, language)))
-    draft = _Draft(documents, worth_of_ideas(documents, reports, language), words, known)
-    draft.fill([candidate for report in reports.values() for candidate in report if candidate.stands_alone])
+    pool = [candidate for report in reports.values() for candidate in report if candidate.stands_alone]
+    news: set[Candidate] = set()
+    if already_told:
+        news = developments(pool, documents, known, language)
+        pool = with_details(news, pool)
+    draft = _Draft(documents, worth_of_ideas(documents, reports, language), words, known, news)
+    draft.fill(pool)
     if draft.chosen or already_told:
         return draft.in_reading_order()
     article = most_central(documents)
@@ -53,17 +59,17 @@ class _Draft:
     documents: Sequence[Document]
     worth: dict[str, float]
     words_left: int
-    known: frozenset[str]  # the ideas of the last edition
-    told: set[str] = field(default_factory=set)  # and of this one, so far
+    known: frozenset[str]  # the ideas of earlier editions
+    news: set[Candidate]  # which may use them again, since a development must name what it is about
+    told: set[str] = field(default_factory=set)  # the ideas of this edition, so far
     quoted: Counter[int] = field(default_factory=Counter)  # characters, by article
     chosen: list[Candidate] = field(default_factory=list)
 
     def fill(self, pool: list[Candidate]) -> None:
-        least = FILLER * max((self._merit(c, frozenset()) for c in pool if self._fits(c)), default=0)
+        least = FILLER * max(map(self._merit, filter(self._fits, pool)), default=0)
         while pool := [c for c in pool if self._fits(c) and not self._repeats(c)]:
-            told = self.known | self.told
-            best = max(pool, key=lambda candidate: self._merit(candidate, told))
-            if self._merit(best, told) <= least:
+            best = max(pool, key=self._merit)
+            if self._merit(best) <= least:
                 return
             self.chosen.append(best)
             self.told |= best.ideas
@@ -85,18 +91,18 @@ class _Draft:
         allowed = limit is None or self.quoted[candidate.article] + len(candidate.text) <= limit
         return allowed and candidate.length <= self.words_left
 
-    def _repeats(self, candidate: Candidate) -> bool:
-        is_lead = candidate.position == 0
-        untold = candidate.terms - self.told
-        # A lead with a new figure, such as a toll that has risen, is news even in yesterday's words.
-        if not (is_lead and any(map(str.isdigit, untold - self.known))):
-            untold -= self.known
-        return self._total(untold) <= (1 - (RETELLING if is_lead else REPEAT)) * self._total(candidate.terms)
+    def _untold(self, candidate: Candidate, some_ideas: frozenset[str]) -> float:
+        untold = some_ideas - self.told
+        return self._total(untold if candidate in self.news else untold - self.known)
 
-    def _merit(self, candidate: Candidate, told: frozenset[str]) -> float:
-        clarity = 1 if candidate.presumes <= told else STRANGER
+    def _repeats(self, candidate: Candidate) -> bool:
+        share = RETELLING if candidate.position == 0 else REPEAT
+        return self._untold(candidate, candidate.terms) <= (1 - share) * self._total(candidate.terms)
+
+    def _merit(self, candidate: Candidate) -> float:
+        clarity = STRANGER if candidate.presumes - self.told - self.known else 1
         cost: float = max(candidate.length, CURT) ** BREVITY * (1 + candidate.position) ** LEAD_BIAS
-        return self._total(candidate.ideas - told) * clarity / cost
+        return self._untold(candidate, candidate.ideas) * clarity / cost
 
     def _total(self, some_ideas: Iterable[str]) -> float:
         return fsum(self.worth.get(idea, 0) for idea in some_ideas)

@@ -63,6 +63,7 @@ def test_a_dateline_is_left_behind(dateline):
         "Read more: Skarvik ferry had failed two inspections.",
         "Every passenger on the ferry is safe and well.\n\n— Coast Guard (@guard) March 10, 2026",
         "Skarvik Harbor Master Ingrid Solheim.",
+        "The bill for that repair went to the harbor board at Skarvik.",
         "He blamed the fog for the ferry's wrong turn.",
         "On Tuesday, she blamed the fog for the ferry's wrong turn.",
         "But the ferry had passed an inspection in May.",
@@ -108,6 +109,19 @@ def test_whats_new_leaves_out_what_was_told():
     news = "Police arrested the captain on Wednesday on suspicion of negligence."
     update = report("Wire", "Ferry captain arrested", LEAD, news)
     assert texts([update], already_told=texts(FERRY)) == [news]
+
+
+def test_a_development_is_news_though_it_names_all_that_was_told():
+    news = "Tugs refloated the passenger ferry that ran aground off Skarvik in fog and towed it to port."
+    background = "Two earlier groundings on the route led to calls for a new lighthouse."
+    update = report("Wire", "Skarvik ferry refloated", news, background)
+    assert texts([update], already_told=[LEAD])[0] == news
+
+
+def test_background_alone_is_no_news():
+    background = "Shipyards in the south built the vessel in 1998 and lengthened it ten years later."
+    retelling = report("Wire", "Ferry aground off Skarvik", LEAD, background)
+    assert texts([retelling], already_told=[LEAD]) == []
 
 
 def test_whats_new_may_be_empty():

@@ -1,17 +1,38 @@
 import subprocess
 import sys
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
+from newsblaster.demo.content import load_articles
 from pipeline.stories import Clustering, Document, cluster
-from tests.pipeline.stories.news import CHESS, CHINESE, FERRY, GERMAN, RATES, RUSSIAN, later, placed, report
+from tests.pipeline.stories.news import (
+    CHESS,
+    CHINESE,
+    FERRY,
+    GERMAN,
+    NOON,
+    RATES,
+    RUSSIAN,
+    later,
+    placed,
+    report,
+)
 
 
 @pytest.mark.parametrize("blank", [{}, {"published": None}, {"source": ""}])
 def test_reports_of_one_event_make_one_story(encoders, blank):
     documents = [replace(document, **blank) for document in [*FERRY, CHESS, *RATES]]
     assert cluster(documents, encoders, next_id=7) == Clustering([7, 7, 7, 8, 9, 9])
+
+
+def test_a_small_nights_stories_stay_whole_though_told_in_different_words(encoders):
+    articles = load_articles()
+    documents = [Document(a.title, a.text, NOON - timedelta(hours=a.hours_ago), a.outlet) for a in articles]
+    found = cluster(documents, encoders).stories
+    true = [article.story for article in articles]
+    assert len(set(zip(true, found, strict=True))) == len(set(true)) == len(set(found))
 
 
 def test_no_document_or_one(encoders):
@@ -70,9 +91,7 @@ def test_many_copies_of_a_wire_report_stay_with_the_other_reports(encoders):
 
 
 def test_a_shared_photo_tips_a_close_call_but_no_more(encoders):
-    aside = report(
-        "Wire", "Island crossings halted", "Travellers were stranded at the harbor by the accident."
-    )
+    aside = report("Wire", "Travellers stranded at harbor", "Crossings were halted by the accident.")
     assert cluster([FERRY[1], aside, CHESS], encoders).stories == [1, 2, 3]
     pictured = [replace(document, photos=frozenset({"wreck"})) for document in (FERRY[1], aside, CHESS)]
     assert cluster(pictured, encoders).stories == [1, 1, 2]
