@@ -1,7 +1,9 @@
 """Extracts articles from saved pages and from addresses."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -51,7 +53,7 @@ def _wanted(given: str) -> Iterator[Wanted]:
             page for page in path.rglob("*") if page.suffix.lower() in PAGE_SUFFIXES and page.is_file()
         )
         yield from (Wanted(str(page), "", page) for page in pages)
-    elif path.suffix.lower() in PAGE_SUFFIXES:
+    elif path.suffix.lower() in PAGE_SUFFIXES or _opens_with_a_tag(path):
         if not path.is_file():
             raise InputError(f"There is no file {path}.")
         yield Wanted(given, "", path)
@@ -61,6 +63,15 @@ def _wanted(given: str) -> Iterator[Wanted]:
             if not saved and not url:
                 raise row.error("this row has neither a path nor a url.")
             yield Wanted(row.id, url, path.parent / saved if saved else None)
+
+
+def _opens_with_a_tag(path: Path) -> bool:
+    """A saved page may be called anything, such as story.php."""
+    if not path.is_file():
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(1000).removeprefix(BOM_UTF8).lstrip().startswith(b"<")
+    return False
 
 
 def _fetch(urls: Sequence[str]) -> dict[str, Page]:

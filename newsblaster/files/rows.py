@@ -17,6 +17,8 @@ from newsblaster.names import as_id
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 30  # lines, for a title and notes above it
 LONGEST_CELL = 10**7
+FENCE = re.compile(r"\A```\w*|^```(?=\s*\Z)", re.MULTILINE)  # around a table pasted from Markdown
+UNIT = re.compile(r"[-–—]*|[(\[][^()\[\]]{1,12}[)\]]")  # what a row of units has under a column
 BLANK = re.compile(r"[\s,]*")
 
 
@@ -58,7 +60,7 @@ class Row:
 
 def read_rows(file: Path, *required: str | tuple[str, ...]) -> list[Row]:
     """A required field may be a tuple of alternatives. It must be in the file, but may be empty in a row."""
-    text = read_text(file)
+    text = FENCE.sub("", read_text(file))
     if not text.strip():
         return []
     wanted = [(names,) if isinstance(names, str) else names for names in required]
@@ -103,7 +105,8 @@ def _csv_rows(file: Path, text: str, wanted: list[tuple[str, ...]]) -> Iterator[
                     line,
                     f"there are more cells than columns. Put quotes round text with {separator!r}.",
                 )
-            if any(cell.strip() for cell in cells) and [as_id(cell) for cell in cells] != header:
+            is_units = line == above + 1 and all(UNIT.fullmatch(cell.strip()) for cell in cells)
+            if any(cell.strip() for cell in cells) and not is_units and list(map(as_id, cells)) != header:
                 yield Row(file, line, dict(zip(header, map(str.strip, cells), strict=False)))
             line = above + reader.line_num + 1
     except csv.Error as error:

@@ -9,7 +9,10 @@ from hypothesis import strategies as st
 
 from newsblaster.errors import InputError
 from newsblaster.files.dates import dates_in
+from newsblaster.files.extraction import extract_all
 from newsblaster.files.rows import read_rows
+from pipeline.progress import silent
+from tests.crawler.extract.pages import TITLE, article
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 
@@ -35,6 +38,9 @@ def read(tmp_path_factory):
         'Title, ID\r"Café, shut", 1\rOpen, 2\r',
         "sep=;\nHeadlines, by title;\n;\nid;title;\n1;Café, shut;\n;;\n2;Open;\n".encode("windows-1252"),
         "id\ttitle\r\n1\tCafé, shut\r\nid\ttitle\r\n2\tOpen\r\n".encode("utf-16"),
+        '```csv\nid,title\n1,"Café, shut"\n2,Open\n```\n',
+        '```json\r\n{"id": "1", "title": "Café, shut"}\r\n{"id": "2", "title": "Open"}\r\n```\r\n',
+        'id,title,length\n-,,(words)\n1,"Café, shut",2\n2,Open,1\n',
     ],
 )
 def test_files_as_people_save_them(read, content):
@@ -106,3 +112,8 @@ def test_dates_in_any_one_spelling(read, cells):
 def test_a_doubtful_date_is_not_guessed(read, cell, message):
     with pytest.raises(InputError, match=f"line 2: .*{message}"):
         dates_in(read(f"published\n{cell}", "published"), "published")
+
+
+def test_a_saved_page_is_not_taken_for_rows_whatever_its_name(tmp_path):
+    (saved := tmp_path / "story.php").write_text(article(), "utf-8-sig")
+    assert [row["title"] for row in extract_all([str(saved)], silent)] == [TITLE]
