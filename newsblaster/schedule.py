@@ -11,7 +11,7 @@ from datetime import UTC, datetime, timedelta
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from newsblaster.config import Config
-from newsblaster.config.schema import ScheduleSettings
+from newsblaster.config.settings import ScheduleSettings
 from newsblaster.store import runs
 from newsblaster.store.archive import open_archive
 

@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from filelock import FileLock
 
 from newsblaster.config import load_config
 from newsblaster.store.archive import open_archive
@@ -20,10 +21,14 @@ def empty(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def built_demo(tmp_path_factory):
+def built_demo(tmp_path_factory, worker_id):
     """The demo after both its days, shared by all tests: only for reading."""
-    folder = tmp_path_factory.mktemp("demo")
-    Installation(folder).call("demo", "--no-serve")
+    folder = tmp_path_factory.getbasetemp()
+    folder = folder if worker_id == "master" else folder.parent
+    with FileLock(folder / "demo.lock"):
+        if not (folder / "demo.built").exists():
+            Installation(folder).call("demo", "--no-serve")
+            (folder / "demo.built").touch()
     return Installation(folder / "newsblaster-demo")
 
 

@@ -6,7 +6,7 @@ import typer
 from pydantic import BaseModel
 
 from newsblaster.cli import app
-from newsblaster.config import schema, tasks
+from newsblaster.config import schema, settings, tasks
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -34,7 +34,10 @@ def test_every_command_and_option_is_documented():
 def test_every_config_key_is_documented():
     text = (ROOT / "docs/config.md").read_text("utf-8")
     tables = [
-        value for module in (schema, tasks) for value in vars(module).values() if isinstance(value, type)
+        value
+        for module in (schema, settings, tasks)
+        for value in vars(module).values()
+        if isinstance(value, type)
     ]
     keys = {
         field.alias or key

@@ -8,7 +8,8 @@ from tomlkit.items import AoT
 
 from crawler.urls import site_of
 from newsblaster.config.loading import parse_config
-from newsblaster.config.schema import Config, SourceSettings
+from newsblaster.config.schema import Config
+from newsblaster.config.settings import SourceSettings
 from newsblaster.errors import InputError
 from newsblaster.files.text import read_text
 from newsblaster.names import as_id

@@ -1,156 +1,30 @@
-"""What a config may hold, and the defaults."""
+"""A whole config, and what follows from it."""
 
 import re
-from datetime import datetime, time, tzinfo
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Self
-from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo, available_timezones
+from typing import Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, StringConstraints, model_validator
-from tzlocal import get_localzone
+from pydantic import Field, PrivateAttr, model_validator
 
-from crawler.records import Manners
+from newsblaster.config.settings import (
+    ArchiveSettings,
+    ComputeSettings,
+    CrawlSettings,
+    KeywordSettings,
+    ModelSettings,
+    ScheduleSettings,
+    SiteSettings,
+    SourceSettings,
+)
 from newsblaster.config.table import Table
 from newsblaster.config.tasks import TaskSettings, TaskTables, find_label, resolve_tasks
-from newsblaster.errors import InputError, choices, near_miss
+from newsblaster.errors import InputError, choices
 from newsblaster.names import as_id
 from pipeline.categorize.records import Task
-from pipeline.defaults import IMAGE_MODEL, TEXT_MODEL
 
-MANNERS = Manners()
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
-SCHEDULER = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?/?")
-CLOCK = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
-
-
-def _web_address(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-        guess = "" if "://" in url else f' Did you mean "https://{url}"?'
-        raise ValueError(f'"{url}" is not an address that starts with http:// or https://.{guess}')
-    return url
-
-
-def _time_of_day(value: object) -> object:
-    if isinstance(value, time):
-        return value
-    if match := CLOCK.fullmatch(str(value).strip()) if isinstance(value, str | int) else None:
-        hour, minute, half = int(match[1]), int(match[2] or 0), (match[3] or "").lower()
-        if minute < 60 and hour <= (12 if half else 23):
-            return time(hour % 12 + 12 * (half == "p") if half else hour, minute)
-    raise ValueError(f'"{value}" is not a time of day, such as "05:00" or "5:30 pm".')
-
-
-def _time_zone(name: str) -> str:
-    known = {zone.lower(): zone for zone in available_timezones()}
-    if (zone := known.get(name.lower().replace(" ", "_"))) is None:
-        raise ValueError(
-            f'"{name}" is not a time zone, such as "Europe/Paris". {near_miss(name, known.values())}'
-        )
-    return zone
-
-
-def _scheduler_address(address: str) -> str:
-    match = SCHEDULER.fullmatch(address.lower())
-    if not match or not 0 < (port := int(match[3] or 8786)) < 2**16:
-        raise ValueError(
-            f'"{address}" is not the address of a Dask scheduler, such as "tcp://10.0.0.5:8786".'
-        )
-    return f"{match[1] or 'tcp'}://{match[2]}:{port}"
-
-
-WebAddress = Annotated[str, AfterValidator(_web_address)]
-Words = Annotated[str, StringConstraints(min_length=1)]
-
-
-class SourceSettings(Table):
-    name: Words
-    url: WebAddress
-    section: str = ""
-
-    @property
-    def shown_url(self) -> str:
-        """Without a password."""
-        parts = urlsplit(self.url)
-        return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
-
-
-class CrawlSettings(Table):
-    delay: float = Field(MANNERS.delay, ge=0, le=3600)
-    max_articles_per_source: int = Field(MANNERS.max_articles_per_source, ge=1)
-    timeout: float = Field(MANNERS.timeout, gt=0, le=3600)
-    contact: str = Field("", pattern=r"^[ -~]*$")
-
-    @property
-    def manners(self) -> Manners:
-        return Manners(**self.model_dump())
-
-
-class ScheduleSettings(Table):
-    poll_minutes: int = Field(60, ge=0, le=24 * 60)
-    publish_at: Annotated[time, BeforeValidator(_time_of_day)] = time(5)
-    timezone: Annotated[str, AfterValidator(_time_zone)] | None = None
-
-    @property
-    def zone(self) -> tzinfo:
-        try:
-            return ZoneInfo(self.timezone) if self.timezone else get_localzone()
-        except (LookupError, ValueError):
-            raise InputError(
-                'This machine\'s time zone has no known name. Set timezone = "Europe/Paris", or the like, '
-                "under [schedule] in the config."
-            ) from None
-
-
-class ModelSettings(Table):
-    text: Words = TEXT_MODEL
-    image: Words = IMAGE_MODEL
-
-
-class ComputeSettings(Table):
-    scheduler: Annotated[str, AfterValidator(_scheduler_address)] | None = None
-
-
-def _keyword_method(name: str) -> str:
-    if (method := as_id(name).replace("_", "-")) != "default":
-        from pipeline.annotate.methods import METHOD_NAMES
-
-        if method not in METHOD_NAMES:
-            raise ValueError(f'"{name}" is not a method. {choices(name, METHOD_NAMES)}')
-    return method
-
-
-class KeywordSettings(Table):
-    method: Annotated[str, AfterValidator(_keyword_method)] = "default"
-    options: dict[str, bool | int | float | str] = Field({})
-
-    @property
-    def is_classic(self) -> bool:
-        return self.method != "default"
-
-    @model_validator(mode="after")
-    def _check_options(self) -> Self:
-        """A classic method checks its own."""
-        for name, value in () if self.is_classic else self.options.items():
-            if name != "threshold" or not (isinstance(value, float) and 0 < value < 1):
-                raise ValueError("the default method has one option: threshold, a number between 0 and 1.")
-        return self
-
-
-class ArchiveSettings(Table):
-    min_free_gigabytes: float = Field(1, ge=0)
-    keep_days: int | None = Field(None, ge=1, le=100_000)
-    max_gigabytes: float | None = Field(None, gt=0)
-
-
-class SiteSettings(Table):
-    title: Words = "Newsblaster"
-    url: WebAddress | None = None
-    feedback_url: WebAddress | None = None
-    indexable: bool = False
-    templates: Words | None = None
 
 
 class Config(Table):

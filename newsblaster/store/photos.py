@@ -10,7 +10,7 @@ from pipeline.files import content_key, write_atomically
 
 ID_DIGITS = 15  # as many as fit SQLite's integers
 LOOKALIKES = 20
-GOOD_WIDTH = 800  # a narrower copy gives way to a much better one
+GOOD_WIDTH = 800
 MUCH_BETTER = 1.5
 
 # One outlet, in this span, in this many stories: without ever a caption, or with any.
@@ -65,7 +65,11 @@ def add(
 
 def keep_if_better(archive: Archive, photo: str, copy: Thumbnails) -> None:
     width, file = archive.db.execute("SELECT width, file FROM photos WHERE id = ?", (photo,)).fetchone()
-    if width < GOOD_WIDTH and copy.width >= MUCH_BETTER * width:
+    if archive.value("SELECT 1 FROM predictions WHERE item = ?", photo):
+        is_better = width < GOOD_WIDTH and copy.width >= MUCH_BETTER * width  # worth encoding anew
+    else:
+        is_better = (copy.width, content_key(copy.small)) > (width, file)  # whatever their order of arrival
+    if is_better:
         discard_files(archive, [file])
         archive.db.execute(
             "UPDATE photos SET file = ?, width = ?, height = ? WHERE id = ?",

@@ -7,7 +7,7 @@ from datetime import datetime
 from pydantic import TypeAdapter
 
 from crawler.records import Source, Validators
-from newsblaster.config.schema import SourceSettings
+from newsblaster.config.settings import SourceSettings
 from newsblaster.store.archive import Archive, as_text
 
 VALIDATORS = TypeAdapter(tuple[Validators, ...])

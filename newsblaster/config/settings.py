@@ -1,0 +1,106 @@
+"""The config's tables, with their defaults."""
+
+from datetime import time, tzinfo
+from typing import Annotated, Self
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, Field, model_validator
+from tzlocal import get_localzone
+
+from crawler.records import Manners
+from newsblaster.config.table import Table
+from newsblaster.config.values import SchedulerAddress, TimeOfDay, TimeZone, WebAddress, Words
+from newsblaster.errors import InputError, choices
+from newsblaster.names import as_id
+from pipeline.defaults import IMAGE_MODEL, TEXT_MODEL
+
+MANNERS = Manners()
+
+
+class SourceSettings(Table):
+    name: Words
+    url: WebAddress
+    section: str = ""
+
+    @property
+    def shown_url(self) -> str:
+        """Without a password."""
+        parts = urlsplit(self.url)
+        return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+
+
+class CrawlSettings(Table):
+    delay: float = Field(MANNERS.delay, ge=0, le=3600)
+    max_articles_per_source: int = Field(MANNERS.max_articles_per_source, ge=1)
+    timeout: float = Field(MANNERS.timeout, gt=0, le=3600)
+    contact: str = Field("", pattern=r"^[ -~]*$")
+
+    @property
+    def manners(self) -> Manners:
+        return Manners(**self.model_dump())
+
+
+class ScheduleSettings(Table):
+    poll_minutes: int = Field(60, ge=0, le=24 * 60)
+    publish_at: TimeOfDay = time(5)
+    timezone: TimeZone | None = None
+
+    @property
+    def zone(self) -> tzinfo:
+        try:
+            return ZoneInfo(self.timezone) if self.timezone else get_localzone()
+        except (LookupError, ValueError):
+            raise InputError(
+                'This machine\'s time zone has no known name. Set timezone = "Europe/Paris", or the like, '
+                "under [schedule] in the config."
+            ) from None
+
+
+class ModelSettings(Table):
+    text: Words = TEXT_MODEL
+    image: Words = IMAGE_MODEL
+
+
+class ComputeSettings(Table):
+    scheduler: SchedulerAddress | None = None
+
+
+def _keyword_method(name: str) -> str:
+    if (method := as_id(name).replace("_", "-")) != "default":
+        from pipeline.annotate.methods import METHOD_NAMES
+
+        if method not in METHOD_NAMES:
+            raise ValueError(f'"{name}" is not a method. {choices(name, METHOD_NAMES)}')
+    return method
+
+
+class KeywordSettings(Table):
+    method: Annotated[str, AfterValidator(_keyword_method)] = "default"
+    options: dict[str, bool | int | float | str] = Field({})
+
+    @property
+    def is_classic(self) -> bool:
+        return self.method != "default"
+
+    @model_validator(mode="after")
+    def _check_options(self) -> Self:
+        """A classic method checks its own."""
+        for name, value in () if self.is_classic else self.options.items():
+            if name != "threshold" or not (isinstance(value, float) and 0 < value < 1):
+                raise ValueError("the default method has one option: threshold, a number between 0 and 1.")
+        return self
+
+
+class ArchiveSettings(Table):
+    min_free_gigabytes: float = Field(1, ge=0)
+    keep_days: int | None = Field(None, ge=1, le=100_000)
+    max_gigabytes: float | None = Field(None, gt=0)
+
+
+class SiteSettings(Table):
+    title: Words = "Newsblaster"
+    url: WebAddress | None = None
+    feedback_url: WebAddress | None = None
+    indexable: bool = False
+    templates: Words | None = None

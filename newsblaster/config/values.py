@@ -1,0 +1,57 @@
+"""Addresses, times and zones, as people type them."""
+
+import re
+from datetime import time
+from typing import Annotated
+from urllib.parse import urlsplit
+from zoneinfo import available_timezones
+
+from pydantic import AfterValidator, BeforeValidator, StringConstraints
+
+from newsblaster.errors import near_miss
+
+SCHEDULER = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?/?")
+CLOCK = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
+
+
+def _web_address(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        guess = "" if "://" in url else f' Did you mean "https://{url}"?'
+        raise ValueError(f'"{url}" is not an address that starts with http:// or https://.{guess}')
+    return url
+
+
+def _time_of_day(value: object) -> object:
+    if isinstance(value, time):
+        return value
+    if match := CLOCK.fullmatch(str(value).strip()) if isinstance(value, str | int) else None:
+        hour, minute, half = int(match[1]), int(match[2] or 0), (match[3] or "").lower()
+        if minute < 60 and hour <= (12 if half else 23):
+            return time(hour % 12 + 12 * (half == "p") if half else hour, minute)
+    raise ValueError(f'"{value}" is not a time of day, such as "05:00" or "5:30 pm".')
+
+
+def _time_zone(name: str) -> str:
+    known = {zone.lower(): zone for zone in available_timezones()}
+    if (zone := known.get(name.lower().replace(" ", "_"))) is None:
+        raise ValueError(
+            f'"{name}" is not a time zone, such as "Europe/Paris". {near_miss(name, known.values())}'
+        )
+    return zone
+
+
+def _scheduler_address(address: str) -> str:
+    match = SCHEDULER.fullmatch(address.lower())
+    if not match or not 0 < (port := int(match[3] or 8786)) < 2**16:
+        raise ValueError(
+            f'"{address}" is not the address of a Dask scheduler, such as "tcp://10.0.0.5:8786".'
+        )
+    return f"{match[1] or 'tcp'}://{match[2]}:{port}"
+
+
+WebAddress = Annotated[str, AfterValidator(_web_address)]
+Words = Annotated[str, StringConstraints(min_length=1)]
+TimeOfDay = Annotated[time, BeforeValidator(_time_of_day)]
+TimeZone = Annotated[str, AfterValidator(_time_zone)]
+SchedulerAddress = Annotated[str, AfterValidator(_scheduler_address)]
