@@ -16,6 +16,7 @@ from newsblaster.errors import InputError
 from newsblaster.names import as_id
 
 if TYPE_CHECKING:
+    from newsblaster.files.keywords import WordedPhoto
     from pipeline.categorize.evaluation import Report
 
 app = typer.Typer()
@@ -61,9 +62,8 @@ def _evaluate_annotators(
     from newsblaster.files.keywords import worded_photos
     from newsblaster.files.trials import choices_of, compare_annotators, held_out
 
-    if not file:
-        raise InputError("--task keywords needs a FILE of photos with keywords or captions.")
-    choices, photos = choices_of(method, features, option), worded_photos(file)
+    choices = choices_of(method, features, option)
+    photos = worded_photos(file) if file else _captioned_photos(config := config or DEFAULT_CONFIG)
     training, tested = (photos, worded_photos(test, like=photos)) if test else held_out(photos)
     with showing_progress() as progress:
         encoders = load_encoders(optional_config(config), progress)
@@ -77,6 +77,16 @@ def _evaluate_annotators(
         for measure in reports[names[0]]
     )
     print_table([("", *names), *rows])
+
+
+def _captioned_photos(config: Path) -> list["WordedPhoto"]:
+    from newsblaster.files.keywords import WordedPhoto
+    from newsblaster.stages.annotators import MOST_FOR_CLASSIC, Annotators
+    from newsblaster.store import keywords
+
+    with working(config) as work:
+        photos = Annotators(work, keywords.corrections(work.archive)).captioned_photos(MOST_FOR_CLASSIC)
+    return [WordedPhoto(None, path, wording) for path, wording in photos.items()]
 
 
 def _evaluate_categorizers(

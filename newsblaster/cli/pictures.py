@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
+from newsblaster.cli.archive import working
 from newsblaster.cli.files import load_encoders, optional_config
-from newsblaster.cli.options import InputFile, OptionalConfigFile, Options
+from newsblaster.cli.options import DEFAULT_CONFIG, InputFile, OptionalConfigFile, Options
 from newsblaster.cli.terminal import print_rows, showing_progress
 
 Features = Annotated[
@@ -44,11 +45,20 @@ def annotate(
 @app.command()
 def illustrate(
     file: InputFile,
-    photos: Annotated[Path, typer.Option(metavar="FILE", help="Rows with id, image and optionally caption.")],
+    photos: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Rows with id, image, caption. Without it, the archive."),
+    ] = None,
     config: OptionalConfigFile = None,
 ) -> None:
     """Find the ten best photos for passages. Rows have id and text."""
     from newsblaster.files.annotation import illustrate_file
 
+    if photos is None:
+        from newsblaster.searching.illustration import illustrate_from_archive
+
+        with working(config or DEFAULT_CONFIG) as work:
+            print_rows(illustrate_from_archive(file, work.config, work.archive, work.progress))
+        return
     with showing_progress() as progress:
         print_rows(illustrate_file(file, photos, load_encoders(optional_config(config), progress), progress))

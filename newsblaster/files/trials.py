@@ -45,8 +45,8 @@ def compare_annotators(
     encoders: Encoders,
     progress: Progress,
 ) -> dict[str, Measures]:
-    masked = [(photo.image, _folded(true)) for photo in test if (true := regions_in(photo.row))]
-    reports = {}
+    masked = [(photo.image, _folded(true)) for photo in test if photo.row and (true := regions_in(photo.row))]
+    reports: dict[str, Measures] = {}
     for choice in choices:
         progress("Comparing methods", len(reports), len(choices))
         start = time.perf_counter()

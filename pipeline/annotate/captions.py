@@ -45,7 +45,7 @@ _FILLERS = ("DT", "JJ", "VB", "RB", "RP", "CD", "PRP$")  # may stand between two
 
 
 class _Phrase(NamedTuple):
-    nouns: tuple[str, ...]  # the fullest first; none for a name
+    nouns: tuple[str, ...]  # the one that relations are about is last; none for a name
     start: int
     end: int
 
@@ -54,7 +54,7 @@ def wording(caption: str) -> Wording:
     nouns: list[str] = []
     relations: list[Relation] = []
     for sentence in sentencex.segment("en", caption.strip()[:READ_CHARACTERS]):
-        words = tagged(sentence)
+        words = _with_first_name(tagged(sentence), sentence)
         phrases = list(_phrases(words))
         nouns += [noun for phrase in phrases for noun in phrase.nouns]
         for first, second in pairwise(phrases):
@@ -72,11 +72,19 @@ def stated(claim: str) -> Relation | None:
     return _linked(subject, link, other) if subject and other else None
 
 
+def _with_first_name(words: list[Word], sentence: str) -> list[Word]:
+    """A singular noun with no article, as in "Bush speaks", is a name unless it is known to be a thing."""
+    if words and words[0].tag == "NN" and sentence.lstrip()[0].isupper():
+        is_known = words[0].text in SYNONYMS or (len(words) > 1 and _compound(words, 1) in SYNONYMS)
+        return words if is_known else [Word(words[0].text.title(), "NNP"), *words[1:]]
+    return words
+
+
 def _phrases(words: list[Word]) -> Iterator[_Phrase]:
     for is_noun, run in groupby(range(len(words)), lambda at: _is_noun(words, at)):
         if is_noun:
             places = list(run)
-            yield _Phrase(_nouns(words, places[-1], len(places) > 1), places[0], places[-1] + 1)
+            yield _Phrase(_nouns(words, places[0], places[-1]), places[0], places[-1] + 1)
 
 
 def _is_noun(words: list[Word], at: int) -> bool:
@@ -94,15 +102,17 @@ def _compound(words: list[Word], at: int) -> str:
     return f"{words[at - 1].text.lower()} {singular(words[at].text)}" if at else ""
 
 
-def _nouns(words: list[Word], at: int, follows_noun: bool) -> tuple[str, ...]:
-    """Of the phrase that ends there: a known compound, or else any compound and its last noun."""
-    head, compound = singular(words[at].text), _compound(words, at)
-    if compound in SYNONYMS and words[at].text.islower():
+def _nouns(words: list[Word], first: int, last: int) -> tuple[str, ...]:
+    """A known compound alone. Or else the known nouns of the phrase, its compound, and its head."""
+    head, compound = singular(words[last].text), _compound(words, last)
+    if compound in SYNONYMS and words[last].text.islower():
         return (compound,)
-    if words[at].tag == "PRP" or not _PLAIN.fullmatch(words[at].text) or head in ABSTRACTIONS:
+    if words[last].tag == "PRP" or not _PLAIN.fullmatch(words[last].text) or head in ABSTRACTIONS:
         return ()
-    is_compound = follows_noun and words[at - 1].tag == "NN" and words[at - 1].text.islower()
-    return tuple(noun for noun in ((compound, head) if is_compound else (head,)) if not is_barred(noun))
+    nouns = [word.text for word in words[first:last] if word.text in SYNONYMS]
+    if first < last and words[last - 1].tag == "NN" and words[last - 1].text.islower():
+        nouns.append(compound)
+    return tuple(noun for noun in (*nouns, head) if not is_barred(noun))
 
 
 def _relation(subject: str, between: list[Word], other: str) -> list[Relation]:

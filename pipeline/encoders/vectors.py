@@ -1,6 +1,6 @@
 """What the encoders give."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ class View(NamedTuple):
     textures: Matrix  # the same patches in an early layer, where each still tells of itself alone
 
 
-def unit(vectors: Matrix) -> Matrix:
+def unit(vectors: NDArray[Any]) -> Matrix:
     """Scaled to length 1 along the last axis. Zeros stay zeros."""
-    lengths: Matrix = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.maximum(lengths, np.float32(1e-12))
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)

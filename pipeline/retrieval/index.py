@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -19,11 +19,12 @@ from pipeline.retrieval.columns import Columns
 from pipeline.retrieval.queries import Query
 
 APPEAL_SHARPNESS = 50
+LEAST_APPEAL = -0.02  # or a photo unlike any news would lead for every query that is not news
 UNRELATED_CAPTION = (
     0.25  # the cosine that counts for nothing, so that a photo with no caption is not put back
 )
 CAPTION_WEIGHT = 0.3
-TEXT_MATCH, EXAMPLE_MATCH = 0.06, 0.7  # the scores from which a photo is a likely match
+TEXT_MATCH, CAPTION_MATCH, EXAMPLE_MATCH = 0.085, 0.05, 0.7  # the least scores of likely matches
 SPARE = 30  # further photos whose rough scores are worked out exactly
 
 
@@ -76,10 +77,11 @@ class PhotoIndex:
         return len(self.ids)
 
     def only(self, ids: Iterable[str]) -> Self:
-        places = self._places(ids)
+        last = {photo: place for place, photo in enumerate(self.ids)}
+        places = sorted(last[photo] for photo in last.keys() & ids)
         if len(places) == len(self):
             return self
-        arrays = [array.take(places, axis=-1) for array in self._arrays()]
+        arrays = [array.take(np.array(places, np.intp), axis=-1) for array in self._arrays()]
         return self._assembled([self.ids[n] for n in places], self.models, arrays)
 
     def joined(self, *others: Self) -> Self:
@@ -90,12 +92,14 @@ class PhotoIndex:
         return whole.only(whole.ids)
 
     def rank(self, query: Query, limit: int = 10, among: Iterable[str] | None = None) -> list[Hit]:
-        places = np.arange(len(self)) if among is None else self._places(among)
-        if len(places) > limit + SPARE:
-            rough = self._scores(query, None)[places]
-            places = np.sort(places[np.argpartition(-rough, limit + SPARE)[: limit + SPARE]])
+        """`among` are the ids that may be given; without it, all."""
+        likeliest = iter(np.argsort(-self._scores(query, None)))
+        if among is not None:
+            allowed = set(among)
+            likeliest = (place for place in likeliest if self.ids[place] in allowed)
+        places = np.sort(np.fromiter(islice(likeliest, limit + SPARE), np.intp))
         scores = self._scores(query, places)
-        bar = TEXT_MATCH if query.is_text else EXAMPLE_MATCH
+        bar = EXAMPLE_MATCH if not query.is_text else TEXT_MATCH if len(query.pixels) else CAPTION_MATCH
         best = np.argsort(-scores, kind="stable")[:limit]
         return [Hit(self.ids[places[n]], float(scores[n]), bool(scores[n] >= bar)) for n in best]
 
@@ -103,7 +107,7 @@ class PhotoIndex:
         """Exactly for some photos, or roughly for all."""
 
         def cosines(columns: Columns, vector: Matrix) -> Matrix:
-            if not len(columns.levels):
+            if not columns.levels.size:
                 return np.zeros(len(self if places is None else places), np.float32)
             return columns.roughly_times(vector) if places is None else columns.times(vector, places)
 
@@ -113,15 +117,6 @@ class PhotoIndex:
         if query.words is not None:
             scores += CAPTION_WEIGHT * np.maximum(cosines(self.captions, query.words) - UNRELATED_CAPTION, 0)
         return scores
-
-    @cached_property
-    def _place_of(self) -> dict[str, int]:
-        return {photo: place for place, photo in enumerate(self.ids)}
-
-    def _places(self, ids: Iterable[str]) -> NDArray[np.intp]:
-        wanted = np.zeros(len(self) + 1, bool)  # the last stands for any that is not here
-        wanted[[self._place_of.get(photo, -1) for photo in ids]] = True
-        return np.flatnonzero(wanted[:-1])
 
     def _arrays(self) -> list[NDArray[Any]]:
         return [*self.pixels, *self.captions, self.appeals]
@@ -138,7 +133,8 @@ def _appeals(pixels: Matrix, encoders: Encoders) -> Matrix:
         return np.zeros(len(pixels), np.float32)
     captions = encoders.shipped.prompts([caption for caption, _ in library.texts("event", "captions")])
     cosines = np.asarray(pixels, np.float32) @ captions.T
-    return np.asarray(np.log(np.exp(APPEAL_SHARPNESS * cosines).mean(axis=1)) / APPEAL_SHARPNESS)
+    soft_maxima = np.log(np.exp(APPEAL_SHARPNESS * cosines).mean(axis=1)) / APPEAL_SHARPNESS
+    return np.asarray(np.maximum(soft_maxima, LEAST_APPEAL))
 
 
 def _side_by_side(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:

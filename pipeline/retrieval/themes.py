@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +53,7 @@ def themes(pixels: Matrix, captions: Matrix | None, keywords: Sequence[Sequence[
     return sorted(found, key=lambda theme: (-len(theme.photos), theme.name))[:MOST_THEMES]
 
 
-def _centred(view: Matrix | NDArray[np.bool_]) -> Matrix:
+def _centred(view: NDArray[Any]) -> Matrix:
     """Rows of zeros, which stand for nothing known, stay zeros."""
     rows, known = np.asarray(view, np.float32), view.any(axis=1, keepdims=True)
     return unit((rows - rows.sum(axis=0) / max(int(known.sum()), 1)) * known)

@@ -59,7 +59,7 @@ class DefaultAnnotator(Configurable):
         sample = [photos[n] for n in np.random.default_rng(0).permutation(len(photos))[:REGION_PHOTOS]]
         views = self.encoders.views([path for path, _ in sample])
         self._sample = [segment(view, self.encoders) for view in views], [wording for _, wording in sample]
-        vars(self).pop("_namer", None)
+        self.__dict__.pop("_namer", None)  # an earlier fit's
 
         vectors = self.encoders.photos([path for path, _ in photos])
         said = mentions([wording for _, wording in photos], words).astype(np.float32)

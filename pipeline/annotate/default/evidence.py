@@ -16,8 +16,8 @@ from pipeline.encoders import Matrix, unit
 SLOPE, OFFSET, COMMON_BONUS = 30.0, -5.9, 2.4
 WHITENING_DAMPER = 15.0
 
-CAPTION_SHARPNESS, CAPTION_NOISE = 3.0, 1.0
-CORRECTION_SHARPNESS, CORRECTION_NOISE = 5.0, 0.3
+CAPTION_SHARPNESS, CAPTION_NOISE = 3.0, 0.5
+CORRECTION_SHARPNESS, CORRECTION_NOISE = 8.0, 0.3
 CORRECTED_ODDS = 3.0  # the log odds that a correction asks for
 MOST_CORRECTIONS = 500  # of one word, the last, that move other photos
 SAME_PHOTO = 0.998  # cosine
@@ -75,9 +75,10 @@ class Corrections:
     def __init__(self, corrections: Sequence[Correction], odds: Matrix, words: Sequence[str]) -> None:
         """`odds` has a row for each correction."""
         columns = {word: column for column, word in enumerate(words)}
+        latest = {(each.word, each.vector.tobytes()): row for row, each in enumerate(corrections)}
         rows = defaultdict(list)
-        for row, correction in enumerate(corrections):
-            rows[columns[correction.word]].append(row)
+        for row in sorted(latest.values()):
+            rows[columns[corrections[row].word]].append(row)
         self._words = {}
         for column, own in rows.items():
             vectors = np.array([corrections[row].vector for row in own], np.float32)

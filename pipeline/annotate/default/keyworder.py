@@ -38,7 +38,7 @@ MOST_CANDIDATES = 200  # each costs a pass of the text encoder, once
 LEAST_RANK = 0.85  # how high a word must put the photos whose captions have it, on average
 
 REGION_SHARPNESS = 100.0  # from cosine to log odds
-BACKDROP_HANDICAP = 1.0  # in log odds
+BACKDROP_HANDICAP = 0.3  # in log odds
 BATCH = 64
 
 
@@ -132,7 +132,7 @@ class Keyworder:
         segments = segment(view, self._encoders)
         rivals = backdrops[[word not in things for word in BACKDROPS]]
         candidates = np.vstack([self._prompts[[self.words.index(word) for word in things]], rivals])
-        scores = REGION_SHARPNESS * segments.contrast(segments.meanings @ candidates.T)
+        scores = REGION_SHARPNESS * segments.smoothed(segments.contrast(segments.meanings @ candidates.T))
         scores[:, len(things) :] -= BACKDROP_HANDICAP
         regions = segments.named(
             layout.guided(scores, things, relations, segments), things + [None] * len(rivals)

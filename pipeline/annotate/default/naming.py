@@ -34,7 +34,7 @@ class Namer:
         looks = self._looks(textures)
         factor = cho_factor(looks.T @ looks + DAMPER * np.eye(looks.shape[1], dtype=np.float32))
         own_looks = np.split(looks, np.cumsum([len(photo.areas) for photo in photos])[:-1])
-        own_words = [np.flatnonzero(row) for row in mentions(wordings, words)]
+        own_words = [np.flatnonzero(row).tolist() for row in mentions(wordings, words)]
 
         self._weights = np.zeros((len(words), looks.shape[1]), np.float32)
         self._shares = np.zeros(len(words), np.float32)

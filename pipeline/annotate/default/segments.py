@@ -14,7 +14,7 @@ from pipeline.encoders import Encoders, Matrix, View, unit
 PIECES = 32
 PLACE_WEIGHT = 0.8  # of the distance between two patches, beside that between their textures
 SHARED = 0.75  # how much of what a piece says is taken to be an echo of the whole photo
-MOST_NAMES = 255
+LIKENESS_SHARPNESS, SMOOTHING = 6.0, 0.6
 
 
 class Segments(NamedTuple):
@@ -30,9 +30,16 @@ class Segments(NamedTuple):
         """What sets each piece apart from its photo."""
         return np.asarray(scores - shared * self.areas @ scores, np.float32)
 
+    def smoothed(self, scores: Matrix) -> Matrix:
+        """Drawn toward those of pieces that look alike, since one piece alone is easily misread."""
+        looks = unit(self.textures - self.areas @ self.textures)
+        likeness = np.exp(LIKENESS_SHARPNESS * looks @ looks.T) * self.areas
+        np.fill_diagonal(likeness, 0)
+        return np.asarray(scores + SMOOTHING * (likeness @ scores / likeness.sum(axis=1)[:, None] - scores))
+
     def named(self, scores: Matrix, names: Sequence[str | None]) -> NamedRegions:
         """Gives each place its best name. Scores are blended between patches, which rounds the edges."""
-        winners = np.unique(scores.argmax(axis=1))[:MOST_NAMES]
+        winners = np.unique(scores.argmax(axis=1))
         blend = _doubling(len(self.grid))
         best = (blend @ scores[:, winners][self.grid].transpose(2, 0, 1) @ blend.T).argmax(axis=0)
         words = list(dict.fromkeys(names[winners[n]] for n in np.unique(best)))
@@ -55,7 +62,7 @@ def segment(view: View, encoders: Encoders) -> Segments:
 
 def centres(side: int) -> Matrix:
     """Of the cells of a square grid, by row and column: down and across, from 0 to 1."""
-    return (np.indices((side, side), np.float32).transpose(1, 2, 0) + 0.5) / side
+    return np.asarray((np.indices((side, side)).transpose(1, 2, 0) + 0.5) / side, np.float32)
 
 
 def ward_groups(points: Matrix, count: int) -> NDArray[np.intp]:
@@ -68,4 +75,4 @@ def ward_groups(points: Matrix, count: int) -> NDArray[np.intp]:
 def _doubling(side: int) -> Matrix:
     """The matrix of linear interpolation to twice as many cells."""
     between = (np.arange(2 * side, dtype=np.float32) / 2 - 0.25).clip(0, side - 1)
-    return np.maximum(1 - np.abs(between[:, None] - np.arange(side, dtype=np.float32)), 0)
+    return np.asarray(np.maximum(1 - np.abs(between[:, None] - np.arange(side)), 0), np.float32)
