@@ -1,20 +1,21 @@
 """Tries categorizing methods side by side, on the archive's labels or on a file's."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from newsblaster.config.tasks import find_task
+from newsblaster.config.tasks import find_task, known_label
 from newsblaster.errors import InputError
 from newsblaster.files.items import examples_in, task_of
 from newsblaster.stages.training import fitter
 from newsblaster.stages.work import Work
 from newsblaster.store import items, labels
 from pipeline.categorize.choice import Fit
-from pipeline.categorize.evaluation import Report, folds, try_out
+from pipeline.categorize.evaluation import Report, Split, folds, try_out
 from pipeline.categorize.model import Model
-from pipeline.categorize.records import METHOD_NAMES, Example, Recipe
+from pipeline.categorize.records import METHOD_NAMES, Example, Recipe, Task
 from pipeline.categorize.training import train
 from pipeline.encoders import Encoders
 from pipeline.progress import Progress
@@ -36,7 +37,10 @@ def compare_on_file(
     def fit(recipe: Recipe, training: Sequence[Example]) -> Model:
         return train(task, encoders, training, recipe=recipe, shipped=False)
 
-    return _compare(fit, recipes, examples, test, progress)
+    splits = [(examples, examples_in(test, like=examples))] if test else folds(examples)
+    if not all(training for training, _ in splits):
+        raise InputError(f"The rows of {file} are all of one story. Add others, or give a file to --test.")
+    return _compare(fit, recipes or _fitting(examples), splits, progress)
 
 
 def compare_on_archive(
@@ -49,14 +53,18 @@ def compare_on_archive(
             f"The archive needs accepted labels in two categories of {task.id}. Or give a file of labels."
         )
     examples = list(chain(*items.examples(work.archive, task, accepted).values()))
-    return _compare(fitter(work, task), recipes, examples, test, work.progress)
+    splits = [(examples, _examples_for(task, test))] if test else folds(examples)
+    return _compare(fitter(work, task), recipes or _fitting(examples), splits, work.progress)
+
+
+def _examples_for(task: Task, file: Path) -> list[Example]:
+    """A file may give a label by its id or as it is shown."""
+    return [replace(example, label=known_label(task, example.label)) for example in examples_in(file)]
 
 
 def _compare(
-    fit: Fit, recipes: Sequence[Recipe], examples: list[Example], test: Path | None, progress: Progress
+    fit: Fit, recipes: Sequence[Recipe], splits: Sequence[Split], progress: Progress
 ) -> dict[str, Report]:
-    splits = [(examples, examples_in(test, like=examples))] if test else folds(examples)
-    recipes = recipes or _fitting(examples)
     reports = {}
     for done, recipe in enumerate(recipes):
         progress("Comparing methods", done, len(recipes))

@@ -1,7 +1,8 @@
 """Gives each task whose labels or settings have changed its next model, unless that would be worse."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
+from functools import partial
 from importlib.metadata import version
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING
 from newsblaster.stages.work import Work
 from newsblaster.store import filings, items, labels, models, rules, unsorted
 from newsblaster.store.models import NewModel, StoredModel
-from pipeline.categorize.records import Example, Recipe, Task
+from pipeline.categorize.records import Recipe, Task
 from pipeline.files import content_key
 
 if TYPE_CHECKING:
@@ -25,10 +26,8 @@ def train_models(work: Work) -> None:
     archive, config = work.archive, work.config
     for gone in set(models.tasks_in_use(archive)) - config.tasks.keys():
         filings.drop_task(archive, gone)
-    for task_id, settings in config.task_settings.items():
-        for former, present in settings.renamed.items():
-            labels.rename(archive, task_id, former, present)
-            rules.rename(archive, task_id, former, present)
+    for task in config.tasks.values():
+        _follow_renamings(work, task)
     accepted = labels.in_force(archive, config.tasks)
     for task in config.tasks.values():
         _train(work, task, accepted[task.id])
@@ -53,15 +52,19 @@ def rules_of(work: Work, task: Task) -> list[tuple["Rule", bool]]:
 
 
 def fitter(work: Work, task: Task) -> "Fit":
-    from pipeline.categorize.training import train
+    from pipeline.categorize.methods import Resources
+    from pipeline.categorize.training import fit
 
-    unlabelled = items.recent(work.archive, task.subject, UNLABELLED)
-    editors_rules = rules.of(work.archive, task.id)
+    resources = Resources(task, work.encoders, items.recent(work.archive, task.subject, UNLABELLED))
+    return partial(fit, resources, rules.of(work.archive, task.id))
 
-    def fit(recipe: Recipe, examples: Sequence[Example]) -> "Model":
-        return train(task, work.encoders, examples, unlabelled=unlabelled, recipe=recipe, rules=editors_rules)
 
-    return fit
+def _follow_renamings(work: Work, task: Task) -> None:
+    for former, present in work.config.settings_of(task.id).renamed.items():
+        if former not in task.labels:  # or the id has been given out again, and keeps its labels
+            with work.archive.transaction():
+                for table in labels, rules, models:
+                    table.rename(work.archive, task.id, former, present)
 
 
 def _train(work: Work, task: Task, accepted: Mapping[str, str]) -> None:

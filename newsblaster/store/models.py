@@ -66,6 +66,16 @@ def use(archive: Archive, number: int) -> None:
         archive.db.execute("UPDATE models SET in_use = 1 WHERE id = ?", (number,))
 
 
+def rename(archive: Archive, task: str, former: str, present: str) -> None:
+    """So that an earlier model, if it is restored, still has those labels."""
+    archive.db.execute(
+        """UPDATE models SET labels = (
+            SELECT json_group_object(key, iif(value = :former, :present, value)) FROM json_each(labels)
+        ) WHERE task = :task AND instr(labels, :quoted)""",
+        {"task": task, "former": former, "present": present, "quoted": json.dumps(former)},
+    )
+
+
 def history(archive: Archive) -> list[StoredModel]:
     """Oldest first."""
     return _models(archive, "1")

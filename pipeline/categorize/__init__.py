@@ -1,1 +1,1 @@
-"""Sorting stories into sections and photos into categories. `model.train` is the way in."""
+"""Sorting stories into sections and photos into categories. `training.train` is the way in."""

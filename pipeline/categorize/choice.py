@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from math import sqrt
 
 from pipeline.categorize.evaluation import Report, Split, Trial, folds, try_out
 from pipeline.categorize.model import Model
-from pipeline.categorize.records import Example, Item, Recipe, Task
+from pipeline.categorize.records import Example, Item, Recipe, Task, decisions
 
 Fit = Callable[[Recipe, Sequence[Example]], Model]
 
@@ -49,15 +50,17 @@ def choose(
     `untouched` are items that nobody has labelled.
     """
     best = named or Recipe()
-    compared = _sample(examples)
+    compared = _sample(task, examples)
     if not (splits := folds(compared)):
         return Choice(best, None, {}, replaces=True)
     trials = {best: try_out(partial(fit, best), splits)}
-    counts = Counter(example.label for example in compared)
+    counts = Counter(trials[best].truth)
     if named is None and min(counts[label] for label in task.labels) >= RIVALS_NEED:
         trials |= {rival: try_out(partial(fit, rival), splits) for rival in RIVALS}
         rival = max(RIVALS, key=lambda recipe: trials[recipe].accuracy)
-        if _clearly_better(trials[rival], trials[best]) and _agrees(
+        # A rival in use has passed the stricter test. Dropping it for less would leave it on its old labels.
+        defends = incumbent and incumbent.recipe == rival and trials[rival].accuracy > trials[best].accuracy
+        if (defends or _clearly_better(trials[rival], trials[best])) and _agrees(
             fit(rival, compared), fit(best, compared), untouched
         ):
             best = rival
@@ -71,8 +74,12 @@ def choose(
     )
 
 
-def _sample(examples: Sequence[Example]) -> Sequence[Example]:
-    return random.Random(0).sample(examples, MOST_COMPARED) if len(examples) > MOST_COMPARED else examples
+def _sample(task: Task, examples: Sequence[Example]) -> list[Example]:
+    """Stories stay whole."""
+    cases = decisions(task, examples)
+    if (total := sum(map(len, cases))) > MOST_COMPARED:
+        cases = random.Random(0).sample(cases, len(cases) * MOST_COMPARED // total)
+    return list(chain(*cases))
 
 
 def _as_known_to(incumbent: Incumbent, splits: Sequence[Split]) -> list[Split]:

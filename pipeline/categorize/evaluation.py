@@ -11,7 +11,7 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import GroupKFold
 
 from pipeline.categorize.model import Model
-from pipeline.categorize.records import Example, Prediction
+from pipeline.categorize.records import Example, Prediction, decisions
 
 Trainer = Callable[[Sequence[Example]], Model]
 Split = tuple[list[Example], list[Example]]  # to train on, and to test
@@ -85,12 +85,12 @@ def folds(examples: Sequence[Example], count: int = 5) -> list[Split]:
 
 
 def try_out(trainer: Trainer, splits: Sequence[Split]) -> Trial:
+    """A story is judged once, from its articles together, as it is filed."""
     start = time.perf_counter()
-    predictions = [
-        found
-        for training, test in splits
-        for found in trainer(training).predict([case.item for case in test])
-    ]
-    return Trial(
-        [case.label for _, test in splits for case in test], predictions, time.perf_counter() - start
-    )
+    truth, predictions = [], []
+    for training, test in splits:
+        model = trainer(training)
+        cases = decisions(model.task, test)
+        truth += [case[0].label for case in cases]
+        predictions += model.predict_groups([[example.item for example in case] for case in cases])
+    return Trial(truth, predictions, time.perf_counter() - start)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from pipeline.categorize import classic
 from pipeline.categorize.classic.method import Method
 from pipeline.categorize.default.estimator import DefaultCategorizer
+from pipeline.categorize.default.untaught import Untaught
 from pipeline.categorize.records import Item, Recipe, Task
 from pipeline.encoders import Encoders
 from pipeline.errors import UnusableInputError
@@ -25,7 +27,7 @@ class Categorizer(Protocol):
     def predict_proba(self, X: Sequence[Item]) -> NDArray[np.float64]: ...
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Resources:
     """What a method may draw on beside its labels."""
 
@@ -34,9 +36,14 @@ class Resources:
     unlabelled: Sequence[Item] = ()
     shipped: bool = True
 
+    @cached_property
+    def untaught(self) -> Untaught | None:
+        has_a_choice = len(self.task.labels) > 1
+        return Untaught(self.task, self.encoders, self.unlabelled) if self.shipped and has_a_choice else None
+
 
 METHODS = classic.registry(
-    {"default": lambda given: DefaultCategorizer(given.task, given.encoders, given.unlabelled, given.shipped)}
+    {"default": lambda given: DefaultCategorizer(given.task, given.encoders, given.untaught)}
 )
 
 

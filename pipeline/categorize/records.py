@@ -1,6 +1,6 @@
 """Tasks, the items that they sort, and what comes of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -10,6 +10,8 @@ METHOD_NAMES = (
     *("default", "rocchio", "naive-bayes", "knn", "svm", "tree", "forest", "bins", "density", "rules"),
     *("subject-verb", "color", "sift-vlad", "confident-image"),
 )
+
+MOST_ARTICLES = 3  # that stand for one labelled story
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,3 +70,12 @@ class Recipe:
 
     method: str = "default"
     options: Mapping[str, object] = field(default_factory=dict, hash=False)
+
+
+def decisions(task: Task, examples: Iterable[Example]) -> list[list[Example]]:
+    """The examples of each label that someone gave. A story's is one label, however many articles it has."""
+    found: dict[object, list[Example]] = {}
+    for number, example in enumerate(examples):
+        of_story = task.subject == "story" and example.group
+        found.setdefault((example.group, example.label) if of_story else number, []).append(example)
+    return [articles[:MOST_ARTICLES] for articles in found.values()]

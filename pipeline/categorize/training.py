@@ -1,9 +1,9 @@
 """Fits a task's model by a recipe."""
 
 import sys
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -12,11 +12,10 @@ from pipeline.categorize.classic.method import Context
 from pipeline.categorize.classic.rules import Rules
 from pipeline.categorize.methods import Categorizer, Resources, build
 from pipeline.categorize.model import Model
-from pipeline.categorize.records import Category, Example, Item, Recipe, Task
+from pipeline.categorize.records import Category, Example, Item, Recipe, Task, decisions
 from pipeline.encoders import Encoders
 from pipeline.errors import UnusableInputError
 
-MOST_ARTICLES = 3  # to learn from for one story, whose label is one decision however many it has
 DEFAULT = Recipe()
 
 
@@ -42,23 +41,20 @@ def train(
     if not task.categories:
         lacking = "categories" if shipped else "labelled items to learn from"
         raise UnusableInputError(f"The task {task.id!r} has no {lacking}.")
-    usable = [example for example in examples if example.label in task.labels]
-    if task.subject == "story":
-        usable = list(_thinned(usable))
-    resources = Resources(task, encoders, unlabelled, shipped)
+    return fit(Resources(task, encoders, unlabelled, shipped), rules or {}, recipe, examples)
+
+
+def fit(
+    resources: Resources, rules: Mapping[str, str | None], recipe: Recipe, examples: Sequence[Example]
+) -> Model:
+    """As `train`. Models that are given the same `resources` share the work that needs no labels."""
+    task = resources.task
+    usable = [example for example in chain(*decisions(task, examples)) if example.label in task.labels]
     estimator = build(recipe, resources)
-    if shipped and len({example.label for example in usable}) < 2:
+    if resources.shipped and len({example.label for example in usable}) < 2:
         estimator = build(DEFAULT, resources)  # the others know nothing but the labels
-    estimator = _with_rules(estimator, task, rules or {})
+    estimator = _with_rules(estimator, task, rules)
     return Model(task, estimator.fit([e.item for e in usable], [e.label for e in usable]))
-
-
-def _thinned(examples: Sequence[Example]) -> Iterator[Example]:
-    taken: Counter[tuple[str, str]] = Counter()
-    for example in examples:
-        taken[story := (example.group, example.label)] += 1
-        if not example.group or taken[story] <= MOST_ARTICLES:
-            yield example
 
 
 def _with_rules(estimator: Categorizer, task: Task, rules: Mapping[str, str | None]) -> Categorizer:

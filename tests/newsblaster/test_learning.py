@@ -1,10 +1,14 @@
 import pytest
 
 from newsblaster import labelling
+from newsblaster.comparison import compare_on_file
+from newsblaster.config import load_config
 from newsblaster.cycle import run_cycle
+from newsblaster.errors import InputError
 from newsblaster.labelling import Claim
 from newsblaster.stages.work import Account
-from newsblaster.store import exports, models, rules
+from newsblaster.store import exports, labels, models, rules
+from pipeline.progress import silent
 
 
 def events(archive):
@@ -36,6 +40,26 @@ def test_new_labels_train_one_model_and_an_earlier_one_can_return(demo, archive,
     assert demo.call("models", "list").stdout.count("in use") == len(config.tasks)
 
 
+def reconfigured(demo, categories):
+    with (demo.folder / "config.toml").open("a") as file:
+        file.write(f"\n[tasks.event.categories]\n{categories}\n")
+    return load_config(demo.folder / "config.toml")
+
+
+def test_an_earlier_model_keeps_its_labels_through_a_renaming(demo, archive, config, taught):
+    build(config)
+    earlier = models.history(archive)[-1]
+    build(reconfigured(demo, 'rest = { formerly = "other" }'))
+    renamed = {claim.item: claim.label.replace("other", "rest") for claim in taught}
+    assert "rest" in renamed.values()
+    assert models.labels_of(archive, earlier.id) == renamed
+
+
+def test_an_id_that_is_given_out_again_keeps_its_labels(demo, archive, taught):
+    build(config := reconfigured(demo, 'rest = { formerly = "other" }\nother = "Odds and ends."'))
+    assert labels.in_force(archive, config.tasks)["event"] == {claim.item: claim.label for claim in taught}
+
+
 def test_a_rule_refiles_until_it_is_struck(demo, archive, config):
     before = events(archive)
     demo.call("rules", "add", "The", "Crime", "--task", "event")
@@ -60,6 +84,23 @@ def test_evaluate_compares_methods_on_the_archive(demo, taught):
         ("naive-bayes", len(taught)),
     ]
     assert reports[0]["accuracy"] > reports[1]["accuracy"]
+
+
+def test_evaluate_reads_a_test_files_labels_as_they_are_shown(demo, archive, config):
+    stories = archive.db.execute("SELECT item, task, label FROM filings WHERE task = 'section'").fetchall()
+    labelling.assert_labels(archive, config.tasks, [Claim(*row) for row in stories])
+    rows = "title,label\nOhio governor signs a tax bill,U.S.\nAstronomers find a planet,Science/Technology"
+    (demo.folder / "test.csv").write_text(rows)
+    [report] = demo.rows(
+        "evaluate", "--task", "section", "--test", "test.csv", "--method", "default", "--json"
+    )
+    assert report["f1"] == {"scitech": 1, "us": 1}
+
+
+def test_a_file_of_one_story_cannot_be_cross_validated(tmp_path, encoders):
+    (file := tmp_path / "labels.csv").write_text("caption,label,story\nferry,sea,1\ntractor,land,1")
+    with pytest.raises(InputError, match="all of one story"):
+        compare_on_file("mine", [], file, None, encoders, silent)
 
 
 def test_evaluate_prints_tables_for_a_file(empty):

@@ -1,7 +1,7 @@
 """Items as the default method sees them. Each view is computed when first asked for, and once."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -19,6 +19,8 @@ Scores = NDArray[np.float64]  # a row for each item, a column for each of the ta
 T = TypeVar("T")
 
 READ_CHARACTERS = 3000  # of one text; a story's subject is plain long before that
+WORDING_CHARACTERS = 1500  # that two texts are compared by, which is most of the cost of learning
+ITEMS_AT_ONCE = 1000
 ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)\b")
 
 
@@ -63,6 +65,11 @@ class Batch:
     def take(self, rows: Iterable[int]) -> "Batch":
         return Batch([self.items[row] for row in rows], self._task, self._encoders)
 
+    def parts(self) -> Iterator["Batch"]:
+        """Few enough items at a time that their similarities to thousands of others take little memory."""
+        rows = range(len(self))
+        return (self.take(rows[start : start + ITEMS_AT_ONCE]) for start in rows[::ITEMS_AT_ONCE])
+
     @property
     def words(self) -> list[str]:
         """The text nearest to the item: a photo's caption, or else the article."""
@@ -70,8 +77,8 @@ class Batch:
 
     @cached_property
     def ngrams(self) -> csr_matrix:
-        """Counts of the stems and stem pairs in `words`."""
-        return NGRAMS.transform(self.words)
+        """Counts of the stems and stem pairs at the start of `words`."""
+        return NGRAMS.transform(text[:WORDING_CHARACTERS] for text in self.words)
 
     @cached_property
     def meaning(self) -> View:

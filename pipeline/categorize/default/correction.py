@@ -17,7 +17,7 @@ from pipeline.encoders import Matrix
 
 # The cost is cubic, so more labels than this are dealt out to several processes whose answers are averaged.
 MOST_ROWS = 3500
-FLOOR = 0.1  # no correction takes a probability below this part of what it was
+FLOOR = 0.1  # no shift takes a probability below this part of what it was
 NEAR = 0.6, 1.2  # in the kernel's units: from the same topic to the same event
 SHARPNESS = 0.8, 5  # its bounds
 DOUBT = 3  # how firmly sharpness is held at one until labels show otherwise
@@ -27,12 +27,19 @@ class Correction:
     """`noise` is the variance of a target: the more there is, the more it takes to move the model.
 
     `reach` is the part of a correction that applies to items unlike any single labelled one.
+    `leverage` also moves the log odds by it, which tips doubtful items and hardly touches sure ones.
     """
 
     def __init__(
-        self, batch: Batch, predicted: Scores, targets: Scores, noise: float, reach: float = 1
+        self,
+        batch: Batch,
+        predicted: Scores,
+        targets: Scores,
+        noise: float,
+        reach: float = 1,
+        leverage: float = 0,
     ) -> None:
-        self._reach, self._sharpness = reach, 1.0
+        self._reach, self._leverage, self._sharpness = reach, leverage, 1.0
         self._processes: list[tuple[Kernel, Scores]] = []
         errors, held_out = targets - predicted, np.zeros_like(targets)
         parts = ceil(len(batch) / MOST_ROWS)
@@ -44,7 +51,7 @@ class Correction:
             weights = precision @ errors[rows].astype(precision.dtype)
             self._processes.append((kernel, weights))
             held_out[rows] = errors[rows] - weights / np.diag(precision)[:, None]
-        self._left_out = _log_odds(predicted, reach * held_out), targets
+        self._left_out = self._log_odds(predicted, reach * held_out), targets
 
     def calibrate(self) -> None:
         """Scales the confidences to suit the targets, each as it is predicted from all the others."""
@@ -59,12 +66,12 @@ class Correction:
         change = np.mean(
             [self._change(kernel(batch), weights) for kernel, weights in self._processes], axis=0
         )
-        return np.asarray(softmax(self._sharpness * _log_odds(predicted, change), axis=1))
+        return np.asarray(softmax(self._sharpness * self._log_odds(predicted, change), axis=1))
 
     def _change(self, similarity: Matrix, weights: Scores) -> Scores:
         nearest = similarity.max(axis=1, keepdims=True)
         return np.asarray(np.interp(nearest, NEAR, (self._reach, 1)) * (similarity @ weights))
 
-
-def _log_odds(predicted: Scores, change: Scores) -> Scores:
-    return np.log(np.maximum(predicted + change, FLOOR * predicted) + np.finfo(float).tiny)
+    def _log_odds(self, predicted: Scores, change: Scores) -> Scores:
+        shifted = np.maximum(predicted + change, FLOOR * predicted)
+        return np.log(shifted + np.finfo(float).tiny) + self._leverage * change

@@ -8,6 +8,7 @@ from pipeline.categorize.default.batch import Batch, View
 from pipeline.encoders import Matrix
 
 MEANING_DECAY, PICTURE_DECAY = 2, 4  # per unit of cosine; any two photos are fairly alike
+COMMON = 200  # an n-gram that is in more texts than this is multiplied faster as a dense column
 
 
 class Kernel:
@@ -16,10 +17,19 @@ class Kernel:
     def __init__(self, known: Batch) -> None:
         self._known = known
         self._tfidf = TfidfTransformer(sublinear_tf=True).fit(known.ngrams)
-        self._wording: csr_matrix = self._tfidf.transform(known.ngrams).T.tocsr()
+        wording = self._tfidf.transform(known.ngrams).T.tocsr()
+        texts = wording.getnnz(axis=1)
+        common = texts > COMMON
+        self._common = np.flatnonzero(common)
+        self._dense: Matrix = wording[self._common].toarray()
+        wording.data[np.repeat(common, texts)] = 0
+        wording.eliminate_zeros()
+        self._sparse: csr_matrix = wording
 
     def __call__(self, batch: Batch) -> Matrix:
-        similarity: Matrix = (self._tfidf.transform(batch.ngrams) @ self._wording).toarray()
+        wording = self._tfidf.transform(batch.ngrams)
+        similarity: Matrix = (wording @ self._sparse).toarray()
+        similarity += wording[:, self._common].toarray() @ self._dense
         if self._known.meaning.present.any():
             _add(similarity, batch.meaning, self._known.meaning, MEANING_DECAY)
         if self._known.picture.present.any():

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pipeline.categorize.default.batch import Scores
 from pipeline.categorize.default.library import Labelled
@@ -14,6 +15,7 @@ ADDRESS = re.compile(r"\w+://([^/?#]*)([^?#]*)/[^/?#]")  # the host, and the fol
 UNNAMED = 0.05  # the odds on a section that the publisher's words do not name
 TRUST = 10  # a desk's name counts for as much as this many of its articles
 ROUNDS = 5
+LEVEL = 3  # a named section that a desk favours up to this many times less than another counts as its equal
 
 
 class Desk(NamedTuple):
@@ -57,7 +59,7 @@ class Publishers:
             for _ in range(ROUNDS):
                 articles = self._posterior(probabilities[members], mix).sum(axis=0)
                 mix = (TRUST * guess + articles) / (TRUST + len(members))
-            self._mixes[desk] = mix
+            self._mixes[desk] = self._levelled(mix, self._votes(desk) > 0)
         return self
 
     def revise(self, items: Sequence[Item], probabilities: Scores) -> Scores:
@@ -70,12 +72,26 @@ class Publishers:
         joint = probabilities * mix / self._shares
         return np.asarray(joint / joint.sum(axis=1, keepdims=True))
 
+    def _levelled(self, mix: Scores, named: NDArray[np.bool_]) -> Scores:
+        """Leaves the choice between named sections to the article, if the desk carries plenty of each.
+
+        EM magnifies the model's own leaning between two that it confuses, such as U.S. and World.
+        """
+        if named.any():
+            favour = mix[named] / self._shares[named]
+            level = self._shares[named] * np.minimum(favour, favour.max() / LEVEL)
+            mix[named] = mix[named].sum() * level / level.sum()
+        return mix
+
     def _guess(self, desk: Desk) -> Scores:
+        mix = self._shares * (UNNAMED + self._votes(desk))
+        return np.asarray(mix / mix.sum())
+
+    def _votes(self, desk: Desk) -> Scores:
         """Feed, section name and address mostly repeat one another, so they are averaged."""
         names = desk.feed, desk.section, " ".join(desk.folders)
         votes = [np.isin(self._classes, list(named)) for name in names if (named := self._named(name))]
-        mix = self._shares * (UNNAMED + sum(votes) / max(len(votes), 1))
-        return np.asarray(mix / mix.sum())
+        return np.asarray(sum(votes, np.zeros(len(self._classes))) / max(len(votes), 1))
 
     def _named(self, name: str) -> set[str]:
         """The sections that all the words allow, as in "world/europe", or else that any does."""

@@ -1,10 +1,12 @@
 import random
+from dataclasses import replace
 
 import pytest
 
 from pipeline.categorize.choice import INCUMBENT, Incumbent, choose
 from pipeline.categorize.evaluation import Trial, folds
 from pipeline.categorize.methods import METHODS
+from pipeline.categorize.model import Model
 from pipeline.categorize.records import METHOD_NAMES, Category, Example, Item, Prediction, Recipe, Task
 from pipeline.categorize.taxonomy import EVENT
 from pipeline.categorize.training import train
@@ -80,6 +82,39 @@ def test_a_rival_wins_only_if_it_keeps_what_the_default_is_sure_of(fit):
     untouched = [case.item for case in cases(20, seed=2)]
     assert choose(TASK, default_that_learned_backwards, cases(60)).recipe != Recipe()
     assert choose(TASK, default_that_learned_backwards, cases(60), untouched=untouched).recipe == Recipe()
+
+
+def test_a_story_is_one_label_however_many_articles_it_has(encoders):
+    task = replace(TASK, subject="story")
+    articles = [
+        Example(Item(title=case.item.caption), case.label, f"story {n % 16}")
+        for n, case in enumerate(cases(160))
+    ]
+    choice = choose(task, lambda recipe, given: train(task, encoders, given, recipe=recipe), articles)
+    assert choice.report.tested == 16
+    assert choice.accuracies.keys() == {"default"}
+
+
+def test_a_rival_in_use_that_leads_narrowly_goes_on_learning(fit):
+    examples = cases(60)
+    slips = {case.item for case in examples[:2]}
+
+    class Slipping(Model):
+        def predict_groups(self, groups):
+            return [
+                replace(found, label=OTHER[found.label]) if group[0] in slips else found
+                for group, found in zip(groups, super().predict_groups(groups), strict=True)
+            ]
+
+    def default_that_slips(recipe, given):
+        model = fit(Recipe("svm"), given)
+        return Slipping(model.task, model.estimator) if recipe == Recipe() else model
+
+    assert choose(TASK, default_that_slips, examples).recipe == Recipe()
+    choice = choose(
+        TASK, default_that_slips, examples, incumbent=Incumbent(Recipe("svm"), frozenset(examples[:40]))
+    )
+    assert (choice.recipe, choice.replaces) == (Recipe("svm"), True)
 
 
 def test_the_editors_rule_decides_and_says_so(encoders):

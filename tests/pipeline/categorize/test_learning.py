@@ -4,7 +4,8 @@ from PIL import Image
 from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 
-from pipeline.categorize.default import correction
+from pipeline.categorize.default import correction, kernel
+from pipeline.categorize.default.batch import Batch
 from pipeline.categorize.default.conventions import conventions
 from pipeline.categorize.methods import Resources, build
 from pipeline.categorize.records import Example, Item, Recipe
@@ -24,6 +25,21 @@ def test_an_editors_convention_wins(encoders):
     assert labels_of(model, CAPTIONS.values()) == [
         label.replace("struggle", "politics") for label in CAPTIONS
     ]
+
+
+@pytest.mark.parametrize(("belief", "labels"), [(0.6, [0, 1]), (0.99, [0, 0])])
+def test_leverage_tips_a_doubtful_item_and_spares_a_sure_one(encoders, belief, labels):
+    labelled, other = (Batch([Item(caption=text)], EVENT, encoders) for text in (FRUIT[0], STRUGGLES[0]))
+    predicted, target = np.array([[belief, 1 - belief]]), np.array([[0.0, 1]])
+    corrections = (correction.Correction(labelled, predicted, target, 0.4, 1, pull) for pull in (0, 6))
+    assert [found.revise(other, predicted).argmax() for found in corrections] == labels
+
+
+def test_common_ngrams_count_the_same_in_dense_columns(encoders, monkeypatch):
+    batch = Batch([Item(caption=text) for text in STRUGGLES + FRUIT], EVENT, encoders)
+    sparse = kernel.Kernel(batch)(batch)
+    monkeypatch.setattr(kernel, "COMMON", 3)
+    assert kernel.Kernel(batch)(batch) == pytest.approx(sparse, abs=1e-5)
 
 
 def test_corrections_of_doubtful_items_are_no_convention():

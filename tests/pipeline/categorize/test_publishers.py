@@ -1,10 +1,13 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from pipeline.categorize.records import Example, Item
+from pipeline.categorize.default.publishers import Publishers
+from pipeline.categorize.methods import Resources
+from pipeline.categorize.records import Example, Item, Recipe
 from pipeline.categorize.taxonomy import SECTION
-from pipeline.categorize.training import train
+from pipeline.categorize.training import fit, train
 from tests.pipeline.categorize.samples import HEADLINES
 
 VAGUE = "Five things to know this week"
@@ -40,6 +43,35 @@ def test_a_world_feed_full_of_us_news_does_not_make_it_world_news(encoders):
     tonight = from_feed("world", [HEADLINES["us"], HEADLINES["world"]])
     model = train(SECTION, encoders, unlabelled=feed)
     assert [prediction.label for prediction in model.predict(tonight)] == ["us", "world"]
+
+
+@pytest.mark.parametrize(("home_news", "label"), [(35, "us"), (0, "world")])
+def test_a_world_feed_leaves_a_close_call_to_the_article_if_it_carries_both(home_news, label):
+    sections = "us", "world"
+    publishers = Publishers([("world", section) for section in sections], sections, np.array([0.5, 0.5]))
+    feed = from_feed("world", [VAGUE] * 100)
+    publishers.fit(feed, np.array([[0.9, 0.1]] * home_news + [[0.05, 0.95]] * (100 - home_news)))
+    assert sections[publishers.revise(feed[:1], np.array([[0.55, 0.45]])).argmax()] == label
+
+
+def test_models_that_share_resources_read_the_archive_once_and_differ_in_nothing(encoders):
+    class Counted(list):
+        readings = 0
+
+        def __iter__(self):
+            self.readings += 1
+            return super().__iter__()
+
+    feed = Counted(from_feed("world", HEADLINES.values()))
+    examples = [Example(Item(title=title), label) for label, title in HEADLINES.items()]
+    items, resources = [example.item for example in examples], Resources(SECTION, encoders, feed)
+    fit(resources, {}, Recipe(), examples)
+    shared = fit(resources, {}, Recipe(), examples[:3]).predict(items)
+    assert feed.readings == 1
+    alone = train(SECTION, encoders, examples[:3], unlabelled=feed).predict(items)
+    assert [found.confidence for found in shared] == pytest.approx(
+        [found.confidence for found in alone], abs=1e-4
+    )
 
 
 def test_publishers_teach_new_words_and_the_editor_outweighs_them(encoders):
