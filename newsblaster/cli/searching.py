@@ -54,7 +54,7 @@ def search(
                 query = finder.like_file(Path(like))
             else:
                 raise InputError(f"There is no file {like}.")
-            hits = finder.rank(archive, query, limit, filters, but=[photo])
+            hits = finder.rank(archive, query, limit, filters)
         print_rows(_rows(archive, hits))
     if not any(hit.match for hit in hits):
         say("No photo fits well; these come closest." if hits else "No photo was found.")

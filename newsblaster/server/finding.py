@@ -22,8 +22,7 @@ from newsblaster.store.filters import Filters
 from pipeline.errors import PipelineError, UnusableInputError
 
 if TYPE_CHECKING:
-    from newsblaster.searching.finder import Finder
-    from pipeline.retrieval import Query
+    from newsblaster.searching.finder import Finder, Sought
 
 BURST, PER_SECOND = 60, 3  # searches, from all readers together
 AT_ONCE = 3  # one at work and the others waiting, so that threads are left for the pages
@@ -61,13 +60,13 @@ def blueprint(backend: Backend) -> Blueprint:
 
     @routes.route(FIND_PATH, methods=["GET", "POST"])
     def find() -> Response:
-        config, like = backend.config, request.args.get("like", "")
+        config = backend.config
         if len(request.args.get("q", "")) > LONGEST_QUERY:
             abort(413, f"A description may have up to {LONGEST_QUERY} characters.")
         try:
             with searches.turn(config) as finder, backend.archive() as archive:
                 filters = _filters(config, archive)
-                hits = finder.rank(archive, _query(finder, archive), FITTING, filters, but=[like])
+                hits = finder.rank(archive, _query(finder, archive), FITTING, filters)
         except (InputError, UnusableInputError) as error:
             abort(422, str(error))
         except PipelineError as error:
@@ -84,7 +83,7 @@ def _filters(config: Config, archive: Archive) -> Filters:
     return read_filters(config, archive, labels, *others)
 
 
-def _query(finder: "Finder", archive: Archive) -> "Query":
+def _query(finder: "Finder", archive: Archive) -> "Sought":
     if request.method == "POST":
         request.max_content_length = LARGEST_EXAMPLE
         with NamedTemporaryFile() as file:

@@ -1,5 +1,6 @@
 """The photos that can be found, in the order of their last change."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -35,6 +36,14 @@ def latest(archive: Archive, count: int) -> list[str]:
 
 def count(archive: Archive) -> int:
     return int(archive.value("SELECT count(*) FROM photo_revisions"))
+
+
+def with_phrase(archive: Archive, phrase: str, most: int) -> list[str]:
+    """The latest photos with a caption that has these words in a row, in any case and with any accents."""
+    quoted = '"' + " ".join(re.findall(r"\w+", phrase)) + '"'
+    query = """SELECT photo FROM caption_words(?) AS found CROSS JOIN photo_revisions ON id = found.rowid
+        ORDER BY found.rowid DESC LIMIT ?"""
+    return archive.column(query, quoted, most)
 
 
 def of(archive: Archive, photos: Iterable[str]) -> list[Revision]:

@@ -53,7 +53,7 @@ def test_the_command_finds_photos_like_one(demo, photo_of):
 def test_pixels_find_what_no_caption_says_and_words_what_no_pixel_shows(config, archive, photo_of):
     finder, stored = Finder(config), archive.value("SELECT count(*) FROM vectors")
     assert found(finder, archive, "whiskers and green eyes")[0] == photo_of("tabby cat")
-    assert found(finder, archive, "Gordon Thale")[0] == photo_of("lead Gordon Thale")
+    assert found(finder, archive, '"gordon THALE')[0] == photo_of("lead Gordon Thale")
     assert archive.value("SELECT count(*) FROM vectors") == stored
 
 

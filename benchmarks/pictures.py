@@ -1,0 +1,99 @@
+"""Times the annotating stage and photo search on top of a large archive.
+
+    newsblaster demo --no-serve && python benchmarks/pictures.py newsblaster-demo/config.toml
+
+It works on a copy. The demo's photos are the night's new ones, and the archived ones have random vectors.
+"""
+
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from newsblaster.config import load_config
+from newsblaster.searching.finder import Finder
+from newsblaster.stages.annotation import annotate_photos
+from newsblaster.stages.work import Account, Work
+from newsblaster.store import annotations, editions, revisions
+from newsblaster.store.archive import Archive, open_archive
+from pipeline.encoders import unit
+from pipeline.progress import silent
+
+SIZES = 0, 10_000, 100_000
+DESCRIPTION = "firefighters on a roof at night"
+COPIES = """
+INSERT INTO photos SELECT :id, :file, width, height, first_seen, 0, '' FROM photos WHERE id = :model;
+INSERT INTO images SELECT :shelf, :number, :id, caption, '', '', :id, NULL, 0
+    FROM images WHERE photo = :model LIMIT 1;
+INSERT INTO annotations SELECT NULL, :id, recipe, :file, wording, keywords, regions, relations, width, mask
+    FROM annotations WHERE photo = :model;
+INSERT INTO vectors VALUES (:encoder, :file, :vector)
+"""
+
+
+def fill(archive: Archive, models: list[str], numbers: range) -> None:
+    encoder = archive.value("SELECT encoder FROM vectors WHERE encoder GLOB '*/photo'")
+    noise = np.random.default_rng(numbers.start)
+    with archive.transaction():
+        # One article that is in no story holds them all, so that they are in no edition.
+        [shelf] = archive.column(
+            """INSERT INTO articles (url, source, outlet, title, fetched, authors, language,
+                publisher_section, large_preview, summary, text)
+            SELECT ?, source, outlet, '', '2001-01-01', '[]', '', '', 0, '', ''
+            FROM articles LIMIT 1 RETURNING id""",
+            str(numbers),
+        )
+        for number in numbers:
+            vector = unit(noise.standard_normal(768, np.float32)).astype("<f2").tobytes()
+            row = {"id": f"p{number:015x}", "file": f"{number:032x}", "number": number, "shelf": shelf}
+            row |= {"model": models[number % len(models)], "encoder": encoder, "vector": vector}
+            for statement in COPIES.split(";"):
+                archive.db.execute(statement, row)
+        annotations.advance(archive, revisions.last(archive))
+
+
+def renew(archive: Archive, photos: list[str]) -> None:
+    with archive.transaction():
+        for photo in photos:
+            annotations.forget(archive, photo)
+            archive.db.execute("UPDATE photos SET file = file WHERE id = ?", (photo,))
+        editions.reopen(archive, str(editions.latest(archive)), datetime.now(UTC))
+
+
+def seconds(action: Callable[..., object], *arguments: object) -> float:
+    start = time.process_time()
+    action(*arguments)
+    return round(time.process_time() - start, 3)
+
+
+def main(config_file: Path) -> None:
+    with TemporaryDirectory() as scratch:
+        shutil.copytree(config_file.parent / "data", Path(scratch, "data"))
+        config = load_config(Path(shutil.copy(config_file, scratch)))
+        with open_archive(config.data) as archive:
+            work, finder = Work(config, archive, datetime.now(UTC), silent, Account()), Finder(config)
+            new, query = revisions.latest(archive, -1), finder.describing(DESCRIPTION)
+            renew(archive, new)
+            annotate_photos(work)
+            for held, size in zip((0, *SIZES), SIZES, strict=False):
+                fill(archive, new, range(held, size))
+                renew(archive, new)
+                figures = {
+                    f"annotating {len(new)}": seconds(annotate_photos, work),
+                    "first search": seconds(finder.rank, archive, query, 10),
+                    "encoding a query": seconds(finder.describing, DESCRIPTION),
+                    "ranking": seconds(finder.rank, archive, query, 10),
+                }
+                renew(archive, new[:1])
+                annotate_photos(work)
+                figures["search after a night"] = seconds(finder.rank, archive, query, 10)
+                print(f"{size:,} archived, seconds of CPU:", figures)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
