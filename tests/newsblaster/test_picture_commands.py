@@ -41,7 +41,7 @@ def test_annotate_and_evaluate_with_masks(empty, write):
     Image.fromarray(np.array([[1], [2]], np.uint8)).save(empty.folder / "true.png")
     truth = {"keywords": "Cat; Grass", "mask": "true.png", "regions": [None, "Cat", "grass"]}
     train, test = write("train", *labelled()), write("test", {"id": 7, "image": "cat-grass.png"} | truth)
-    [row] = empty.rows("annotate", test, "--train", train, "--masks", "out", "--option", "balance=0")
+    [row] = empty.rows("annotate", test, "--train", train, "--masks", "out", "--option", "balanced=no")
     assert (len(row["keywords"]), set(row["keywords"][:2])) == (5, {"cat", "grass"})
     mask = np.asarray(Image.open(empty.folder / "out/7.png"))
     assert (row["regions"][mask[6, 14]], row["regions"][mask[22, 14]]) == ("cat", "grass")

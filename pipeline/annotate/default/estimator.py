@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, PositiveInt
+from pydantic import PositiveInt
 from scipy.special import expit
 
 from pipeline.annotate.default.evidence import distinctive
@@ -26,7 +26,8 @@ from pipeline.progress import Progress, silent
 SLOPE = 42.0  # from cosine to log odds
 TRUST = 0.8  # in SigLIP's reading of a word, until the photos tell otherwise
 SHARPNESS, NOISE = 4.0, 0.05
-WORTHWHILE = 0.2  # the chance from which giving a word does more for its recall than against its precision
+WORTHWHILE = 0.4  # the chance from which giving a common word does more for recall than against precision
+FEW_PHOTOS = 10  # a word learned from this many needs half that chance, since it is so seldom given
 LEAST_CHANCE = 1e-4
 REGION_PHOTOS = 1000
 
@@ -35,8 +36,8 @@ REGION_PHOTOS = 1000
 class DefaultAnnotator(Configurable):
     """SigLIP's own reading of each word, and kernel ridge regression on where the training words differ.
 
-    With `balance` at 0, a photo's best five are its likeliest. Above that, each word counts more alike,
-    however rare: a fairly likely rare word goes before a common one, and an unlikely one behind.
+    If `balanced`, a photo's best five are chosen for the mean precision and recall of all words, however
+    rare: a fairly likely rare word goes before a common one. If not, they are simply its likeliest.
     """
 
     given = ("encoders", "progress")
@@ -45,7 +46,7 @@ class DefaultAnnotator(Configurable):
     progress: Progress = silent
     features: Literal["siglip"] = "siglip"
     vocabulary: PositiveInt = 1000  # the commonest words
-    balance: Annotated[float, Field(ge=0, le=1)] = 0.4
+    balanced: bool = True
 
     def fit(self, X: Sequence[Path], y: Sequence[Wording]) -> Self:
         counts = Counter(word for wording in y for word in dict.fromkeys(wording.words))
@@ -65,7 +66,7 @@ class DefaultAnnotator(Configurable):
         said = mentions([wording for _, wording in photos], words).astype(np.float32)
         self._prompts = prompts(words, self.encoders)
         self._directions = SLOPE * distinctive(self._prompts, len(words))
-        self._shares = said.mean(axis=0)
+        self._counts, self._shares = said.sum(axis=0), said.mean(axis=0)
         odds = vectors @ self._directions.T
         self._offsets = _offsets(odds, self._shares)
         read = expit(odds + self._offsets) - self._shares
@@ -74,11 +75,12 @@ class DefaultAnnotator(Configurable):
         return self
 
     def predict_proba(self, X: Sequence[Path]) -> NDArray[np.float64]:
-        """A word that `balance` keeps out of a photo's best five is held just under them."""
+        """A word that balancing keeps out of a photo's best five is held just under them."""
         if not len(X):
             return np.empty((0, len(self.words_)))
         chances = self._chances(self.encoders.photos(X)).astype(np.float64)
-        worth = (chances - WORTHWHILE) / self._shares**self.balance
+        bars = WORTHWHILE * self._counts / (self._counts + FEW_PHOTOS)
+        worth = (chances - bars) / np.sqrt(self._counts) if self.balanced else chances
         chosen = np.argsort(np.argsort(-worth, kind="stable")) < KEYWORDS
         least = chances.min(axis=1, keepdims=True, where=chosen, initial=1)
         return np.where(chosen, chances, np.minimum(chances, 0.99 * least))

@@ -47,5 +47,5 @@ def test_every_method_has_a_name_and_wrong_ones_are_refused(encoders):
     assert set(methods.METHOD_NAMES) == {"default", *ESTIMATORS}
     with pytest.raises(UnusableInputError, match="Choose from"):
         methods.build("oracle", encoders)
-    with pytest.raises(UnusableInputError, match="balance"):
-        methods.build("default", encoders, options={"balance": "2"})
+    with pytest.raises(UnusableInputError, match="balanced"):
+        methods.build("default", encoders, options={"balanced": "2"})
