@@ -262,11 +262,11 @@ CREATE TRIGGER image_deleted AFTER DELETE ON images BEGIN
     UPDATE photos SET file = file WHERE id = old.photo;
 END;
 
--- The words of each photo's captions, by its revision.
+-- The words of each photo's first captions, by its revision.
 CREATE VIRTUAL TABLE caption_words USING fts5 (captions);
 CREATE TRIGGER revision_added AFTER INSERT ON photo_revisions BEGIN
-    INSERT INTO caption_words (rowid, captions) SELECT new.id, group_concat(caption, ' ') FROM (
-        SELECT DISTINCT iif(caption = '', alt, caption) AS caption FROM images WHERE photo = new.photo LIMIT 20
+    INSERT INTO caption_words (rowid, captions) SELECT new.id, group_concat(DISTINCT caption) FROM (
+        SELECT iif(caption = '', alt, caption) AS caption FROM images WHERE photo = new.photo LIMIT 40
     );
 END;
 CREATE TRIGGER revision_deleted AFTER DELETE ON photo_revisions BEGIN

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from datetime import UTC, datetime
 
 import pytest
 
@@ -12,7 +13,7 @@ from newsblaster.site import paths, publish
 from newsblaster.stages import annotation, annotators
 from newsblaster.stages.categories import categorize
 from newsblaster.stages.removal import remove_articles
-from newsblaster.store import annotations, deletion, exports, keywords, photos, selections
+from newsblaster.store import annotations, deletion, editions, exports, keywords, photos, selections
 from tests.newsblaster.site.reader import faults
 
 
@@ -135,9 +136,19 @@ def test_a_correction_reaches_a_like_photo_and_can_be_taken_back(config, archive
     assert "cat" in words(archive, twin)
 
 
-def test_deleted_photos_and_stories_leave_nothing_behind(config, archive, annotate):
-    story, offered = archive.db.execute("SELECT story, photo FROM file_photos").fetchone()
-    themed = archive.value("SELECT photo FROM theme_photos")
+def test_a_file_photo_is_offered_and_goes_with_its_photo_or_story(config, archive, annotate, photo_of):
+    story, edition = archive.db.execute(
+        "SELECT id, edition FROM told_stories WHERE title GLOB '*Bank*'"
+    ).fetchone()
+    query = "UPDATE installments SET title = 'Tabby cats make good pets', summary = '[]' WHERE story = ?"
+    archive.db.execute(query, (story,))
+    editions.reopen(archive, edition, datetime.now(UTC))
+    annotate()
+    publish(config, archive)
+    offered, themed = photo_of("tabby cat"), archive.value("SELECT photo FROM theme_photos")
+    assert selections.file_photos(archive, story) == [offered]
+    assert offered in (config.output / paths.story(story)).read_text()
+
     deletion.ban_photos(archive, [offered, themed])
     publish(config, archive)
     assert not faults(config.output)

@@ -45,8 +45,8 @@ def test_the_command_finds_photos_like_one(demo, photo_of):
     example = photo_of("turn a hose")
     rows = demo.rows("search", "--like", example.upper(), "--label", "Event=Disaster", "--limit", 3)
     assert [row["labels"]["event"] for row in rows] == ["disaster"] * 3
-    assert photo_of("Flames and smoke") in (ids := [row["id"] for row in rows])
-    assert example not in ids
+    assert example not in [row["id"] for row in rows]
+    assert demo.rows("search", "--like", rows[1]["file"])[0]["id"] == rows[1]["id"]
     assert "either" in demo.call("search", status=2).stderr
 
 
