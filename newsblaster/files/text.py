@@ -15,4 +15,6 @@ def read_text(path: Path) -> str:
         content = sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    return UnicodeDammit(content or "", user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if not content:
+        return ""
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
