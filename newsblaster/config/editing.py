@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 
 import tomlkit
-from tomlkit.items import AoT
+from tomlkit.items import AoT, Table
 
 from crawler.urls import site_of
 from newsblaster.config.loading import parse_config
@@ -14,6 +14,8 @@ from newsblaster.errors import InputError
 from newsblaster.files.text import read_text
 from newsblaster.names import as_id
 from pipeline.files import write_atomically
+
+HOLLOW = "\0"  # marks a line to drop, as no TOML file can hold it
 
 
 def source_at(address: str, name: str, section: str) -> SourceSettings:
@@ -34,15 +36,24 @@ def change_sources(
     sources = next(document[key] for key in document if as_id(key) == "sources")
     assert isinstance(sources, list)
     for position, source in reversed(list(enumerate(config.sources))):
-        if source.url in remove:
+        if source.url in remove and isinstance(sources, AoT):
+            _hollow_out(sources[position])
+        elif source.url in remove:
             del sources[position]
     for source in add:
         entry = tomlkit.table() if isinstance(sources, AoT) else tomlkit.inline_table()
         entry.update(source.model_dump(exclude_defaults=True))
         sources.append(entry)
-    text = tomlkit.dumps(document)
+    text = re.sub(rf"(?m)^.*{HOLLOW}.*\n(\r?\n)*", "", tomlkit.dumps(document))
     parse_config(text, config.path)
     path = config.path.resolve()
     mode = path.stat().st_mode
     write_atomically(path, text.encode())
     path.chmod(mode)
+
+
+def _hollow_out(block: Table) -> None:
+    """To tomlkit, the comments below a block are part of it, and deleting it would take them along."""
+    for key in list(block):
+        del block[key]
+    block.trivia.comment = HOLLOW
