@@ -7,6 +7,7 @@ from pathlib import Path
 
 from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
+from warcio.recordloader import ArcWarcRecord
 
 from crawler.articles import assemble
 from crawler.canonical import believed_canonical, content_key, is_borne_out
@@ -70,17 +71,31 @@ def _captures(file: Path, is_wanted: Callable[[str, str], bool]) -> Iterator[Cap
     with file.open("rb") as stream:
         try:
             for record in ArchiveIterator(stream):
-                headers = record.http_headers
-                if record.rec_type != "response" or not headers or headers.get_statuscode() != "200":
-                    continue
-                url = web_url(record.rec_headers.get_header("WARC-Target-URI", ""))
-                content_type = headers.get_header("Content-Type", "")
-                if url and is_wanted(url, content_type):
-                    taken = parse_date(record.rec_headers.get_header("WARC-Date", ""))
-                    robots = [value for name, value in headers.headers if name.lower() == "x-robots-tag"]
-                    yield Capture(
-                        url, taken, content_type, robots, record.content_stream().read(LARGEST_RECORD + 1)
-                    )
+                capture = _capture(record, is_wanted)
+                _read_to_the_end(record)
+                if capture:
+                    yield capture
         except (ArchiveLoadFailed, EOFError) as error:
             cause = str(error).strip().partition("\n")[0][:100]
             raise WarcError(f"{file} is not a whole WARC file: {cause}") from error
+
+
+def _capture(record: ArcWarcRecord, is_wanted: Callable[[str, str], bool]) -> Capture | None:
+    headers = record.http_headers
+    if record.rec_type != "response" or not headers or headers.get_statuscode() != "200":
+        return None
+    url = web_url(record.rec_headers.get_header("WARC-Target-URI", ""))
+    content_type = headers.get_header("Content-Type", "")
+    if not (url and is_wanted(url, content_type)):
+        return None
+    taken = parse_date(record.rec_headers.get_header("WARC-Date", ""))
+    robots = [value for name, value in headers.headers if name.lower() == "x-robots-tag"]
+    return Capture(url, taken, content_type, robots, record.content_stream().read(LARGEST_RECORD + 1))
+
+
+def _read_to_the_end(record: ArcWarcRecord) -> None:
+    """warcio does not mind a file that breaks off, and half a page would be stored for good."""
+    while record.raw_stream.read(2**20):
+        pass
+    if record.length and record.raw_stream.limit:
+        raise EOFError("it ends in the middle of a record")
