@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, abort, request
 
 from newsblaster.config import Config
+from newsblaster.site.policy import content_policy
 
 LOOPBACK_NAMES = "127.0.0.1", "localhost"
 DEFAULT_PORTS = {"http": ":80", "https": ":443"}
@@ -40,11 +41,7 @@ def install(app: Flask, config: Config) -> None:
     origins = {origin_of(url) for url in public}
     app.config["TRUSTED_HOSTS"] = [*LOOPBACK_NAMES, *(urlsplit(url).hostname for url in public)]
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_FORM
-    senders = " ".join(["'self'", *sorted(origins)])
-    policy = (
-        "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; base-uri 'none'; "
-        f"frame-ancestors 'none'; form-action {senders}; connect-src {senders}"
-    )
+    policy = f"{content_policy(origins)}; frame-ancestors 'none'"  # which only a header can say
 
     @app.before_request
     def refuse_foreign_posts() -> None:

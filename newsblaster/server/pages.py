@@ -1,8 +1,10 @@
 """Serves the files of the published site, and nothing else."""
 
 from io import BytesIO
+from urllib.parse import quote
 
-from flask import Blueprint, Response, abort, send_file, send_from_directory
+from flask import Blueprint, Response, abort, request, send_file, send_from_directory
+from werkzeug.exceptions import NotFound
 
 from newsblaster.server.backend import Backend
 from newsblaster.site import paths
@@ -36,6 +38,17 @@ def blueprint(backend: Backend) -> Blueprint:
     def file(path: str) -> Response:
         if any(part.startswith(".") for part in path.split("/")):
             abort(404)
-        return send_from_directory(output, f"{path}index.html" if path.endswith("/") else path)
+        try:
+            return send_from_directory(output, f"{path}index.html" if path.endswith("/") else path)
+        except NotFound:
+            send_from_directory(output, f"{path}/index.html").close()  # or it is not a folder either
+            return _with_final_slash(path)
 
     return routes
+
+
+def _with_final_slash(folder: str) -> Response:
+    """The address is relative, so that it holds under a proxy's path."""
+    query = quote(request.query_string, safe="%&=+")
+    address = f"./{quote(folder.rpartition('/')[2])}/?{query}".removesuffix("?")
+    return Response(status=308, headers={"Location": address})

@@ -15,6 +15,7 @@ from newsblaster.errors import InputError
 from newsblaster.site import paths
 from newsblaster.site.assets import template_folders
 from newsblaster.site.extracts import paragraphs, shorten
+from newsblaster.site.policy import content_policy
 from newsblaster.store import keywords
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -84,11 +85,7 @@ def web(url: str) -> str:
 
 def _policy(config: Config) -> str:
     server = urlsplit(config.site.feedback_url or "")
-    targets = f"'self' {server.scheme}://{server.netloc}" if server.netloc else "'self'"
-    return (
-        "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; base-uri 'none'; "
-        f"connect-src {targets}; form-action {targets}"
-    )
+    return content_policy([f"{server.scheme}://{server.netloc}"] if server.netloc else [])
 
 
 def _whereabouts(error: Exception) -> str | None:
