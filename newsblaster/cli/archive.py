@@ -32,11 +32,13 @@ class Part(StrEnum):
 def opened(path: Path) -> Iterator[tuple["Config", "Archive"]]:
     from newsblaster.config import load_config
     from newsblaster.store.archive import DATABASE, open_archive
+    from newsblaster.store.renamings import follow_renamings
 
     config = load_config(path)
     if not (config.data / DATABASE).exists():
         raise NewsblasterError(f"There is no archive in {config.data} yet. `newsblaster run` starts one.")
     with open_archive(config.data) as archive:
+        follow_renamings(archive, config)
         yield config, archive
 
 

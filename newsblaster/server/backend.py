@@ -1,8 +1,8 @@
 """What the routes share."""
 
 import threading
-from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from flask import Response, request
 from jinja2 import Environment
@@ -14,12 +14,14 @@ from newsblaster.server.republishing import Republisher
 from newsblaster.site import paths, publish
 from newsblaster.site.templating import environment, fill
 from newsblaster.store.archive import Archive, open_archive
+from newsblaster.store.renamings import follow_renamings
 
 
 class Backend:
     def __init__(self, config: Config, log: Callable[[str], None]) -> None:
         self._config, self._templates = config, environment(config)
         self._config_saved: int | None = None
+        self._followed: Config | None = None
         self._lock = threading.Lock()
         self.log = log
         with self.archive():
@@ -31,8 +33,14 @@ class Backend:
     def config(self) -> Config:
         return self._current()[0]
 
-    def archive(self) -> AbstractContextManager[Archive]:
-        return open_archive(self._config.data)
+    @contextmanager
+    def archive(self) -> Iterator[Archive]:
+        config = self.config
+        with open_archive(config.data) as archive:
+            if config is not self._followed:
+                follow_renamings(archive, config)
+                self._followed = config
+            yield archive
 
     def page(self, template: str, status: int = 200, /, **values: object) -> Response:
         """Its links are relative, so that a proxy may put the server under any path."""

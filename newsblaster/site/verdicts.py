@@ -49,11 +49,12 @@ def section_of(tasks: Mapping[str, Task], filings: Mapping[str, Filing]) -> str:
 def photo_verdicts(
     tasks: Mapping[str, Task], filings: Mapping[str, Filing], sections: set[str]
 ) -> list[Verdict]:
-    """One for each task that applies. Below a category that is in doubt, none does."""
+    """One for each task that applies. Below a category that is in doubt, only the editor's label does."""
     within = {("section", section) for section in sections}
     verdicts = []
     for task in tasks.values():
-        if task.subject == "photo" and (task.parent is None or task.parent in within):
+        is_accepted = task.id in filings and filings[task.id].accepted
+        if task.subject == "photo" and (task.parent is None or task.parent in within or is_accepted):
             verdicts.append(found := verdict(task, filings))
             within.add((task.id, found.label))
     return verdicts

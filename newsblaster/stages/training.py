@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from newsblaster.stages.work import Work
 from newsblaster.store import filings, items, labels, models, rules, unsorted
 from newsblaster.store.models import NewModel, StoredModel
+from newsblaster.store.renamings import follow_renamings
 from pipeline.categorize.records import Recipe, Task
 from pipeline.files import content_key
 
@@ -26,8 +27,7 @@ def train_models(work: Work) -> None:
     archive, config = work.archive, work.config
     for gone in set(models.tasks_in_use(archive)) - config.tasks.keys():
         filings.drop_task(archive, gone)
-    for task in config.tasks.values():
-        _follow_renamings(work, task)
+    follow_renamings(archive, config)
     accepted = labels.in_force(archive, config.tasks)
     for task in config.tasks.values():
         _train(work, task, accepted[task.id])
@@ -57,14 +57,6 @@ def fitter(work: Work, task: Task) -> "Fit":
 
     resources = Resources(task, work.encoders, items.recent(work.archive, task.subject, UNLABELLED))
     return partial(fit, resources, rules.of(work.archive, task.id))
-
-
-def _follow_renamings(work: Work, task: Task) -> None:
-    for former, present in work.config.settings_of(task.id).renamed.items():
-        if former not in task.labels:  # or the id has been given out again, and keeps its labels
-            with work.archive.transaction():
-                for table in labels, rules, models:
-                    table.rename(work.archive, task.id, former, present)
 
 
 def _train(work: Work, task: Task, accepted: Mapping[str, str]) -> None:

@@ -30,6 +30,12 @@ def drop_task(archive: Archive, task: str) -> None:
         archive.db.execute("UPDATE models SET in_use = 0 WHERE task = ?", (task,))
 
 
+def rename(archive: Archive, task: str, former: str, present: str) -> None:
+    for table in "predictions", "filings":
+        query = f"UPDATE {table} SET label = ? WHERE task = ? AND label = ?"
+        archive.db.execute(query, (present, task, former))
+
+
 def refile(archive: Archive, tasks: Mapping[str, Task], items: Collection[str]) -> None:
     """Derives the items' labels anew, and notes those that changed."""
     story_ids = [item for item in items if item.isdigit()]
@@ -63,15 +69,19 @@ def _derive(
     predicted = {task: tuple(filing) for task, *filing in archive.db.execute(query, (item,))}
     filings: dict[str, Filing] = {}
 
-    def applies(parent: str, category: str) -> bool:
-        if tasks[parent].subject == "story":
-            return _in_a_story_filed_as(archive, item, parent, category)
+    def applies(parent: str, category: str, is_accepted: bool) -> bool:
+        if tasks[parent].subject == "story":  # the editor's word on a photo holds wherever its story goes
+            return is_accepted or _in_a_story_filed_as(archive, item, parent, category)
         return parent in filings and filings[parent][0] == category
 
     for task in tasks.values():
         label = accepted[task.id].get(item)
         filing = (label, 1.0, "[]", True) if label else predicted.get(task.id)
-        if filing and filing[0] in task.labels and (task.parent is None or applies(*task.parent)):
+        if (
+            filing
+            and filing[0] in task.labels
+            and (task.parent is None or applies(*task.parent, bool(label)))
+        ):
             filings[task.id] = filing
     return filings
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal
 
 from newsblaster.store import photos
 from newsblaster.store.archive import Archive, as_array, as_text
@@ -90,8 +90,22 @@ def by_id(archive: Archive, numbers: Collection[int]) -> dict[int, Label]:
 
 
 def rename(archive: Archive, task: str, former: str, present: str) -> None:
-    query = "UPDATE OR IGNORE labels SET label = ? WHERE task = ? AND label = ?"
-    archive.db.execute(query, (present, task, former))
+    _change(archive, {"task": task, "label": former}, "label", present)
+
+
+def move(archive: Archive, former: str, present: str) -> None:
+    _change(archive, {"item": former}, "item", present)
+
+
+def _change(archive: Archive, which: Mapping[str, str], column: str, value: str) -> None:
+    """A suggestion that thereby repeats a pending one gives that its votes."""
+    condition = " AND ".join(f"{name} = :{name}" for name in which)
+    query = f"UPDATE OR IGNORE labels SET {column} = :value WHERE {condition}"
+    archive.db.execute(query, {**which, "value": value})
+    query = f"DELETE FROM labels WHERE {condition} RETURNING item, task, label, votes"
+    for row in archive.db.execute(query, which).fetchall():
+        repeat: dict[str, Any] = dict(row) | {column: value}
+        suggest(archive, **repeat)
 
 
 def in_force(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TypedDict
 
-from newsblaster.store import changes, unsorted
+from newsblaster.store import changes, labels, unsorted
 from newsblaster.store.archive import Archive, as_array, as_text, with_json
 
 
@@ -77,11 +77,11 @@ def merge(archive: Archive, retired: int, survivor: int) -> None:
             SELECT id FROM stories AS survivor WHERE id = :survivor AND survivor.started < stories.started
         ) WHERE follows = :retired""",
         "UPDATE stories SET untold = 1 WHERE id = :survivor",
-        "UPDATE OR IGNORE labels SET item = :survivor WHERE item = :retired",
         "DELETE FROM predictions WHERE item = :retired",
         "DELETE FROM filings WHERE item = :retired",
     ):
         archive.db.execute(statement, {"retired": retired, "survivor": survivor})
+    labels.move(archive, str(retired), str(survivor))
     changes.note(archive, "story", archive.column("SELECT id FROM stories WHERE merged_into = ?", survivor))
 
 
