@@ -83,6 +83,8 @@ def photo(
     """Remove photos with their captions, and turn away any later copy."""
     from newsblaster.store import deletion, photos
 
+    ids = [photo.strip().lower() for photo in ids]
+
     def remove(work: "Work") -> str:
         if unknown := next((photo for photo in ids if not photos.exists(work.archive, photo)), None):
             raise InputError(f'The archive has no photo "{unknown}". Nothing was removed.')
@@ -108,15 +110,21 @@ def outlet(name: str, config: ConfigFile = DEFAULT_CONFIG) -> None:
         if len(urls) == len(work.config.sources):
             raise InputError(f'"{name}" is the only outlet in {config}. Add another source first.')
         change_sources(work.config, remove=urls)
-        articles = [
-            number for outlet in meant for number in deletion.articles_of_outlet(work.archive, outlet)
-        ]
-        remove_articles(work, articles)
+        with work.archive.transaction():
+            remove_articles(work, articles := deletion.articles_of_outlet(work.archive, meant, urls))
+            deletion.delete_sources(work.archive, urls)
         return f"{count(len(articles), 'article')}, and {count(len(urls), 'source')} from {config}"
 
     _remove(config, remove)
 
 
 def _remove(config: Path, remove: Callable[["Work"], str]) -> None:
+    from newsblaster.stages.removal import erase_remains
+
+    def first(work: "Work") -> None:
+        removed = remove(work)
+        erase_remains(work.archive)
+        say(f"Removed {removed}.")
+
     with opened(config) as (settings, _):
-        run_and_report(settings, "remove", first=lambda work: say(f"Removed {remove(work)}."))
+        run_and_report(settings, "remove", first=first)

@@ -92,6 +92,14 @@ def present_version(config: Config, archive: Archive) -> Version:
     return Version(content_key(f"{text} {standing.recipe}".encode()), standing.through * is_begun, photos)
 
 
+def discard_index(archive: Archive) -> None:
+    """The next search makes it again, from the stored vectors."""
+    if (folder := archive.folder / FOLDER).exists():
+        with FileLock(folder / "lock"):
+            for file in folder.glob("*.index"):
+                file.unlink()
+
+
 def updated_index(
     config: Config, archive: Archive, version: Version, progress: Progress
 ) -> PhotoIndex | None:

@@ -33,6 +33,8 @@ def recatalogue(press: Press, changed: Collection[str], everything: bool) -> Rec
             catalogue.remove(ledger, photo, old)
         if new:
             catalogue.add(ledger, photo, new)
+        else:
+            catalogue.forget_likeness(ledger, photo)
         for tile in filter(None, (old, new)):
             for listing, place in tile.places.items():
                 touched[listing].append(place)

@@ -17,6 +17,7 @@ from newsblaster.site.pictures import caption_of
 from newsblaster.site.press import Press, Sheets
 from newsblaster.store.reading import photos, shards, stories
 from newsblaster.store.reading.ledger import Unit
+from pipeline.files import content_key
 
 Entry = dict[str, Any]
 
@@ -38,10 +39,9 @@ def enter(press: Press, story_ids: Collection[int], photo_ids: Collection[str], 
     if everything:
         entries = dict.fromkeys(shards.pages(ledger)) | entries
     present = sorted((entry["date"], page, entry) for page, entry in entries.items() if entry)
-    for _, page, entry in present:
-        shards.enter(ledger, page, entry)
+    reduced = [page for _, page, entry in present if shards.enter(ledger, page, entry)]
     withdrawn = [page for page, entry in entries.items() if not entry and shards.withdraw(ledger, page)]
-    return bool(withdrawn)
+    return bool(reduced or withdrawn)
 
 
 def stale_units(press: Press) -> list[Unit]:
@@ -90,6 +90,7 @@ def _story_entry(press: Press, number: int) -> Entry | None:
         "title": told.title,
         "texts": [*(quote.text for quote in summary), *list(headlines)[:MOST_TEXTS]],
         "date": reports[0].dated,
+        "articles": [report.id for report in reports],
     }
 
 
@@ -103,4 +104,5 @@ def _photo_entry(press: Press, photo: str) -> Entry | None:
         "title": picture.caption or appearances[0].title,
         "texts": list(captions)[:MOST_TEXTS],
         "date": appearances[0].dated,
+        "articles": [content_key(appearance.url.encode())[:8] for appearance in appearances],
     }

@@ -8,6 +8,7 @@ from newsblaster.config import Config
 from newsblaster.stages.batches import in_batches
 from newsblaster.stages.work import Work
 from newsblaster.store import annotations, editions, keywords, revisions
+from newsblaster.store.photos import DAMAGED
 from newsblaster.store.revisions import Revision
 from pipeline.files import content_key
 
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
 
 BATCH = 64
 LATELY = 3000  # the photos that are looked at again after a correction
-DAMAGED = "damaged"  # a folder of the archive
 
 
 def annotate_photos(work: Work) -> None:

@@ -6,6 +6,7 @@ from datetime import timedelta
 from newsblaster.stages.stories import retell
 from newsblaster.stages.work import Work
 from newsblaster.store import deletion, photos, space
+from newsblaster.store.archive import Archive
 
 
 def remove_articles(work: Work, articles: Collection[int], reason: str = deletion.REMOVED) -> None:
@@ -13,6 +14,15 @@ def remove_articles(work: Work, articles: Collection[int], reason: str = deletio
         for story in deletion.delete_articles(work.archive, articles, reason):
             retell(work, story)
         deletion.drop_empty_editions(work.archive)
+
+
+def erase_remains(archive: Archive) -> None:
+    """What a removal leaves in files and indexes."""
+    from newsblaster.searching.indexing import discard_index
+
+    photos.empty_trash(archive)
+    deletion.purge_caption_index(archive)
+    discard_index(archive)
 
 
 def prune(work: Work) -> None:

@@ -54,10 +54,11 @@ def _insert(archive: Archive, article: Article, source: str, now: datetime) -> i
     for position, image in enumerate(article.images):
         query = "SELECT photo, skipped FROM images WHERE url = ? LIMIT 1"
         photo, skipped = archive.db.execute(query, (image.url,)).fetchone() or (None, None)
+        words = ("", "", "") if skipped == REMOVED else (image.caption, image.credit, image.alt)
         archive.db.execute(
             """INSERT INTO images (article, position, url, caption, credit, alt, photo, skipped)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
-            (number, position, image.url, image.caption, image.credit, image.alt, photo, skipped),
+            (number, position, image.url, *words, photo, skipped),
         )
         if photo:
             photos.touch(archive, photo)

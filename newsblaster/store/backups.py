@@ -5,19 +5,20 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from newsblaster.store.archive import Archive, connect
+from newsblaster.store.photos import deletion_lock
 from pipeline.progress import Progress
 
 
 def copy_archive(archive: Archive, folder: Path, progress: Progress) -> None:
     """The database as it is at one instant, and then the thumbnails that it names, which never change."""
     folder.mkdir(parents=True)
-    with closing(connect(folder)) as db:
+    with deletion_lock(archive), closing(connect(folder)) as db:
         archive.db.backup(db)
         copy = Archive(folder, db)
         files = copy.column("SELECT file FROM photos")
-    for done, file in enumerate(files, 1):
-        for size in "small", "large":
-            copy.thumbnail(file, size).parent.mkdir(parents=True, exist_ok=True)
-            with suppress(FileNotFoundError):  # deleted since that instant
-                shutil.copy2(archive.thumbnail(file, size), copy.thumbnail(file, size))
-        progress("Copying photos", done, len(files))
+        for done, file in enumerate(files, 1):
+            for size in "small", "large":
+                copy.thumbnail(file, size).parent.mkdir(parents=True, exist_ok=True)
+                with suppress(FileNotFoundError):  # the archive itself has lost it
+                    shutil.copy2(archive.thumbnail(file, size), copy.thumbnail(file, size))
+            progress("Copying photos", done, len(files))

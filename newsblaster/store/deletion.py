@@ -22,8 +22,17 @@ def outlets(archive: Archive) -> list[str]:
     return archive.column("SELECT DISTINCT outlet FROM articles")
 
 
-def articles_of_outlet(archive: Archive, outlet: str) -> list[int]:
-    return archive.column("SELECT id FROM articles WHERE outlet = ?", outlet)
+def articles_of_outlet(archive: Archive, names: Collection[str], sources: Collection[str]) -> list[int]:
+    """Also those that its sources brought while it had another name."""
+    query = """SELECT id FROM articles
+        WHERE outlet IN (SELECT value FROM json_each(?)) OR source IN (SELECT value FROM json_each(?))"""
+    return archive.column(query, as_array(names), as_array(sources))
+
+
+def delete_sources(archive: Archive, urls: Collection[str]) -> None:
+    """With what they have listed. Their articles must have gone."""
+    for table, column in ("leads", "source"), ("sources", "url"):
+        archive.db.execute(f"DELETE FROM {table} WHERE {column} IN {GIVEN}", {"given": as_array(urls)})
 
 
 def delete_articles(archive: Archive, articles: Collection[int], reason: str) -> list[int]:
@@ -33,14 +42,15 @@ def delete_articles(archive: Archive, articles: Collection[int], reason: str) ->
         row[0]
         for row in db.execute(f"SELECT DISTINCT story FROM articles WHERE id IN {GIVEN} AND story", given)
     ]
-    shown = db.execute(
-        f"SELECT photo, caption FROM images WHERE article IN {GIVEN} AND photo NOTNULL", given
-    ).fetchall()
+    affected = {
+        row[0]
+        for row in db.execute(f"SELECT photo FROM images WHERE article IN {GIVEN} AND photo NOTNULL", given)
+    }
     texts = db.execute(
         f"SELECT title, iif(text = '', summary, text) FROM articles WHERE id IN {GIVEN}", given
     )
     _forget_vectors(archive, [content_key(opening(title, text).encode()) for title, text in texts])
-    _forget_vectors(archive, [content_key(caption.encode()) for _, caption in shown])
+    _forget_captions(archive, "article", articles)
     db.execute(
         f"UPDATE addresses SET article = NULL, skipped = :reason WHERE article IN {GIVEN}",
         given | {"reason": reason},
@@ -48,7 +58,6 @@ def delete_articles(archive: Archive, articles: Collection[int], reason: str) ->
     db.execute(f"DELETE FROM images WHERE article IN {GIVEN}", given)
     db.execute(f"DELETE FROM articles WHERE id IN {GIVEN}", given)
 
-    affected = {photo for photo, _ in shown}
     elsewhere = {photo for photo in affected if archive.value("SELECT 1 FROM images WHERE photo = ?", photo)}
     for photo in elsewhere:
         photos.touch(archive, photo)
@@ -65,6 +74,7 @@ def ban_photos(archive: Archive, banned: Collection[str]) -> None:
     given = {"given": as_array(banned), "reason": REMOVED}
     for photo in banned:
         photos.touch(archive, photo)
+    _forget_captions(archive, "photo", banned)
     archive.db.execute(
         f"INSERT OR IGNORE INTO banned_photos SELECT id, fingerprint FROM photos WHERE id IN {GIVEN}", given
     )
@@ -74,6 +84,11 @@ def ban_photos(archive: Archive, banned: Collection[str]) -> None:
         given,
     )
     _delete_photos(archive, banned)
+
+
+def purge_caption_index(archive: Archive) -> None:
+    """FTS5 only marks a deleted caption's words as gone, until it merges its index."""
+    archive.db.execute("INSERT INTO caption_words (caption_words) VALUES ('optimize')")
 
 
 def drop_empty_editions(archive: Archive) -> None:
@@ -126,6 +141,12 @@ def _forget_items(archive: Archive, items: Iterable[str]) -> None:
     unsorted.remove(archive, items)
     for table in "labels", "predictions", "filings":
         archive.db.execute(f"DELETE FROM {table} WHERE item IN {GIVEN}", {"given": as_array(items)})
+
+
+def _forget_captions(archive: Archive, column: str, owners: Iterable[object]) -> None:
+    query = f"SELECT iif(caption = '', alt, caption) FROM images WHERE {column} IN {GIVEN}"
+    captions = archive.db.execute(query, {"given": as_array(owners)})
+    _forget_vectors(archive, [content_key(caption.encode()) for (caption,) in captions])
 
 
 def _forget_vectors(archive: Archive, keys: Collection[str]) -> None:

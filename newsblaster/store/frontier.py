@@ -100,6 +100,9 @@ def skip_photo(archive: Archive, event: PhotoSkipped) -> None:
         WHERE url = ? AND photo IS NULL AND skipped IS NOT 'removed'""",
         (None if event.try_again else event.reason, event.url),
     )
+    if event.reason == "removed":
+        query = "UPDATE images SET caption = '', credit = '', alt = '' WHERE url = ? AND photo IS NULL"
+        archive.db.execute(query, (event.url,))
 
 
 def lacks_photo(archive: Archive, reason: str, url: str) -> bool:

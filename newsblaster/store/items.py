@@ -65,7 +65,9 @@ def recent(archive: Archive, subject: str, count: int) -> list[Item]:
 def resolve(archive: Archive, task: Task, item: str) -> str | None:
     """An item's present id, if it is one that the task sorts. A merged story stands for its successor."""
     if task.subject == "story":
-        found = archive.value("SELECT coalesce(merged_into, id) FROM stories WHERE id = ?", item)
+        query = """SELECT story FROM articles
+            WHERE story = (SELECT coalesce(merged_into, id) FROM stories WHERE id = ?)"""
+        found = archive.value(query, item)
     else:
         found = archive.value("SELECT id FROM photos WHERE id = ?", item.lower())
     return None if found is None else str(found)

@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
+from filelock import FileLock
+
 from crawler.records import Thumbnails
 from newsblaster.store import changes, unsorted
 from newsblaster.store.archive import Archive, as_array, as_text
 from pipeline.files import content_key, write_atomically
 
 ID_DIGITS = 15  # as many as fit SQLite's integers
+DAMAGED = "damaged"  # a folder of the archive
 LOOKALIKES = 20
 GOOD_WIDTH = 800
 MUCH_BETTER = 1.5
@@ -118,12 +121,19 @@ def discard_files(archive: Archive, files: Iterable[str]) -> None:
     archive.db.executemany("INSERT OR IGNORE INTO trash VALUES (?)", ((file,) for file in files))
 
 
+def deletion_lock(archive: Archive) -> FileLock:
+    """While it is held, nobody else deletes a thumbnail."""
+    return FileLock(archive.folder / "photos.lock")
+
+
 def empty_trash(archive: Archive) -> None:
     if not archive.value("SELECT 1 FROM trash"):
         return
-    for file in archive.column("SELECT file FROM trash EXCEPT SELECT file FROM photos"):
-        archive.thumbnail(file, "small").unlink(missing_ok=True)
-        archive.thumbnail(file, "large").unlink(missing_ok=True)
+    with deletion_lock(archive):
+        for file in archive.column("SELECT file FROM trash EXCEPT SELECT file FROM photos"):
+            small = archive.thumbnail(file, "small")
+            for path in small, archive.thumbnail(file, "large"), archive.folder / DAMAGED / small.name:
+                path.unlink(missing_ok=True)
     archive.db.execute("DELETE FROM trash")
 
 

@@ -84,7 +84,7 @@ def test_what_was_removed_does_not_come_back(empty, publisher):
     publisher.report("cup")
     _, articles = cycle(empty.folder)
     [photo] = [image["photo"] for article in articles for image in article["images"]]
-    empty.call("remove", "photo", photo)
+    empty.call("remove", "photo", photo.upper())
     empty.call("remove", "article", publisher.url("/cup?utm_medium=mail"))
 
     publisher.report("comet", "/b.jpg", "A copy.")

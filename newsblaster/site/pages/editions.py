@@ -101,6 +101,7 @@ def _sheets(press: Press, made: Edition, folder: str) -> Sheets:
     sheets.files |= press.page("front.html", folder + paths.FRONT, **values, **_layout(made))
     sheets.mentions = {str(card.id) for card in made.cards} | {c.picture.id for c in made.cards if c.picture}
     sheets.mentions.update(photo for _, photos in chosen for photo in photos)
+    sheets.mentions.update(filter(None, [made.previous]))
     return sheets
 
 

@@ -77,6 +77,10 @@ def set_likeness(ledger: Ledger, photo: str, vector: str, alike: Sequence[str] =
     ledger.db.execute("INSERT OR REPLACE INTO likenesses VALUES (?, ?, ?)", (photo, vector, " ".join(alike)))
 
 
+def forget_likeness(ledger: Ledger, photo: str) -> None:
+    ledger.db.execute("DELETE FROM likenesses WHERE photo = ?", (photo,))
+
+
 def latest_vectors(ledger: Ledger, through: str, count: int) -> dict[str, str]:
     """The keys of the vectors of the photos up to a place, by photo."""
     query = """SELECT photo, vector FROM tiles CROSS JOIN likenesses USING (photo)

@@ -8,13 +8,18 @@ from newsblaster.store.reading.ledger import Ledger
 SHARD_SIZE = 5000
 
 
-def enter(ledger: Ledger, page: str, entry: dict[str, Any]) -> None:
-    text = json.dumps(entry)
-    if (known := ledger.value("SELECT entry FROM entries WHERE page = ?", page)) != text:
-        query = """INSERT INTO entries (page, entry) VALUES (?1, ?2)
-            ON CONFLICT DO UPDATE SET entry = ?2 RETURNING id"""
-        [number] = ledger.column(query, page, text)
-        _mark_stale(ledger, number, urgent=known is None)
+def enter(ledger: Ledger, page: str, entry: dict[str, Any]) -> bool:
+    """Whether one of the "articles" that it drew on has gone, whose words must then go at once."""
+    known = json.loads(ledger.value("SELECT entry FROM entries WHERE page = ?", page) or "{}")
+    if known == entry:
+        return False
+    query = """INSERT INTO entries (page, entry) VALUES (?1, ?2)
+        ON CONFLICT DO UPDATE SET entry = ?2 RETURNING id"""
+    [number] = ledger.column(query, page, json.dumps(entry))
+    has_lost = not set(known.get("articles", ())).issubset(entry["articles"])
+    if has_lost or known | {"articles": entry["articles"]} != entry:
+        _mark_stale(ledger, number, urgent=has_lost or not known)
+    return has_lost
 
 
 def withdraw(ledger: Ledger, page: str) -> bool:
@@ -30,7 +35,7 @@ def pages(ledger: Ledger) -> list[str]:
 
 
 def take_stale(ledger: Ledger, reworded: int) -> list[int]:
-    """Every shard that gained or lost a page, and those of the merely reworded that have waited longest."""
+    """Every shard that gained a page or lost anything, and the merely reworded that have waited longest."""
     return ledger.column(
         """DELETE FROM stale_shards
         WHERE urgent OR turn IN (SELECT turn FROM stale_shards WHERE NOT urgent ORDER BY turn LIMIT ?)

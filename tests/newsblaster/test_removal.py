@@ -1,0 +1,125 @@
+"""What removals, merges and backups leave behind, in an archive of made-up news."""
+
+import gzip
+from datetime import timedelta
+
+import pytest
+from filelock import Timeout
+
+from crawler.extract.page import Image
+from crawler.records import Article, ArticleFound, Lead, PhotoSkipped
+from newsblaster import labelling
+from newsblaster.errors import InputError
+from newsblaster.stages.removal import erase_remains
+from newsblaster.store import articles, deletion, frontier, labels, photos, sources, stories
+from newsblaster.store.backups import copy_archive
+from newsblaster.store.reading.ledger import open_ledger
+from newsblaster.store.vectors import StoredVectors
+from pipeline.files import content_key
+from tests.newsblaster.site.newsroom import open_newsroom
+from tests.newsblaster.site.reader import faults
+
+
+@pytest.fixture
+def room(tmp_path):
+    with open_newsroom(tmp_path) as opened:
+        yield opened
+
+
+def remove_reports(room, title):
+    doomed = room.archive.column("SELECT id FROM articles WHERE title = ?", title)
+    for story in deletion.delete_articles(room.archive, doomed, deletion.REMOVED):
+        stories.forget_installments(room.archive, story, room.today)
+        room.tell(story)
+    deletion.drop_empty_editions(room.archive)
+
+
+@pytest.mark.parametrize("same_story", [True, False])
+def test_a_removed_articles_words_leave_the_search_index_though_its_pages_stay(room, same_story):
+    def indexed():
+        return b" ".join(gzip.decompress(file.read_bytes()) for file in room.output.rglob("*.pf_fragment"))
+
+    shown = [] if same_story else [room.photo()]
+    first = room.story(shows=shown)
+    room.tell(room.report(first if same_story else None, "Libel", shows=shown, caption="Libel."))
+    room.night(days_on=0)
+    assert b"Libel" in indexed()
+    remove_reports(room, "Libel")
+    room.publish()
+    assert b"Libel" not in indexed()
+
+
+def test_no_edition_links_to_one_that_has_gone(room):
+    for title in "Old", "New":
+        room.story(title=title)
+        room.night(days_on=5)
+    remove_reports(room, "Old")
+    room.publish()
+    assert not faults(room.output)
+
+
+def test_a_removed_story_takes_no_label(room):
+    story = room.story(title="Gone")
+    remove_reports(room, "Gone")
+    with pytest.raises(InputError, match="no story"):
+        labelling.check(room.archive, room.config.tasks, str(story), "section", "world")
+
+
+def test_a_removed_photo_leaves_no_file_vector_or_later_caption(room):
+    archive, photo = room.archive, room.photo()
+    room.story(shows=[photo], caption="Private.")
+    StoredVectors(archive).put("model", {content_key(b"Private."): b"vector"})
+    file, url, source = archive.db.execute(
+        "SELECT file, images.url, source FROM photos, images, articles"
+    ).fetchone()
+    strays = archive.folder / f"damaged/{file}-small.webp", archive.folder / "search/m-1-1.index"
+    for stray in strays:
+        stray.parent.mkdir()
+        stray.touch()
+    room.night()
+    deletion.ban_photos(archive, [photo])
+    erase_remains(archive)
+    room.publish()
+    assert b"private" not in b"".join(archive.column("SELECT block FROM caption_words_data"))
+    with open_ledger(archive.folder) as ledger:
+        assert photo not in "".join(ledger.db.iterdump())
+    assert not any(stray.exists() for stray in strays)
+    assert not archive.column("SELECT key FROM vectors")
+
+    again, copy = (Image(url=address, caption="Private.") for address in (url, f"{url}/copy"))
+    later = Article("later", "later", "Later", room.now - timedelta(hours=1), images=(again, copy))
+    articles.add(archive, ArticleFound(Lead("later", "later", source), later), room.now)
+    frontier.skip_photo(archive, PhotoSkipped(copy.url, deletion.REMOVED))
+    assert archive.column("SELECT caption FROM images") == [""] * 3
+
+
+def test_an_outlet_goes_with_its_leads_and_what_it_ran_under_a_former_name(room):
+    archive = room.archive
+    room.story(outlet="Old name")
+    [url] = archive.column("SELECT url FROM sources")
+    sources.register(archive, url, "New name", "")
+    frontier.add_leads(archive, [Lead("next", "next", url)])
+    room.story(outlet="Another")
+    deletion.delete_articles(
+        archive, deletion.articles_of_outlet(archive, ["New name"], [url]), deletion.REMOVED
+    )
+    deletion.delete_sources(archive, [url])
+    assert deletion.outlets(archive) == archive.column("SELECT name FROM sources") == ["Another"]
+
+
+def test_no_thumbnail_is_deleted_while_a_backup_is_made(room, tmp_path):
+    def try_to_delete(*_):
+        with pytest.raises(Timeout):
+            photos.deletion_lock(room.archive).acquire(blocking=False)
+
+    room.photo()
+    copy_archive(room.archive, tmp_path / "copy", try_to_delete)
+    assert len(list(tmp_path.glob("copy/photos/*/*.webp"))) == 2
+
+
+def test_the_same_suggestion_for_merged_stories_becomes_one(room):
+    survivor, retired = room.story(), room.story()
+    for story in survivor, retired:
+        labels.suggest(room.archive, str(story), "section", "sports", votes=2)
+    stories.merge(room.archive, retired, survivor)
+    assert [(label.item, label.votes) for label in labels.listed(room.archive)] == [(str(survivor), 4)]
