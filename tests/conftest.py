@@ -1,4 +1,8 @@
+import os
 import shutil
+
+# As the command line does, and before NumPy loads: BLAS threads would only spin beside the other tests.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 import pytest
 from filelock import FileLock
