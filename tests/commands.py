@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from queue import Queue
@@ -47,8 +47,13 @@ class Serving:
     _lines: Queue = field(default_factory=Queue)
 
     def __post_init__(self):
-        threading.Thread(target=lambda: list(map(self._lines.put, self.process.stderr)), daemon=True).start()
+        threading.Thread(target=self._listen, daemon=True).start()
         self.url = self.wait_for(r"Serving .* at (http\S+)/ ")[1]
+
+    def _listen(self):
+        with suppress(ValueError):  # the pipe is closed once the server has stopped
+            for line in self.process.stderr:
+                self._lines.put(line)
 
     def wait_for(self, pattern):
         """The match in the next line of its messages that has one."""

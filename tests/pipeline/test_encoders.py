@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -91,3 +94,14 @@ def test_a_file_that_is_no_picture_is_named(encoders, tmp_path):
     (tmp_path / "page.jpg").write_text("<h1>Moved</h1>")
     with pytest.raises(UnusableInputError, match=r"page\.jpg is not a picture"):
         encoders.photos([tmp_path / "page.jpg"])
+
+
+def test_the_runtime_keeps_no_record_for_its_maker(tmp_path):
+    """With telemetry on, it leaves a device id and a queue of events in the user's folders."""
+    environment = {
+        name: value for name, value in os.environ.items() if "TELEMETRY" not in name and name != "CI"
+    }
+    environment |= {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    probe = "from pipeline.encoders import graph; graph._largest_safe_weight()"
+    subprocess.run([sys.executable, "-c", probe], env=environment, check=True)
+    assert list(tmp_path.iterdir()) == []
