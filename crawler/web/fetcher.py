@@ -18,10 +18,10 @@ from crawler.records import HostClosed
 from crawler.urls import host_of, web_url
 from crawler.web.hosts import MAX_CLOSURE, MAX_WAIT, Host
 from crawler.web.responses import BUSY, SUCCESS, redirect_target, retry_after, status_failure
+from crawler.web.robots import read_robots
 
 MAX_REDIRECTS = 8
 MAX_RETRIES = 2
-MAX_ROBOTS_BYTES = 500 * 1024  # what RFC 9309 asks us to read
 
 Download = Callable[[Request], Awaitable[Response]]  # one request; raises `CrawlFailure`
 Vet = Callable[[str], None] | None
@@ -82,14 +82,14 @@ class Fetcher:
     async def _obey_robots(self, url: str) -> None:
         address = f"{urlsplit(url).scheme}://{host_of(url)}/robots.txt"
         if address not in self._robots:
-            self._robots[address] = asyncio.create_task(self._read_robots(address))
+            self._robots[address] = asyncio.create_task(self._fetch_robots(address))
         rules = await self._robots[address]
         if isinstance(rules, CrawlFailure):
             raise type(rules)(*rules.args)  # a copy, or one traceback would grow with every request
         if not rules.can_fetch(url, ROBOT_NAME):
             raise Refused("forbidden by robots.txt")
 
-    async def _read_robots(self, address: str) -> Protego | CrawlFailure:
+    async def _fetch_robots(self, address: str) -> Protego | CrawlFailure:
         """By RFC 9309, a missing file allows everything, and one that cannot be reached allows nothing."""
         try:
             content = (await self.get(address, _ROBOTS)).body
@@ -99,7 +99,7 @@ class Fetcher:
             return type(failure)(f"robots.txt unreachable: {failure}")
         except CrawlFailure:
             content = b""
-        rules = Protego.parse(content[:MAX_ROBOTS_BYTES].decode("utf-8-sig", errors="replace"))
+        rules = read_robots(content)
         self._hosts[host_of(address)].obey_crawl_delay(rules.crawl_delay(ROBOT_NAME) or 0)
         return rules
 

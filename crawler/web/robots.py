@@ -1,0 +1,30 @@
+"""The rules of a robots.txt that are meant for us."""
+
+import re
+
+from protego import Protego
+
+from crawler.permissions import ROBOT_NAME
+
+MAX_ROBOTS_BYTES = 500 * 1024  # what RFC 9309 asks us to read
+
+_AGENT_LINE = re.compile(r"\s*user(?:-|\s*)agent(?:\s*:|\s)\s*(\*?)([a-z_-]*)", re.IGNORECASE)
+
+
+def read_robots(content: bytes) -> Protego:
+    lines = content[:MAX_ROBOTS_BYTES].decode("utf-8-sig", errors="replace").splitlines()
+    return Protego.parse("\n".join(map(_with_plain_agent, lines)))
+
+
+def _with_plain_agent(line: str) -> str:
+    """Leaves three agents: us, everyone, and one for all others.
+
+    Protego copies each rule for every agent of its group, which can take gigabytes, and it takes "news" for
+    our name but not "Newsblaster/1.0".
+    """
+    if not (found := _AGENT_LINE.match(line)):
+        return line
+    star, name = found.groups()
+    if name.lower() == ROBOT_NAME:
+        return f"User-agent: {ROBOT_NAME}"
+    return "User-agent: *" if star and not name else "User-agent: other"
