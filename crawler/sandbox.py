@@ -9,8 +9,9 @@ import pickle
 import signal
 import subprocess
 import sys
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import LifoQueue
 from typing import Any, TypeVar
@@ -18,6 +19,10 @@ from typing import Any, TypeVar
 from crawler.failures import CrawlError, CrawlFailure, Refused
 
 T = TypeVar("T")
+Item = TypeVar("Item")
+
+CORES = min(os.cpu_count() or 1, 4)
+READ_AHEAD = 16  # items
 
 # Processor time, so that a busy machine does not get a sound item blamed.
 SECONDS = 20
@@ -25,31 +30,56 @@ SECONDS_PER_MEBIBYTE = 5
 CLOCK_FACTOR = 20  # the same limit by the clock, for a deadlock
 
 _PIPE_ERRORS = (EOFError, pickle.UnpicklingError, BrokenPipeError)
+_PROGRAM = """
+import signal
+signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+from crawler.sandbox import serve
+serve()
+"""
 
 
 class Sandboxes:
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int = CORES) -> None:
         self._threads = ThreadPoolExecutor(count)
         self._idle: LifoQueue[_Sandbox] = LifoQueue()  # so that a small crawl starts only one
         for _ in range(count):
             self._idle.put(_Sandbox())
 
-    async def run(self, function: Callable[..., T], content: bytes, *arguments: object) -> T:
+    def call(self, function: Callable[..., T], content: bytes, *arguments: object) -> T:
         """Calls a pure function of crawled bytes. Whatever they do to it is raised as a `CrawlFailure`."""
-        order = (function, content, *arguments)
-        result: T = await asyncio.get_running_loop().run_in_executor(self._threads, self._run, order)
-        return result
+        sandbox = self._idle.get()
+        try:
+            result: T = sandbox.run((function, content, *arguments))
+            return result
+        finally:
+            self._idle.put(sandbox)
+
+    async def run(self, function: Callable[..., T], content: bytes, *arguments: object) -> T:
+        """`call`, for an event loop."""
+        return await asyncio.wrap_future(self._threads.submit(self.call, function, content, *arguments))
+
+    def map(self, read: Callable[[Item], T], items: Iterable[Item]) -> Iterator[T]:
+        """Runs `read`, which may `call`, on several items at once, and yields in their order."""
+        under_way: deque[Future[T]] = deque()
+        for future in self._submit_all(read, items):
+            under_way.append(future)
+            if len(under_way) > READ_AHEAD:
+                yield under_way.popleft().result()
+        yield from (future.result() for future in under_way)
 
     def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
         while not self._idle.empty():
             self._idle.get().close()
 
-    def _run(self, order: tuple[Any, ...]) -> Any:
-        sandbox = self._idle.get()
+    def _submit_all(self, read: Callable[[Item], T], items: Iterable[Item]) -> Iterator[Future[T]]:
         try:
-            return sandbox.run(order)
-        finally:
-            self._idle.put(sandbox)
+            for item in items:
+                yield self._threads.submit(read, item)
+        except Exception as error:  # noqa: BLE001 (it is raised in its turn, after the items before it)
+            failed: Future[T] = Future()
+            failed.set_exception(error)
+            yield failed
 
 
 class _Sandbox:
@@ -85,8 +115,9 @@ class _Sandbox:
 
 
 def _start() -> "subprocess.Popen[bytes]":
-    command = [sys.executable, "-P", "-c", "from crawler.sandbox import serve; serve()"]
-    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-c", _PROGRAM], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    )
     assert process.stdout is not None
     if not process.stdout.read(1):
         raise CrawlError(f"a process for parsing could not start (status {process.wait()}).")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import TypeVar
 
 from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
@@ -11,12 +12,15 @@ from warcio.recordloader import ArcWarcRecord
 
 from crawler.articles import assemble
 from crawler.canonical import believed_canonical, content_key, is_borne_out
-from crawler.extract import extract, parse_date
-from crawler.failures import CrawlFailure
+from crawler.extract import parse_date
+from crawler.failures import CrawlFailure, Refused
 from crawler.permissions import read_permissions
+from crawler.readers import Reader, read_page, read_photo
 from crawler.records import ArticleFound, Lead, PageSkipped, PhotoFetched, PhotoSkipped
-from crawler.thumbnails import make_thumbnails
+from crawler.sandbox import Sandboxes
 from crawler.urls import page_key, site_of, web_url, without_tracking
+
+T = TypeVar("T")
 
 LARGEST_RECORD = 20 * 10**6
 
@@ -34,29 +38,43 @@ class Capture:
     body: bytes
 
 
-def read_pages(file: Path) -> Iterator[tuple[ArticleFound | PageSkipped, datetime | None]]:
+def read_pages(
+    file: Path, sandboxes: Sandboxes
+) -> Iterator[tuple[ArticleFound | PageSkipped, datetime | None]]:
     """Each with the time of its capture. A lead's source is its site's name."""
-    for capture in _captures(file, lambda _, content_type: "html" in content_type.lower()):
-        yield _article(capture), capture.taken
+    captures = _captures(file, lambda _, content_type: "html" in content_type.lower())
+    return sandboxes.map(lambda capture: (_article(capture, sandboxes), capture.taken), captures)
 
 
-def read_photos(file: Path, is_wanted: Callable[[str], bool]) -> Iterator[PhotoFetched | PhotoSkipped]:
-    for capture in _captures(file, lambda url, _: is_wanted(url)):
-        if not read_permissions(capture.robots).images:
-            yield PhotoSkipped(capture.url, "marked noindex")
-            continue
-        try:
-            yield PhotoFetched(capture.url, make_thumbnails(capture.body))
-        except CrawlFailure as failure:
-            yield PhotoSkipped(capture.url, str(failure))
+def read_photos(
+    file: Path, sandboxes: Sandboxes, is_wanted: Callable[[str], bool]
+) -> Iterator[PhotoFetched | PhotoSkipped]:
+    captures = _captures(file, lambda url, _: is_wanted(url))
+    return sandboxes.map(lambda capture: _photo(capture, sandboxes), captures)
 
 
-def _article(capture: Capture) -> ArticleFound | PageSkipped:
+def _read(capture: Capture, reader: Reader[T], sandboxes: Sandboxes) -> T:
+    if len(capture.body) > LARGEST_RECORD:
+        raise Refused("too large")
+    return sandboxes.call(reader, capture.body, capture.url, capture.content_type)
+
+
+def _photo(capture: Capture, sandboxes: Sandboxes) -> PhotoFetched | PhotoSkipped:
+    if not read_permissions(capture.robots).images:
+        return PhotoSkipped(capture.url, "marked noindex")
+    try:
+        return PhotoFetched(capture.url, _read(capture, read_photo, sandboxes))
+    except CrawlFailure as failure:
+        return PhotoSkipped(capture.url, str(failure))
+
+
+def _article(capture: Capture, sandboxes: Sandboxes) -> ArticleFound | PageSkipped:
     url = without_tracking(capture.url)
     lead = Lead(page_key(url), url, site_of(url))
-    if len(capture.body) > LARGEST_RECORD:
-        return PageSkipped(lead, "too large")
-    page = extract(capture.body, capture.url, capture.content_type)
+    try:
+        page = _read(capture, read_page, sandboxes)
+    except CrawlFailure as failure:
+        return PageSkipped(lead, str(failure))
     allowed = read_permissions([*page.robots, *capture.robots])
     if not allowed.index:
         return PageSkipped(lead, "marked noindex")

@@ -17,7 +17,7 @@ from scrapy.utils.misc import load_object
 from crawler.failures import Unwanted
 from crawler.readers import Reader
 from crawler.records import HostClosed, Manners
-from crawler.sandbox import Sandboxes
+from crawler.sandbox import CORES, Sandboxes
 from crawler.web.fetcher import Fetcher, Kind, Vet
 from crawler.web.guard import AddressGuard
 from crawler.web.responses import download_failure, header
@@ -25,8 +25,6 @@ from crawler.web.settings import scrapy_settings
 
 T = TypeVar("T")
 Send = Callable[[object], None]
-
-CORES = min(os.cpu_count() or 1, 4)
 
 
 class PoliteSpider(Spider):

@@ -6,6 +6,7 @@ import sys
 
 import typer
 
+from crawler.failures import CrawlError
 from newsblaster.cli import (
     archive,
     cycles,
@@ -74,6 +75,8 @@ def main() -> None:
         _fail(str(error), error.exit_status)
     except PipelineError as error:
         _fail(str(error), InputError.exit_status if isinstance(error, UnusableInputError) else 1)
+    except CrawlError as error:
+        _fail(str(error), 1)
     except OSError as error:
         _fail(f"{error.strerror}: {error.filename}" if error.filename else str(error), 1)
 

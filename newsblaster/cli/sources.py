@@ -105,17 +105,14 @@ def export_opml(config: ConfigFile = DEFAULT_CONFIG) -> None:
 def _try(config: "Config", urls: Sequence[str]) -> dict[str, "Listed | SourceFailed"]:
     from dataclasses import replace
 
-    from crawler.crawl import CrawlError, crawl
+    from crawler.crawl import crawl
     from crawler.records import Listed, NoMemory, Plan, Source, SourceFailed
 
     manners = replace(config.crawl.manners, max_articles_per_source=sys.maxsize)
     outcomes: dict[str, Listed | SourceFailed] = {}
     with showing_progress() as progress:
-        try:
-            for event in crawl(Plan(tuple(map(Source, urls)), NoMemory(), manners, follow_leads=False)):
-                if isinstance(event, Listed | SourceFailed):
-                    outcomes[event.source] = event
-                progress("Trying sources", len(outcomes), len(urls))
-        except CrawlError as error:
-            raise NewsblasterError(str(error)) from error
+        for event in crawl(Plan(tuple(map(Source, urls)), NoMemory(), manners, follow_leads=False)):
+            if isinstance(event, Listed | SourceFailed):
+                outcomes[event.source] = event
+            progress("Trying sources", len(outcomes), len(urls))
     return outcomes

@@ -2,19 +2,21 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from crawler.extract import Image, Page, extract
+from crawler.extract import Image, Page
+from crawler.failures import CrawlFailure
+from crawler.readers import read_page
+from crawler.sandbox import CORES, Sandboxes
 from newsblaster.errors import InputError
 from newsblaster.files.rows import read_rows
 from pipeline.progress import Progress
 
 PAGE_SUFFIXES = ".html", ".htm", ".xhtml"
-WORTH_A_POOL = 500  # pages
+WORTH_A_PROCESS = 500  # pages
 LARGEST_FILE = 50 * 10**6
 
 
@@ -83,21 +85,17 @@ def _fetch(urls: Sequence[str]) -> dict[str, Page]:
 
 
 def _extract_saved(pages: Sequence[Wanted]) -> Iterator[Page]:
-    if len(pages) < WORTH_A_POOL:
-        yield from map(_extract_file, pages)
-        return
-    pool = ProcessPoolExecutor()
-    try:
-        yield from pool.map(_extract_file, pages, chunksize=16)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with closing(Sandboxes(min(CORES, 1 + len(pages) // WORTH_A_PROCESS))) as sandboxes:
+        yield from sandboxes.map(lambda page: _extract_file(page, sandboxes), pages)
 
 
-def _extract_file(page: Wanted) -> Page:
+def _extract_file(page: Wanted, sandboxes: Sandboxes) -> Page:
     assert page.path
     try:
         if page.path.stat().st_size > LARGEST_FILE:
             return Page(rejection=f"the file is larger than {LARGEST_FILE // 10**6} MB")
-        return extract(page.path.read_bytes(), page.url)
+        return sandboxes.call(read_page, page.path.read_bytes(), page.url, "")
     except OSError as error:
         return Page(rejection=f"the file cannot be read: {error.strerror}")
+    except CrawlFailure as failure:
+        return Page(rejection=str(failure))

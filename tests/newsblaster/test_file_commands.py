@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -35,6 +36,15 @@ def test_extract_takes_rows_files_and_addresses(empty):
     assert listed["text"].startswith(FERRY)
     assert listed["text"] == saved["text"] == fetched["text"]
     assert "No such file" in lost["rejection"]
+
+
+def test_extract_goes_on_past_a_page_that_crashes_its_parser(empty, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1] / "crawler/poison"))
+    (empty.folder / "bad.html").write_text("POISON crash")
+    (empty.folder / "good.html").write_text(PAGE)
+    bad, good = empty.rows("extract", "bad.html", "good.html")
+    assert bad["rejection"] == "set aside: reading it crashed"
+    assert good["text"].startswith(FERRY)
 
 
 def test_cluster_reads_csv_and_goes_on_past_an_empty_text(empty):
