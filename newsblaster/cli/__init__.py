@@ -78,7 +78,8 @@ def main() -> None:
     except CrawlError as error:
         _fail(str(error), 1)
     except OSError as error:
-        _fail(f"{error.strerror}: {error.filename}" if error.filename else str(error), 1)
+        cause = error.strerror or str(error)
+        _fail(f"{cause}: {error.filename}" if error.filename else cause, 1)
 
 
 def _fail(message: str, exit_status: int) -> None:
