@@ -58,6 +58,8 @@ def read_caption(lines: list[Line], frame: Box, candidate: Candidate, so_far: Ca
             named.append(line)
         elif _could_be_a_caption(line, hints, candidate):
             unnamed.append(line)
+    if named:  # with the caption found, whatever the markup calls a credit is one
+        credits += [line for line in unnamed if _hints_within(line, frame)[1] & CREDIT]
     words = _distinct(named or (unnamed if len(unnamed) <= 3 else []))
     while words and _reads_as_credit(words):
         credits.insert(0, words.pop())

@@ -23,6 +23,7 @@ LABEL = re.compile(
     r"|(?:^|(?<=\. )|(?<=\())courtesy of\b)\s*",
     re.I,
 )
+LICENCE = re.compile(r"\bCC[ -]?(?:BY|0)\b")
 LAST_BRACKETS = re.compile(r"[(\[（]((?:[^()\[\]（）]|\([^()]*\))+)[)\]）][. ]*$")
 SENTENCE_END = re.compile(r"(?:\w\w[.!?]|[.!?][\"”»“]|\)\.| [|/–—]) ")
 SLASHED_NAMES = re.compile(r"[^\W\d]{2} ?/ ?[^\W\d]{2}")
@@ -57,7 +58,7 @@ def _credit_start(text: str) -> int:
             return brackets.start()
         before, after = text[: label.start()].rstrip(), text[label.end() :]
         opens_a_sentence = not label[0][0].islower() or not before or not before[-1].isalnum()
-        if opens_a_sentence and (before or "©" in label[0] or is_names(after)):
+        if opens_a_sentence and (before or "©" in label[0] or is_names(after) or LICENCE.search(after)):
             return label.start()
     if brackets and is_names(brackets[1]):
         follows_a_sentence = (

@@ -17,6 +17,7 @@ def test_the_demo_fills_every_section_and_event(built_demo):
     assert {story["section"] for story in stories} == set(SECTION.labels)
     assert {photo["labels"]["event"] for photo in photos} == set(EVENT.labels)
     assert any(story["whats_new"] for story in stories)
+    assert all(image["credit"] for article in articles for image in article["images"])
 
 
 def test_each_sentence_stands_in_the_article_that_it_cites(built_demo):

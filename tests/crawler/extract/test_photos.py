@@ -44,6 +44,19 @@ def test_the_credit_is_kept_apart(inside):
     assert photos(article(f"<figure>{IMG}{inside}</figure>")) == [("/a.jpg", CAPTION, "Ida Voss")]
 
 
+@pytest.mark.parametrize(
+    ("markup", "credit"),
+    [
+        ('<p class="credit">{}</p>', "taken by a member of the crew and shared by the harbour office"),
+        ("<p>Photo: {}</p>", "idavoss/Flickr, CC BY 2.0, cropped"),
+    ],
+)
+def test_a_credit_need_not_read_as_names(markup, credit):
+    kind = ' class="caption"' if "credit" in markup else ""
+    figure = f"<figure>{IMG}<p{kind}>{CAPTION}</p>{markup.format(credit)}</figure>"
+    assert photos(article(figure)) == [("/a.jpg", CAPTION, credit)]
+
+
 @pytest.mark.parametrize("caption", ["View of the harbour", "Open day", "Season 2019/2020"])
 def test_a_short_caption_is_not_taken_for_a_gallery_control(caption):
     markup = f"<figure>{IMG}<figcaption><p>View full screen</p><p>{caption}</p></figcaption></figure>"
