@@ -38,16 +38,15 @@ def story(press: Press, key: str) -> Sheets:
 
     reports, installments = stories.reports(archive, number), stories.installments(archive, number)
     allowance = Allowance(reports)
-    summary, whats_new = (
-        allowance.quote(installments[-1].summary),
-        allowance.quote(installments[-1].whats_new),
-    )
+    latest = installments[-1]
+    whats_new = allowance.quote(latest.whats_new)
+    summary = allowance.quote(cited for cited in latest.summary if cited not in latest.whats_new)
     chapters = [
         Chapter(
             told.edition,
             told.edition in press.editions,
             told.title,
-            [] if told is installments[-1] else allowance.quote(told.whats_new[:1]),
+            [] if told is latest else allowance.quote(told.whats_new[:1]),
             [report for report in reports if report.edition == told.edition],
         )
         for told in installments[-MOST_CHAPTERS:]
@@ -60,7 +59,7 @@ def story(press: Press, key: str) -> Sheets:
         "story.html",
         path,
         story=found,
-        result=card(press, number, installments[-1].edition),
+        result=card(press, number, latest.edition),
         verdict=verdict(press.config.tasks["section"], stories.filings(archive, number)),
         summary=summary,
         whats_new=whats_new,

@@ -31,6 +31,7 @@ def test_an_old_edition_keeps_its_words_while_the_story_moves_on(room):
     assert text(room.output, "editions/2024-03-01/index.html", "//article//h2") == "Talks open"
     assert text(room.output, paths.FRONT, "//article//h2") == "Talks end"
     assert text(room.output, paths.story(story), "//*[@class='whats-new']/p") == "A deal is signed. Courier"
+    assert "A deal" not in text(room.output, paths.story(story), "//*[@class='summary']")
     assert text(room.output, paths.story(story), "//*[@class='timeline']//b") == "Talks open Talks end"
     [listed] = json.loads((room.output / "editions/2024-03-02/edition.json").read_text())["stories"]
     assert listed["outlets"] == ["Gazette", "Courier"]
