@@ -1,7 +1,7 @@
 """Downloaded bytes in, two WebP thumbnails out."""
 
 import hashlib
-import struct
+import warnings
 from contextlib import suppress
 from io import BytesIO
 
@@ -36,7 +36,10 @@ _UPRIGHT = {  # by EXIF orientation
 def make_thumbnails(content: bytes) -> Thumbnails:
     """Raises `Unwanted` for what is damaged, too large, or no photo."""
     try:
-        with Image.open(BytesIO(content), formats=FORMATS) as original:
+        with (
+            warnings.catch_warnings(action="ignore"),  # of publishers' faulty files, which no user can mend
+            Image.open(BytesIO(content), formats=FORMATS) as original,
+        ):
             width, height = original.size
             _check_shape(width, height, original.format)
             original.draft(None, _fitted(original.size, LARGE_SIDE))
@@ -71,7 +74,7 @@ def _orientation(picture: Image.Image) -> int:
     """`ImageOps.exif_transpose` rewrites the metadata too, and would lose a photo over a damaged tag."""
     try:
         return int(picture.getexif().get(ExifTags.Base.Orientation, 1))
-    except (SyntaxError, TypeError, ValueError, struct.error):
+    except Exception:  # noqa: BLE001 (a damaged tag raises errors of any kind)
         return 1
 
 

@@ -1,4 +1,5 @@
 import hashlib
+import struct
 from contextlib import suppress
 from functools import cache
 from io import BytesIO
@@ -57,6 +58,13 @@ def test_a_photo_is_turned_upright_and_loses_its_metadata(orientation):
 def test_damaged_metadata_does_not_cost_the_photo(form):
     content = encoded(scene(), form, exif=b"Exif\0\0nonsense", icc_profile=b"nonsense")
     assert looks_like(make_thumbnails(content).large, scene())
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("tag", [(274, 11, 1, struct.pack("<f", float("inf"))), (315, 2, 300, b"\xff")])
+def test_a_damaged_tag_costs_neither_the_photo_nor_a_warning(tag):
+    exif = b"Exif\0\0II*\0" + struct.pack("<IHHHI4sI", 8, 1, *tag, 0)
+    assert looks_like(make_thumbnails(encoded(scene(), exif=exif)).large, scene())
 
 
 @pytest.mark.parametrize(
