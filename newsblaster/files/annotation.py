@@ -62,7 +62,7 @@ def annotate_file(
             return
         found: list[Annotation] = list(methods.annotations(annotator, paths))
     else:
-        found = list(Keyworder(encoders).annotate(paths, [wording(row.text("caption")) for row in rows]))
+        found = list(Keyworder(encoders).annotate(paths, [wording(row.words("caption")) for row in rows]))
     for number, (row, (keywords, regions)) in enumerate(zip(rows, found, strict=True)):
         fields = _keyword_fields(row, keywords)
         if masks:

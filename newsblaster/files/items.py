@@ -17,19 +17,22 @@ ITEM_FIELDS = "title", "text", "caption", "image"
 
 
 def item_in(row: Row) -> Item:
-    return Item(row.text("title"), row.text("text"), row.text("caption"), row.path("image"), row.text("url"))
+    title, text, caption = map(row.words, ("title", "text", "caption"))
+    return Item(title, text, caption, row.path("image"), row.text("url"))
 
 
 def examples_in(file: Path, like: Sequence[Example] = ()) -> list[Example]:
-    """Labels that differ only in letter case are one. Rows with no label are left out."""
+    """Labels that differ only in letter case or spacing are one. Rows with no label are left out."""
     spellings = {example.label.casefold(): example.label for example in like}
     examples = [
         Example(item_in(row), spellings.setdefault(label.casefold(), label), row.text("story"))
         for row in read_rows(file, "label", ITEM_FIELDS)
-        if (label := row.text("label"))
+        if (label := " ".join(row.words("label").split()))
     ]
     if len(spellings) < 2 or not examples:
         raise InputError(f"{file} needs rows with at least two different labels.")
+    if not any(getattr(example.item, name) for example in examples for name in ITEM_FIELDS):
+        raise InputError(f"{file} has labels, but no title, text, caption or image beside them.")
     return examples
 
 

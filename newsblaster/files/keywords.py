@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -58,7 +59,8 @@ def listed(row: Row, name: str) -> list[Any] | None:
 def tidy(row: Row, name: str, word: object) -> str:
     if isinstance(word, list | dict):
         raise row.error(f'"{name}" must hold words, not lists or objects.')
-    return "" if word is None else " ".join(str(word).encode(errors="replace").decode().split())
+    text = "" if word is None else str(word).encode(errors="replace").decode()
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def _wording(row: Row) -> Wording:
@@ -66,7 +68,7 @@ def _wording(row: Row) -> Wording:
     if words is None:
         words = [word.strip().strip(AROUND) for word in SEPARATOR.split(row.text("keywords"))]
     keywords = tuple(filter(None, (tidy(row, "keywords", word) for word in words)))
-    said = Wording(keywords) if keywords else captions.wording(row.text("caption"))
+    said = Wording(keywords) if keywords else captions.wording(row.words("caption"))
     return Wording(said.words, _relations(row) or said.relations)
 
 
@@ -74,7 +76,7 @@ def _relations(row: Row) -> tuple[Relation, ...]:
     """As [noun, relation, noun], or typed as "sky above sea; boat on sea"."""
     triples = listed(row, "relations")
     if triples is None:
-        triples = [part for part in SEPARATOR.split(row.text("relations")) if part.strip()]
+        triples = [part for part in SEPARATOR.split(row.words("relations")) if part.strip()]
     relations = []
     for triple in triples:
         if isinstance(triple, str) and (relation := captions.stated(triple)):

@@ -1,15 +1,20 @@
 """Lists of feeds, as feed readers exchange them."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from bs4 import BeautifulSoup, Tag, XMLParsedAsHTMLWarning
+from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 
 from newsblaster.config import Config
 from newsblaster.files.text import read_text
+
+# An unclosed <title>, or a link pasted into a description, would hide the feeds after it.
+OTHER_TAG = re.compile(r"</?(?!outline\b)[a-z](?:(?!xmlurl)[^<>])*>", re.IGNORECASE)
+BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")  # HTML would read "&reg_id=3" as "®_id=3"
 
 
 class Outline(NamedTuple):
@@ -20,8 +25,9 @@ class Outline(NamedTuple):
 
 def read_opml(file: Path) -> Iterator[Outline]:
     """As HTML, since few OPML files are well-formed XML."""
-    with warnings.catch_warnings(action="ignore", category=XMLParsedAsHTMLWarning):
-        document = BeautifulSoup(read_text(file), "lxml")
+    markup = BARE_AMPERSAND.sub("&amp;", OTHER_TAG.sub("", read_text(file)))
+    with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
+        document = BeautifulSoup(markup, "lxml")
     for outline in document.find_all("outline", xmlurl=True):
         folders = (parent for parent in outline.find_parents("outline") if not parent.has_attr("xmlurl"))
         yield Outline(_name(outline), str(outline["xmlurl"]).strip(), tuple(map(_name, folders)))

@@ -4,7 +4,9 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -18,7 +20,7 @@ SEPARATORS = ",;\t|"
 HEADER_WITHIN = 30  # lines, for a title and notes above it
 LONGEST_CELL = 10**7
 FENCE = re.compile(r"\A```\w*|^```(?=\s*\Z)", re.MULTILINE)  # around a table pasted from Markdown
-UNIT = re.compile(r"[-–—]*|[(\[][^()\[\]]{1,12}[)\]]")  # what a row of units has under a column
+UNIT = re.compile(r":?[-–—]*:?|[(\[][^()\[\]]{1,12}[)\]]")  # what a row of units has under a column
 BLANK = re.compile(r"[\s,]*")
 
 
@@ -39,12 +41,20 @@ class Row:
             raise self.error(f'"{name}" must be text, not a list or an object.')
         return "" if value is None else str(value).encode(errors="replace").decode().strip()
 
+    def words(self, name: str) -> str:
+        """Text to compare with other text: "é" is one character, however it was saved."""
+        return unicodedata.normalize("NFC", self.text(name))
+
     def path(self, name: str) -> Path | None:
         if not (given := self.text(name)):
             return None
-        if not (path := self.file.parent / given).is_file():
-            raise self.error(f"there is no file {path}.")
-        return path
+        if "://" in given:
+            raise self.error(f'"{name}" must be the path of a saved file, not an address.')
+        for spelling in given, given.replace("\\", "/"):
+            with suppress(OSError):  # such as a name that is too long
+                if (path := self.file.parent / spelling).is_file():
+                    return path
+        raise self.error(f"there is no file {self.file.parent / given[:300]}.")
 
     def nested(self, name: str) -> list["Row"]:
         value = self.fields.get(name) or []
@@ -76,7 +86,8 @@ def read_rows(file: Path, *required: str | tuple[str, ...]) -> list[Row]:
 def _json_rows(file: Path, text: str, line: int = 1) -> Iterator[Row]:
     """Objects one after another, on a line each or not, and in one array or not."""
     text = re.sub(r"\A(\s*)\[(.*)\]\s*\Z", r"\1\2", text, flags=re.DOTALL)
-    decoder, start, end, first_line = json.JSONDecoder(strict=False), 0, 0, line
+    decoder = json.JSONDecoder(strict=False, parse_constant=lambda _: None)  # NaN is Python's empty cell
+    start, end, first_line = 0, 0, line
     while (gap := BLANK.match(text, end)) and gap.end() < len(text):
         line += text.count("\n", start, gap.end())
         start = gap.end()
@@ -116,9 +127,10 @@ def _csv_rows(file: Path, text: str, wanted: list[tuple[str, ...]]) -> Iterator[
 def _header(file: Path, lines: list[str], wanted: list[tuple[str, ...]]) -> tuple[int, str, list[str]]:
     """The line and separator that give the wanted columns: the line's number, the separator and the names."""
     readings = [
-        (number, separator, [as_id(cell) for cell in next(csv.reader([line], delimiter=separator), [])])
+        (number, separator, list(map(as_id, cells)))
         for number, line in enumerate(lines, 1)
         for separator in SEPARATORS
+        for cells in csv.reader([line], delimiter=separator, skipinitialspace=True)
     ]
     known = {"id"}.union(*wanted)
     number, separator, names = max(readings, key=lambda reading: len(known.intersection(reading[2])))

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
+from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from newsblaster.errors import InputError
 
@@ -17,4 +17,5 @@ def read_text(path: Path) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     if not content:
         return ""
-    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    legacy = EncodingDetector.find_declared_encoding(content) or "windows-1252"  # as XML declares it
+    return UnicodeDammit(content, user_encodings=["utf-8", legacy, "windows-1252"]).unicode_markup or ""

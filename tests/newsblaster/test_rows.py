@@ -10,6 +10,9 @@ from hypothesis import strategies as st
 from newsblaster.errors import InputError
 from newsblaster.files.dates import dates_in
 from newsblaster.files.extraction import extract_all
+from newsblaster.files.items import examples_in
+from newsblaster.files.keywords import worded_photos
+from newsblaster.files.opml import read_opml
 from newsblaster.files.rows import read_rows
 from pipeline.progress import silent
 from tests.crawler.extract.pages import TITLE, article
@@ -41,6 +44,8 @@ def read(tmp_path_factory):
         '```csv\nid,title\n1,"Café, shut"\n2,Open\n```\n',
         '```json\r\n{"id": "1", "title": "Café, shut"}\r\n{"id": "2", "title": "Open"}\r\n```\r\n',
         'id,title,length\n-,,(words)\n1,"Café, shut",2\n2,Open,1\n',
+        '"id", "words, about", "title"\n1, 2, "Café, shut"\n2, 1, "Open"\n',
+        "| id | title |\n|--:|:--|\n| 1 | Café, shut |\n| 2 | Open |\n",
     ],
 )
 def test_files_as_people_save_them(read, content):
@@ -117,3 +122,58 @@ def test_a_doubtful_date_is_not_guessed(read, cell, message):
 def test_a_saved_page_is_not_taken_for_rows_whatever_its_name(tmp_path):
     (saved := tmp_path / "story.php").write_text(article(), "utf-8-sig")
     assert [row["title"] for row in extract_all([str(saved)], silent)] == [TITLE]
+
+
+def test_not_a_number_is_an_empty_value(read):
+    assert read('{"title": NaN}', "title")[0].text("title") == ""
+
+
+def test_labels_and_words_are_the_same_however_they_were_typed(tmp_path):
+    (tmp_path / "cafe\u0301.jpg").touch()
+    (file := tmp_path / "rows.csv").write_text(
+        "text,label,keywords,image\n"
+        "café,Café news,café,cafe\u0301.jpg\n"
+        "cafe\u0301,cafe\u0301\xa0 news,cafe\u0301,.\\cafe\u0301.jpg\n"
+        "goal,Sports,,\n",
+        "utf-8",
+    )
+    assert [(example.item.text, example.label) for example in examples_in(file)] == [
+        ("café", "Café news"),
+        ("café", "Café news"),
+        ("goal", "Sports"),
+    ]
+    assert [(photo.image.name, photo.wording.words) for photo in worded_photos(file)] == [
+        ("cafe\u0301.jpg", ("café",))
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [
+        ("", "no title, text, caption or image"),
+        ("https://gazette.example/a.jpg", "line 2: .* not an address"),
+        ("long" * 100, "line 2: there is no file"),
+    ],
+    ids=range(3),
+)
+def test_examples_with_nothing_to_learn_from_are_refused(tmp_path, cell, message):
+    (file := tmp_path / "rows.csv").write_text(f"image,label\n{cell},a\n{cell},b")
+    with pytest.raises(InputError, match=message):
+        examples_in(file)
+
+
+@pytest.mark.parametrize("encoding", ["windows-1251", "utf-8", "utf-16"])
+def test_damaged_opml_loses_no_feed_and_changes_no_address(tmp_path, encoding):
+    (file := tmp_path / "feeds.opml").write_text(
+        """<?xml version="1.0" encoding="windows-1251"?><opml><head><title>Mine</head><body>
+        <outline text="Sports">
+          <outline text="Спорт" description="<a href="/">Home</a>" xmlUrl="http://a.example/?b&reg_id=3"/>
+        </outline>
+        <!-- <outline text="Gone" xmlUrl="http://gone.example/"/> -->
+        <outline text="A <B &#38; C" xmlUrl="http://b.example/?a&amp;b"/>""",
+        encoding,
+    )
+    assert list(read_opml(file)) == [
+        ("Спорт", "http://a.example/?b&reg_id=3", ("Sports",)),
+        ("A <B & C", "http://b.example/?a&b", ()),
+    ]
