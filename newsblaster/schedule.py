@@ -12,12 +12,14 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from newsblaster.config import Config
 from newsblaster.config.settings import ScheduleSettings
+from newsblaster.errors import NewsblasterError
 from newsblaster.store import runs
-from newsblaster.store.archive import open_archive
+from newsblaster.store.archive import Archive, open_archive
 
 TICK = 20  # seconds
 RETRY = timedelta(minutes=15)
 GRACE = 5  # seconds for a job to stop when asked
+NEVER = datetime.min.replace(tzinfo=UTC)
 
 
 def last_deadline(schedule: ScheduleSettings, now: datetime) -> datetime:
@@ -30,6 +32,12 @@ def last_deadline(schedule: ScheduleSettings, now: datetime) -> datetime:
     return next(deadline for deadline in deadlines if deadline <= now)
 
 
+def _last_success(archive: Archive, command: str, now: datetime) -> datetime:
+    """A run that a wrong clock dated in the future must not put off all others until then."""
+    started = runs.last_success(archive, command)
+    return started if started <= now else NEVER
+
+
 @dataclass
 class Planner:
     """Reads what is due off the archive, so that a missed night is simply still due."""
@@ -39,7 +47,7 @@ class Planner:
 
     def take_job(self, now: datetime) -> str | None:
         with open_archive(self.config.data) as archive:
-            published, polled = runs.last_success(archive, "run"), runs.last_success(archive, "crawl")
+            published, polled = _last_success(archive, "run", now), _last_success(archive, "crawl", now)
         interval = timedelta(minutes=self.config.schedule.poll_minutes)
         if (
             published < last_deadline(self.config.schedule, now)
@@ -50,7 +58,7 @@ class Planner:
             command, pause = "crawl", interval
         else:
             return None
-        if command in self._tried and now - self._tried[command] < pause:
+        if timedelta(0) <= now - self._tried.get(command, NEVER) < pause:
             return None
         self._tried[command] = now
         return command
@@ -61,27 +69,33 @@ class _Jobs:
         self._config, self._log, self._planner = config, log, Planner(config)
         self._lock = threading.Lock()
         self._child: subprocess.Popen[bytes] | None = None
+        self._trouble = ""  # said once, not at every tick
 
     def tick(self) -> None:
         with self._lock:
-            now = datetime.now(UTC)
-            if (self._child is None or self._child.poll() is not None) and (
-                command := self._planner.take_job(now)
-            ):
-                self._log(
-                    f"{now.astimezone(self._config.schedule.zone):%Y-%m-%d %H:%M} Starting `{command}`."
-                )
-                # -P: a user's folder that is named like one of our packages must not be imported.
-                arguments = [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "newsblaster",
-                    command,
-                    "--config",
-                    str(self._config.path),
-                ]
-                self._child = subprocess.Popen(arguments, stdin=subprocess.DEVNULL)
+            if self._child:
+                if (status := self._child.poll()) is None:
+                    return
+                self._child = None
+                if status < 0:  # it had no chance to say so itself
+                    self._note(f"The job was killed by signal {-status}, and will be tried again.")
+            try:
+                if command := self._planner.take_job(datetime.now(UTC)):
+                    self._start(command)
+                self._trouble = ""
+            except (NewsblasterError, OSError) as error:
+                if str(error) != self._trouble:
+                    self._note(f"No job can start. {error}")
+                self._trouble = str(error)
+
+    def _start(self, command: str) -> None:
+        self._note(f"Starting `{command}`.")
+        # -P: a user's folder that is named like one of our packages must not be imported.
+        arguments = [sys.executable, "-P", "-m", "newsblaster", command, "--config", str(self._config.path)]
+        self._child = subprocess.Popen(arguments, stdin=subprocess.DEVNULL)
+
+    def _note(self, message: str) -> None:
+        self._log(f"{datetime.now(self._config.schedule.zone):%Y-%m-%d %H:%M} {message}")
 
     def stop(self) -> None:
         with self._lock:

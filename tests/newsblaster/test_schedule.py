@@ -1,11 +1,14 @@
+import time
 from datetime import UTC, datetime, timedelta
+from queue import Queue
 
+import psutil
 import pytest
 
 from newsblaster.config import load_config
-from newsblaster.schedule import Planner
+from newsblaster.schedule import Planner, scheduled
 from newsblaster.store import runs
-from newsblaster.store.archive import open_archive
+from newsblaster.store.archive import DATABASE, open_archive
 
 
 @pytest.fixture
@@ -62,3 +65,28 @@ def test_there_is_one_edition_when_the_clocks_change(planner, eve, nights):
 def test_a_failed_night_is_tried_again_after_a_pause(planner):
     taken = jobs(planner, datetime(2026, 1, 5, 12, tzinfo=UTC), 1, error="No source could be reached.")
     assert taken == [("run", "05 13:00"), ("run", "05 13:20"), ("run", "05 13:40")]
+
+
+def test_a_run_under_a_wrong_clock_does_not_put_off_the_next(planner):
+    jobs(planner, datetime(2036, 1, 5, 12, tzinfo=UTC), 2)
+    assert jobs(planner, datetime(2026, 1, 5, 12, tzinfo=UTC), 2) == [
+        ("run", "05 13:00"),
+        ("crawl", "05 14:00"),
+    ]
+
+
+def test_a_damaged_archive_is_reported_once_and_a_killed_job_too(planner, monkeypatch):
+    monkeypatch.setattr("newsblaster.schedule.TICK", 0.02)
+    config, log, others = planner.config, Queue(), set(psutil.Process().children())
+    config.data.mkdir()
+    (config.data / DATABASE).write_text("not a database " * 100)
+    with scheduled(config, log.put):
+        assert "An edition is published at 02:30" in log.get(timeout=20)
+        assert "No job can start. The archive" in log.get(timeout=20)
+        time.sleep(0.1)
+        (config.data / DATABASE).unlink()
+        assert "Starting `run`" in log.get(timeout=20)
+        while not (started := set(psutil.Process().children()) - others):
+            time.sleep(0.01)
+        started.pop().kill()
+        assert "killed by signal 9" in log.get(timeout=20)
