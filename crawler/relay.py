@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from crawler.crawl import reports_of
-from crawler.failures import WorkerLostError
+from crawler.failures import CrawlError, WorkerLostError
 from crawler.records import Manners
 
 IDLE_SECONDS = 30  # after which the process ends; a coordinator that was killed says no goodbye
@@ -18,7 +18,10 @@ async def run_errand(crawl: str, manners: Manners, errand: bytes, cores: int) ->
     """`crawl` is an id. Crawls do not share a process, since each has its own manners and guard."""
     if crawl not in _relays:
         _relays[crawl] = _Relay(crawl, manners, cores)
-    return await _relays[crawl].ask(errand)
+    try:
+        return await _relays[crawl].ask(errand)
+    except OSError as error:  # a full disk, say, which must not pass for a lost connection
+        raise CrawlError(f"{error}.") from error
 
 
 class _Relay:

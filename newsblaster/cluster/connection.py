@@ -8,17 +8,22 @@ import asyncio
 import logging
 from collections.abc import Callable
 from importlib.metadata import PackageNotFoundError, version
+from ssl import SSLError
 from time import monotonic
 from typing import Any
 
 from crawler.failures import CrawlError, WorkerLostError
+from pipeline.errors import ModelUnavailableError
 
 RELEASE = version("newsblaster")
 ROLL_CALL_SECONDS = 1
+GREETING_SECONDS = 3  # for which a worker that does not answer may hold up the others
+# How Dask reports certificates that are wrong, unreadable or not configured.
+TLS_ERRORS = (SSLError, FileNotFoundError, PermissionError, TypeError, RuntimeError)
 
 
 class ClusterError(CrawlError):
-    """The cluster cannot be used. The message is one line."""
+    """The cluster cannot be used."""
 
 
 class Cluster:
@@ -30,26 +35,25 @@ class Cluster:
         self._patience = 0.0  # seconds
         self._lock = asyncio.Lock()
         self._threads: dict[str, int] = {}  # of each worker that is present and of our release
-        self._lost: dict[str, OSError] = {}
+        self._greetings: dict[str, asyncio.Task[bool]] = {}  # by worker; whether it answered
         self._next_roll_call = 0.0
 
     async def workers(self) -> dict[str, int]:
-        """The threads of each, by its address. Waits a while for one, since a dead worker is restarted."""
+        """The threads of each, the longest known first. Waits a while for one, as the dead are restarted."""
         await self._call_roll()
         deadline = monotonic() + self._patience
         while not self._threads:
             if monotonic() > deadline:
-                last = "".join(f" {worker} was lost: {why}." for worker, why in [*self._lost.items()][-1:])
                 raise ClusterError(
-                    f"Dask's scheduler at {self._scheduler} has no workers.{last} "
-                    f"Start one with `dask worker {self._scheduler}`."
+                    f"Dask's scheduler at {self._scheduler} has no workers that answer it. "
+                    f"See their logs, or start one with `dask worker {self._scheduler}`."
                 )
             await asyncio.sleep(ROLL_CALL_SECONDS)
             await self._call_roll()
         return self._threads
 
     async def call(self, worker: str, function: Callable[..., Any], *arguments: object) -> Any:
-        """Raises what the function does, or `WorkerLostError`."""
+        """Raises what the function does, or `WorkerLostError`. Any `OSError` is taken for a loss."""
         answer = asyncio.create_task(self._run(worker, function, *arguments))
         try:
             while not (await asyncio.wait([answer], timeout=ROLL_CALL_SECONDS))[0]:
@@ -61,6 +65,8 @@ class Cluster:
             answer.cancel()
 
     async def close(self) -> None:
+        for greeting in self._greetings.values():
+            greeting.cancel()
         if self._client:
             await self._client.close()
 
@@ -70,56 +76,71 @@ class Cluster:
                 raise ConnectionError("the scheduler is gone")
             return (await self._client.run(function, *arguments, workers=[worker]))[worker]
         except OSError as error:
-            self._lost[worker], self._next_roll_call = error, 0
             self._threads.pop(worker, None)
+            self._greetings.pop(worker, None)  # a worker with a fixed port comes back under its old address
+            self._next_roll_call = 0
             raise WorkerLostError from error
+        except (CrawlError, ModelUnavailableError) as error:
+            raise ClusterError(f"Dask's worker at {worker} failed: {error}") from error
 
     async def _call_roll(self) -> None:
         async with self._lock:
             if monotonic() < self._next_roll_call:
                 return
             present = await self._present()
-            newcomers = present.keys() - self._threads.keys() - self._lost.keys()
-            await asyncio.gather(*map(self._check_release, newcomers))
-            self._threads = {worker: present[worker] for worker in sorted(present.keys() - self._lost.keys())}
+            if newcomers := sorted(present.keys() - self._greetings.keys()):
+                greetings = {worker: asyncio.create_task(self._greet(worker)) for worker in newcomers}
+                self._greetings |= greetings
+                await asyncio.wait(greetings.values(), timeout=GREETING_SECONDS)
+            greeted = [worker for worker, task in self._greetings.items() if task.done() and task.result()]
+            self._threads = {worker: present[worker] for worker in greeted if worker in present}
             self._next_roll_call = monotonic() + ROLL_CALL_SECONDS
 
     async def _present(self) -> dict[str, int]:
         try:
-            self._client = self._client or await self._connect()
+            if not self._client:
+                await self._connect()
             if self._client.status != "running":
                 raise ConnectionError
             return dict(await asyncio.wait_for(self._client.nthreads(), self._patience))
-        except (OSError, TypeError) as error:  # TypeError is how Dask reports tls:// without certificates
-            detail = f" ({error})" if isinstance(error, TypeError) else ""
+        except OSError as error:
             raise ClusterError(
-                f"Dask's scheduler at {self._scheduler} cannot be reached{detail}. "
+                f"Dask's scheduler at {self._scheduler} cannot be reached. "
                 "Start it, or remove [compute] from the config to work on this machine alone."
             ) from error
 
-    async def _connect(self) -> Any:
+    async def _connect(self) -> None:
         try:
             import dask.config
             from dask.utils import parse_timedelta
             from distributed import Client
+            from distributed.comm.core import CommClosedError
         except ImportError as error:
             raise ClusterError(
                 "[compute] names a scheduler, but Dask is not installed. "
                 "Install Newsblaster with its extra, as newsblaster[cluster]."
             ) from error
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures arrive as exceptions
+        for log in ("distributed", "distributed.client"):  # failures arrive as exceptions
+            logging.getLogger(log).setLevel(logging.CRITICAL)
         self._patience = parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
-        return await Client(self._scheduler, asynchronous=True, set_as_default=False)  # type: ignore[no-untyped-call]
-
-    async def _check_release(self, worker: str) -> None:
-        """Asked with the standard library's own function, which a worker of any release can run."""
         try:
-            theirs = await asyncio.wait_for(self._run(worker, version, "newsblaster"), self._patience)
+            self._client = Client(self._scheduler, asynchronous=True, set_as_default=False)  # type: ignore[no-untyped-call]
+            await self._client
+        except (CommClosedError, *TLS_ERRORS) as error:
+            raise ClusterError(
+                f"No connection could be agreed with Dask's scheduler at {self._scheduler}. Check its port, "
+                "whether it is tcp:// or tls://, and the certificates in Dask's distributed.comm.tls."
+            ) from error
+
+    async def _greet(self, worker: str) -> bool:
+        """Asks for its release with the standard library's own function, which any worker can run."""
+        try:
+            theirs = await self._run(worker, version, "newsblaster")
         except PackageNotFoundError:
             theirs = None
-        except (WorkerLostError, TimeoutError):
-            self._lost.setdefault(worker, TimeoutError("it does not answer"))
-            return
+        except WorkerLostError:
+            return False
         if theirs != RELEASE:
             has = f"Newsblaster {theirs}" if theirs else "no Newsblaster"
             raise ClusterError(f"Dask's worker at {worker} has {has}. Restart it with {RELEASE}.")
+        return True

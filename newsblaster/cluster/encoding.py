@@ -1,24 +1,26 @@
 """Encoders whose models run on the workers. Their cache stays with the coordinator."""
 
 import asyncio
+import logging
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
-from io import BytesIO
 from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar
 
 from crawler.failures import WorkerLostError
 from newsblaster.cluster.connection import Cluster, ClusterError
-from pipeline.encoders import Encoders
+from newsblaster.cluster.photo import Photo
+from pipeline.encoders import Encoders, View
 from pipeline.encoders.repository import Repository
-from pipeline.errors import ModelUnavailableError, UnusableInputError
+from pipeline.errors import ModelUnavailableError
 
 T = TypeVar("T")
 
-MAX_LOSSES = 3  # of workers, in the course of one batch
+MAX_LOSSES = 4  # of workers, in the course of one item
+DEATHS_TO_BLAME = 2  # the first may be the work of the system
 
 _loading = Lock()
 
@@ -29,54 +31,73 @@ class ClusterEncoders(Encoders):
         self._scheduler = scheduler
 
     def _compute(self, kind: str, items: Sequence[T]) -> list[Any]:
-        parcels = [_Photo(item) if isinstance(item, Path) else item for item in items]
+        parcels = [Photo.of(item) if isinstance(item, Path) else item for item in items]
         try:
-            return asyncio.run(self._spread(kind, parcels))
+            return asyncio.run(_Batch(self._scheduler, self._model(kind), kind).encode(parcels))
         except ClusterError as error:
             raise ModelUnavailableError(str(error)) from error
 
-    async def _spread(self, kind: str, items: Sequence[object]) -> list[Any]:
-        """Each worker gets a share by its threads. That of a lost one is dealt again."""
-        cluster, model = Cluster(self._scheduler), self._model(kind)
-        task = (model.location, model.stamp, kind)
-        outputs: dict[int, Any] = {}
 
-        async def encode(worker: str, threads: int, share: list[int]) -> None:
+class _Batch:
+    def __init__(self, scheduler: str, model: Repository, kind: str) -> None:
+        self._cluster, self._kind = Cluster(scheduler), kind
+        self._task = (model.location, model.stamp, kind)
+
+    async def encode(self, items: Sequence[object]) -> list[Any]:
+        try:
+            outputs = await self._spread(items)
+            return [outputs[n] if n in outputs else await self._alone(item) for n, item in enumerate(items)]
+        finally:
+            await self._cluster.close()
+
+    async def _spread(self, items: Sequence[object]) -> dict[int, Any]:
+        """Each worker gets a share by its threads. That of a lost one is missing from the result."""
+        threads, outputs = dict(await self._cluster.workers()), dict[int, Any]()
+
+        async def encode(worker: str, share: list[int]) -> None:
             with suppress(WorkerLostError):
-                results = await cluster.call(worker, _encode, *task, [items[n] for n in share], threads)
+                results = await self._call(worker, [items[n] for n in share], threads[worker])
                 outputs.update(zip(share, results, strict=True))
 
         try:
-            for _ in range(MAX_LOSSES):
-                threads = dict(await cluster.workers())
-                shares = _deal([n for n in range(len(items)) if n not in outputs], threads)
-                await asyncio.gather(*(encode(worker, threads[worker], shares[worker]) for worker in shares))
-                if len(outputs) == len(items):
-                    return [outputs[n] for n in range(len(items))]
-        finally:
-            await cluster.close()
-        raise ClusterError(f"Dask's workers keep dying as they encode {kind}s. See their logs, and memory.")
+            async with asyncio.TaskGroup() as calls:
+                for worker, share in _deal(len(items), threads).items():
+                    calls.create_task(encode(worker, share))
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+        return outputs
+
+    async def _alone(self, item: object) -> Any:
+        """A blank goes first, so that no item is blamed for a worker that cannot even hold the model."""
+        deaths = 0
+        for _ in range(MAX_LOSSES):
+            worker, blank = next(iter(await self._cluster.workers())), None
+            with suppress(WorkerLostError):
+                [blank] = await self._call(worker, [Photo.blank() if isinstance(item, Photo) else ""])
+                return (await self._call(worker, [item]))[0]
+            deaths += blank is not None
+            if deaths == DEATHS_TO_BLAME:
+                return _set_aside(item, blank)
+        raise ClusterError(
+            f"Dask's workers keep dying as they encode {self._kind}s. See their logs, and memory."
+        )
+
+    async def _call(self, worker: str, items: list[object], threads: int = 1) -> Any:
+        return await self._cluster.call(worker, _encode, *self._task, items, threads)
 
 
-class _Photo(BytesIO):
-    """A file's bytes, which messages call by its path."""
-
-    def __init__(self, path: Path) -> None:
-        try:
-            super().__init__(path.read_bytes())
-        except OSError as error:
-            raise UnusableInputError(f"{path} is not a picture that can be read ({error}).") from error
-        self._name = str(path)
-
-    def __str__(self) -> str:
-        return self._name
+def _set_aside(item: object, blank: Any) -> Any:
+    """A vector of zeros, which resembles nothing. It is cached, so the item is not sent again."""
+    name = item if isinstance(item, Photo) else f"{item!r:.80}"
+    logging.getLogger(__name__).warning("Set aside, as encoding it kills Dask's workers: %s", name)
+    return blank._replace(vector=0 * blank.vector) if isinstance(blank, View) else 0 * blank
 
 
-def _deal(numbers: list[int], threads: dict[str, int]) -> dict[str, list[int]]:
-    seats = sorted((seat, worker) for worker, count in threads.items() for seat in range(count))
+def _deal(count: int, threads: dict[str, int]) -> dict[str, list[int]]:
+    seats = sorted((seat, worker) for worker in threads for seat in range(threads[worker]))
     shares: dict[str, list[int]] = {}
-    for turn, number in enumerate(numbers):
-        shares.setdefault(seats[turn % len(seats)][1], []).append(number)
+    for number in range(count):
+        shares.setdefault(seats[number % len(seats)][1], []).append(number)
     return shares
 
 
@@ -91,12 +112,15 @@ async def _encode(
         with ThreadPoolExecutor(threads) as pool:
             return list(pool.map(tower, items))
 
-    return await asyncio.to_thread(compute)
+    try:
+        return await asyncio.to_thread(compute)
+    except OSError as error:  # a full disk, say, which must not pass for a lost connection
+        raise ModelUnavailableError(str(error)) from error
 
 
 @cache
 def _encoders(location: str | Path, stamp: str) -> Encoders:
     """Kept for the life of the worker, with the models that it has loaded."""
     if Repository(location).stamp != stamp:
-        raise ModelUnavailableError(f"A worker's folder {location} holds another model than this machine's.")
+        raise ModelUnavailableError(f"The folder {location} holds another model than the coordinator's.")
     return Encoders(location, location)

@@ -45,6 +45,18 @@ def cycle(config, command):
     return account
 
 
+def before_encoding(monkeypatch, action):
+    """Calls it with the items that a worker is about to get."""
+    run = Client.run
+
+    def act_and_run(client, function, *arguments, workers):
+        if function.__name__ == "_encode":
+            action(arguments[3])
+        return run(client, function, *arguments, workers=workers)
+
+    monkeypatch.setattr(Client, "run", act_and_run)
+
+
 def contents(config):
     """Without what depends on the order or the time of arrival."""
     rows = Installation(config.path.parent).rows("export", "articles")
@@ -128,14 +140,8 @@ def test_dask_is_needed_only_when_there_is_work(night, monkeypatch, tmp_path):
 
 def test_vectors_equal_local_ones_though_a_worker_is_killed(dask, encoders, tmp_path, monkeypatch):
     dask.staff(2)
-    run, victims = Client.run, dask.workers[:1]
-
-    def run_and_kill(client, function, *arguments, **options):
-        if function.__name__ == "_encode" and victims:
-            dask.kill(victims.pop())
-        return run(client, function, *arguments, **options)
-
-    monkeypatch.setattr(Client, "run", run_and_kill)
+    victims = dask.workers[:1]
+    before_encoding(monkeypatch, lambda _: victims and dask.kill(victims.pop()))
     remote, texts = ClusterEncoders(dask.address), ["A ferry ran aground.", "Rovers won.", "Rates rose."]
     assert np.array_equal(remote.texts(texts), encoders.texts(texts))
     assert not victims
@@ -156,6 +162,60 @@ def test_workers_of_another_release_are_refused(dask, monkeypatch):
         ModelUnavailableError, match=r"worker at .* has Newsblaster \d.*Restart it with 99\.0"
     ):
         ClusterEncoders(dask.address).texts(["A ferry ran aground."])
+
+
+def test_a_lost_worker_is_used_again_but_no_item_is_blamed_for_it(dask, encoders, monkeypatch):
+    dask.staff(1)
+    breaks, texts = [], ["A ferry ran aground.", "Rovers won."]
+
+    def break_connection(_):
+        if breaks:
+            raise breaks.pop()
+
+    before_encoding(monkeypatch, break_connection)
+    breaks += [ConnectionResetError] * 4
+    assert np.array_equal(ClusterEncoders(dask.address).texts(texts), encoders.texts(texts))
+    breaks += [ConnectionResetError] * 5
+    with pytest.raises(ModelUnavailableError, match="keep dying as they encode sentences"):
+        ClusterEncoders(dask.address).texts(texts)
+
+
+def test_a_photo_that_costs_its_worker_every_time_is_set_aside(dask, encoders, tmp_path, monkeypatch, caplog):
+    dask.staff(1)
+    fatal, sound = photos = [tmp_path / "fatal.jpg", tmp_path / "sound.jpg"]
+    fatal.write_bytes(jpeg(data.coffee()).body)
+    sound.write_bytes(jpeg(data.rocket()).body)
+    losses = []
+
+    def lose_the_worker(items):
+        if str(fatal) in map(str, items):
+            losses.append(items)
+            raise ConnectionResetError
+
+    before_encoding(monkeypatch, lose_the_worker)
+    remote = ClusterEncoders(dask.address)
+    for _ in range(2):
+        vectors = remote.photos(photos)
+        assert not vectors[0].any()
+        assert np.array_equal(vectors[1:], encoders.photos([sound]))
+        assert len(losses) == 3
+    assert caplog.messages == [f"Set aside, as encoding it kills Dask's workers: {fatal}"]
+
+
+def test_a_worker_that_lacks_the_model_is_named(dask, tmp_path, monkeypatch):
+    dask.staff(1)
+    monkeypatch.chdir(tmp_path)
+    (folder := Path("model")).mkdir()
+    (folder / "model.safetensors").write_bytes(b"weights")
+    with pytest.raises(
+        ModelUnavailableError, match=r"worker at tcp://\S+ failed: The model folder model has no"
+    ):
+        ClusterEncoders(dask.address, folder).texts(["A ferry ran aground."])
+
+
+def test_a_failure_of_tls_points_to_the_certificates(dask):
+    with pytest.raises(ModelUnavailableError, match=r"certificates in Dask's distributed\.comm\.tls"):
+        ClusterEncoders(dask.address.replace("tcp", "tls")).texts(["A ferry ran aground."])
 
 
 def test_a_scheduler_without_workers_is_named(dask):
