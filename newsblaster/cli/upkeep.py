@@ -110,9 +110,10 @@ def outlet(name: str, config: ConfigFile = DEFAULT_CONFIG) -> None:
         if len(urls) == len(work.config.sources):
             raise InputError(f'"{name}" is the only outlet in {config}. Add another source first.')
         change_sources(work.config, remove=urls)
+        sources = {*urls, *deletion.sources_of_outlet(work.archive, meant)}
+        remove_articles(work, articles := deletion.articles_of_outlet(work.archive, meant, sources))
         with work.archive.transaction():
-            remove_articles(work, articles := deletion.articles_of_outlet(work.archive, meant, urls))
-            deletion.delete_sources(work.archive, urls)
+            deletion.delete_sources(work.archive, sources)
         return f"{count(len(articles), 'article')}, and {count(len(urls), 'source')} from {config}"
 
     _remove(config, remove)

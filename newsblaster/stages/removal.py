@@ -3,17 +3,35 @@
 from collections.abc import Collection
 from datetime import timedelta
 
-from newsblaster.stages.stories import retell
+from newsblaster.stages.batches import in_batches
+from newsblaster.stages.stories import retold
 from newsblaster.stages.work import Work
-from newsblaster.store import deletion, photos, space
+from newsblaster.store import deletion, editions, photos, space, stories
 from newsblaster.store.archive import Archive
+
+STORIES_AT_ONCE = 1000
 
 
 def remove_articles(work: Work, articles: Collection[int], reason: str = deletion.REMOVED) -> None:
-    with work.archive.transaction():
-        for story in deletion.delete_articles(work.archive, articles, reason):
-            retell(work, story)
-        deletion.drop_empty_editions(work.archive)
+    """Some stories at a time, and summarized beforehand, so that readers' labels need not wait."""
+    archive, latest = work.archive, editions.latest(work.archive)
+    by_story = deletion.by_story(archive, articles)
+    for batch in in_batches(list(by_story), STORIES_AT_ONCE, "Removing articles", work.progress):
+        doomed = {article for story in batch for article in by_story[story]}
+        retellings = {
+            story: retold(story, left, latest)
+            for story in batch
+            if story
+            and latest
+            and (left := [a for a in stories.articles_of(archive, story) if a.id not in doomed])
+        }
+        with archive.transaction():
+            deletion.delete_articles(archive, doomed, reason)
+            for story, installments in retellings.items():
+                stories.forget_installments(archive, story, min(installments))
+                for edition, installment in installments.items():
+                    stories.tell(archive, edition, installment)
+            deletion.drop_empty_editions(archive)
 
 
 def erase_remains(archive: Archive) -> None:

@@ -44,7 +44,13 @@ def tell_stories(work: Work) -> None:
     edition = max(work.config.edition_date(work.now), editions.latest(archive) or "")
     for batch in in_batches(stories.untold(archive), 100, "Summarizing stories", work.progress):
         installments = [
-            _installment(work, story, edition, stories.articles_of(archive, story)) for story in batch
+            _installment(
+                story,
+                edition,
+                stories.articles_of(archive, story),
+                stories.told_before(archive, story, edition),
+            )
+            for story in batch
         ]
         with archive.transaction():
             editions.reopen(archive, edition, work.now)
@@ -53,16 +59,14 @@ def tell_stories(work: Work) -> None:
         work.account.stories += len(batch)
 
 
-def retell(work: Work, story: int) -> None:
-    """Writes every installment again, from the articles that the story still has."""
-    articles, latest = stories.articles_of(work.archive, story), editions.latest(work.archive)
-    if latest is None:
-        return
-    dates = sorted({article.edition or latest for article in articles})
-    stories.forget_installments(work.archive, story, dates[0])
-    for date in dates:
+def retold(story: int, articles: Sequence[Member], latest: str) -> dict[str, Installment]:
+    """Every installment, by edition, as if the story had only ever had these articles."""
+    installments: dict[str, Installment] = {}
+    for date in sorted({article.edition or latest for article in articles}):
         covered = [article for article in articles if (article.edition or latest) <= date]
-        stories.tell(work.archive, date, _installment(work, story, date, covered))
+        told = [cited["text"] for past in installments.values() for cited in past.summary + past.whats_new]
+        installments[date] = _installment(story, date, covered, told)
+    return installments
 
 
 def compose_editions(work: Work) -> None:
@@ -74,7 +78,7 @@ def compose_editions(work: Work) -> None:
         editions.compose(work.archive, date, sorted(scores, key=scores.__getitem__, reverse=True))
 
 
-def _installment(work: Work, story: int, edition: str, articles: Sequence[Member]) -> Installment:
+def _installment(story: int, edition: str, articles: Sequence[Member], told: Sequence[str]) -> Installment:
     from pipeline.stories import headline, independent_outlets, summarize
 
     documents = _documents(articles)
@@ -82,7 +86,6 @@ def _installment(work: Work, story: int, edition: str, articles: Sequence[Member
         Citation(text=found.text, article=articles[found.article].id) for found in summarize(documents)
     ]
     fresh = [article for article in articles if article.edition in (None, edition)]
-    told = stories.told_before(work.archive, story, edition)
     news = summarize(_documents(fresh), WHATS_NEW_WORDS, told) if told and fresh else []
     whats_new = [Citation(text=found.text, article=fresh[found.article].id) for found in news]
     # "Senate nears vote" must give way to "Senate passes bill", but not to one outlet's sidelight.

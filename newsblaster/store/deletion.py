@@ -1,5 +1,6 @@
 """Deletes articles and photos, with all that was derived from them. Their addresses stay known."""
 
+import json
 from collections.abc import Collection, Iterable
 
 from newsblaster.store import changes, photos, unsorted
@@ -22,6 +23,13 @@ def outlets(archive: Archive) -> list[str]:
     return archive.column("SELECT DISTINCT outlet FROM articles")
 
 
+def sources_of_outlet(archive: Archive, names: Collection[str]) -> list[str]:
+    """Also those that have left the config."""
+    return archive.column(
+        "SELECT url FROM sources WHERE name IN (SELECT value FROM json_each(?))", as_array(names)
+    )
+
+
 def articles_of_outlet(archive: Archive, names: Collection[str], sources: Collection[str]) -> list[int]:
     """Also those that its sources brought while it had another name."""
     query = """SELECT id FROM articles
@@ -35,13 +43,15 @@ def delete_sources(archive: Archive, urls: Collection[str]) -> None:
         archive.db.execute(f"DELETE FROM {table} WHERE {column} IN {GIVEN}", {"given": as_array(urls)})
 
 
-def delete_articles(archive: Archive, articles: Collection[int], reason: str) -> list[int]:
-    """Gives the stories that have lost some of their articles but not all, and so must be told anew."""
+def by_story(archive: Archive, articles: Collection[int]) -> dict[int | None, list[int]]:
+    query = f"SELECT story, json_group_array(id) FROM articles WHERE id IN {GIVEN} GROUP BY story"
+    return {story: json.loads(ids) for story, ids in archive.db.execute(query, {"given": as_array(articles)})}
+
+
+def delete_articles(archive: Archive, articles: Collection[int], reason: str) -> None:
+    """A story that loses some of its articles but not all must be told anew."""
     given, db = {"given": as_array(articles)}, archive.db
-    stories = [
-        row[0]
-        for row in db.execute(f"SELECT DISTINCT story FROM articles WHERE id IN {GIVEN} AND story", given)
-    ]
+    stories = set(filter(None, by_story(archive, articles)))
     affected = {
         row[0]
         for row in db.execute(f"SELECT photo FROM images WHERE article IN {GIVEN} AND photo NOTNULL", given)
@@ -65,8 +75,7 @@ def delete_articles(archive: Archive, articles: Collection[int], reason: str) ->
     _forget_looks(archive, affected - elsewhere)
 
     left = {story for story in stories if archive.value("SELECT 1 FROM articles WHERE story = ?", story)}
-    _empty_stories(archive, set(stories) - left)
-    return sorted(left)
+    _empty_stories(archive, stories - left)
 
 
 def ban_photos(archive: Archive, banned: Collection[str]) -> None:

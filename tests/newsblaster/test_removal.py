@@ -10,12 +10,14 @@ from crawler.extract.page import Image
 from crawler.records import Article, ArticleFound, Lead, PhotoSkipped
 from newsblaster import labelling
 from newsblaster.errors import InputError
-from newsblaster.stages.removal import erase_remains
+from newsblaster.stages import removal
+from newsblaster.stages.work import Account, Work
 from newsblaster.store import articles, deletion, frontier, labels, photos, sources, stories
 from newsblaster.store.backups import copy_archive
 from newsblaster.store.reading.ledger import open_ledger
 from newsblaster.store.vectors import StoredVectors
 from pipeline.files import content_key
+from pipeline.progress import silent
 from tests.newsblaster.site.newsroom import open_newsroom
 from tests.newsblaster.site.reader import faults
 
@@ -26,12 +28,25 @@ def room(tmp_path):
         yield opened
 
 
-def remove_reports(room, title):
+def remove_reports(room, title, progress=silent):
     doomed = room.archive.column("SELECT id FROM articles WHERE title = ?", title)
-    for story in deletion.delete_articles(room.archive, doomed, deletion.REMOVED):
-        stories.forget_installments(room.archive, story, room.today)
-        room.tell(story)
-    deletion.drop_empty_editions(room.archive)
+    removal.remove_articles(Work(room.config, room.archive, room.now, progress, Account()), doomed)
+
+
+def test_a_removal_that_is_stopped_leaves_whole_stories(room, monkeypatch):
+    def stop_after_one(_, done, total):
+        if done:
+            raise KeyboardInterrupt
+
+    for _ in range(2):
+        room.tell(room.report(room.story(title="Fair"), "Libel"))
+    room.night()
+    monkeypatch.setattr(removal, "STORIES_AT_ONCE", 1)
+    with pytest.raises(KeyboardInterrupt):
+        remove_reports(room, "Libel", stop_after_one)
+    assert room.archive.column("SELECT title FROM told_stories ORDER BY id") == ["Fair", "Libel"]
+    remove_reports(room, "Libel")
+    assert room.archive.column("SELECT title FROM told_stories") == ["Fair", "Fair"]
 
 
 @pytest.mark.parametrize("same_story", [True, False])
@@ -78,7 +93,7 @@ def test_a_removed_photo_leaves_no_file_vector_or_later_caption(room):
         stray.touch()
     room.night()
     deletion.ban_photos(archive, [photo])
-    erase_remains(archive)
+    removal.erase_remains(archive)
     room.publish()
     assert b"private" not in b"".join(archive.column("SELECT block FROM caption_words_data"))
     with open_ledger(archive.folder) as ledger:
