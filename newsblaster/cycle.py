@@ -82,7 +82,8 @@ def _run_stages(work: Work, stages: Sequence[str]) -> None:
             raise NewsblasterError(
                 f"{error}\nWhat was crawled is kept, and the next run goes on with it."
             ) from error
-        work.account.seconds[stage] = round(time.monotonic() - start, 2)
+        finally:
+            work.account.seconds[stage] = round(time.monotonic() - start, 2)
     if "crawl" in stages and not work.account.sources_reached:
         raise NewsblasterError("No source could be reached.")
     if "publish" in stages and not editions.latest(work.archive):
