@@ -61,10 +61,10 @@ def _wanted(given: str) -> Iterator[Wanted]:
         yield Wanted(given, "", path)
     else:
         for row in read_rows(path, ("path", "url")):
-            url, saved = row.text("url"), row.text("path")
+            url, saved = row.text("url"), row.place("path")
             if not saved and not url:
                 raise row.error("this row has neither a path nor a url.")
-            yield Wanted(row.id, url, path.parent / saved if saved else None)
+            yield Wanted(row.id, url, saved)
 
 
 def _opens_with_a_tag(path: Path) -> bool:

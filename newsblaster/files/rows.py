@@ -19,6 +19,7 @@ from newsblaster.names import as_id
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 30  # lines, for a title and notes above it
 LONGEST_CELL = 10**7
+LONGEST_PATH = 4096
 FENCE = re.compile(r"\A```\w*|^```(?=\s*\Z)", re.MULTILINE)  # around a table pasted from Markdown
 UNIT = re.compile(r":?[-–—]*:?|[(\[][^()\[\]]{1,12}[)\]]")  # what a row of units has under a column
 BLANK = re.compile(r"[\s,]*")
@@ -45,16 +46,19 @@ class Row:
         """Text to compare with other text: "é" is one character, however it was saved."""
         return unicodedata.normalize("NFC", self.text(name))
 
-    def path(self, name: str) -> Path | None:
+    def place(self, name: str) -> Path | None:
+        """Where a cell says that a file is, whether or not it is there."""
         if not (given := self.text(name)):
             return None
-        if "://" in given:
-            raise self.error(f'"{name}" must be the path of a saved file, not an address.')
-        for spelling in given, given.replace("\\", "/"):
-            with suppress(OSError):  # such as a name that is too long
-                if (path := self.file.parent / spelling).is_file():
-                    return path
-        raise self.error(f"there is no file {self.file.parent / given[:300]}.")
+        if "://" in given or "\0" in given or len(given) > LONGEST_PATH:
+            raise self.error(f'"{name}" must be the path of a saved file.')
+        literal = self.file.parent / given
+        return literal if _is_file(literal) else self.file.parent / given.replace("\\", "/")
+
+    def path(self, name: str) -> Path | None:
+        if (path := self.place(name)) and not _is_file(path):
+            raise self.error(f"there is no file {path}.")
+        return path
 
     def nested(self, name: str) -> list["Row"]:
         value = self.fields.get(name) or []
@@ -81,6 +85,12 @@ def read_rows(file: Path, *required: str | tuple[str, ...]) -> list[Row]:
     if rows and (missing := _lacking(wanted, present)):
         raise rows[0].error(f"no row has {missing}")
     return rows
+
+
+def _is_file(path: Path) -> bool:
+    with suppress(OSError):  # such as a name that is too long
+        return path.is_file()
+    return False
 
 
 def _json_rows(file: Path, text: str, line: int = 1) -> Iterator[Row]:

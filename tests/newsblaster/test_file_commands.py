@@ -24,7 +24,10 @@ def lines(*rows):
 def test_extract_takes_rows_files_and_addresses(empty):
     (empty.folder / "saved").mkdir()
     (empty.folder / "saved/page.html").write_text(PAGE)
-    rows = {"id": 7, "url": "https://gazette.example/a", "path": "page.html"}, {"id": 8, "path": "lost.html"}
+    rows = (
+        {"id": 7, "url": "https://gazette.example/a", "path": ".\\page.html"},
+        {"id": 8, "path": "lost.html"},
+    )
     (empty.folder / "saved/list.jsonl").write_text(lines(*rows))
     with Site() as site:
         site.routes["/a"] = Reply(PAGE)

@@ -14,6 +14,7 @@ from newsblaster.files.items import examples_in
 from newsblaster.files.keywords import worded_photos
 from newsblaster.files.opml import read_opml
 from newsblaster.files.rows import read_rows
+from newsblaster.names import as_id
 from pipeline.progress import silent
 from tests.crawler.extract.pages import TITLE, article
 
@@ -151,10 +152,11 @@ def test_labels_and_words_are_the_same_however_they_were_typed(tmp_path):
     ("cell", "message"),
     [
         ("", "no title, text, caption or image"),
-        ("https://gazette.example/a.jpg", "line 2: .* not an address"),
+        ("https://gazette.example/a.jpg", "line 2: .* the path of a saved file"),
+        ("a\0b", "line 2: .* the path of a saved file"),
         ("long" * 100, "line 2: there is no file"),
     ],
-    ids=range(3),
+    ids=range(4),
 )
 def test_examples_with_nothing_to_learn_from_are_refused(tmp_path, cell, message):
     (file := tmp_path / "rows.csv").write_text(f"image,label\n{cell},a\n{cell},b")
@@ -177,3 +179,7 @@ def test_damaged_opml_loses_no_feed_and_changes_no_address(tmp_path, encoding):
         ("Спорт", "http://a.example/?b&reg_id=3", ("Sports",)),
         ("A <B & C", "http://b.example/?a&b", ()),
     ]
+
+
+def test_a_name_is_the_same_however_its_accents_were_saved():
+    assert as_id("E\u0301conomie locale") == as_id("Économie-Locale") == "économie_locale"
