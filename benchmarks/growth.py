@@ -1,7 +1,7 @@
 """Times nights of synthetic news as they, and the archive, grow.
 
 uv run benchmarks/growth.py sizes 2000 20000     each on an empty archive
-uv run benchmarks/growth.py archive 2000 100000  a night on an empty archive, and on top of so many articles
+uv run benchmarks/growth.py archive 2000 100000  a night and each command, alone and on top of so many
 uv run benchmarks/growth.py nights 100 30        so many articles a night, for so many nights
 """
 
@@ -12,6 +12,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from commands import time_commands
 from night import HEADING, OURS, measure, our_night
 from past_nights import add_night
 from synthetic_news import Publishers, reports
@@ -48,7 +49,10 @@ def sizes(*counts):
 
 
 def archive(count, archived):
-    sizes(count)
+    with new_site() as (site, night):
+        night("On an empty archive", count)
+        time_commands(site)
+    print(f"\n{HEADING}")
     with new_site() as (site, night):
         past = archived // count
         night("A first small night", 20, NOW - (past + 1) * DAY)
@@ -57,16 +61,7 @@ def archive(count, archived):
         measure([*OURS, "build"], site)
         night(f"On top of {archived:,}", count)
         our_night("Nothing new", site)
-        for command in (
-            "status",
-            "export articles",
-            "export photos",
-            "search storm",
-            "search storm",
-            "backup copy",
-        ):
-            seconds, gigabytes, _ = measure([*OURS, *command.split()], site)
-            print(f"| `{command}` | | | {seconds:.1f} | {gigabytes:.2f} | |", flush=True)
+        time_commands(site)
 
 
 def nights(count, number):

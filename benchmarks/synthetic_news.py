@@ -4,6 +4,7 @@ import io
 import random
 import re
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from email.utils import format_datetime
@@ -29,6 +30,16 @@ class Report:
     published: datetime
     photo: str
     caption: str
+
+    def page(self):
+        figure = f'<figure><img src="{self.path}.jpg"><figcaption>{self.caption}</figcaption></figure>'
+        body = "".join(f"<p>{line}</p>" for line in self.text.split("\n"))
+        article = f"<article><h1>{self.title}</h1>{figure}{body}</article>"
+        return f'<html lang="en"><nav><ul>{MENU}</ul></nav>{article}</html>'.encode()
+
+    def jpeg(self):
+        picture(self.photo, 900 + 60 * self.outlet).save(buffer := io.BytesIO(), "JPEG", quality=82)
+        return buffer.getvalue()
 
 
 def reports(count, now):
@@ -92,15 +103,8 @@ class Publishers(ThreadingHTTPServer):
     def put_out(self, news):
         feeds = dict.fromkeys(range(OUTLETS), "")
         for report in news:
-            photo = io.BytesIO()
-            picture(report.photo, 900 + 60 * report.outlet).save(photo, "JPEG", quality=82)
-            self._put(f"{report.path}.jpg", photo.getvalue())
-            figure = (
-                f'<figure><img src="{report.path}.jpg"><figcaption>{report.caption}</figcaption></figure>'
-            )
-            body = "".join(f"<p>{line}</p>" for line in report.text.split("\n"))
-            article = f"<article><h1>{report.title}</h1>{figure}{body}</article>"
-            self._put(report.path, f'<html lang="en"><nav><ul>{MENU}</ul></nav>{article}</html>'.encode())
+            self._put(report.path, report.page())
+            self._put(f"{report.path}.jpg", report.jpeg())
             feeds[report.outlet] += (
                 f"<item><title>{report.title}</title><link>{self.base}{report.path}</link>"
                 f"<pubDate>{format_datetime(report.published)}</pubDate></item>"
@@ -118,6 +122,10 @@ class Publishers(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
+
+    def handle(self):
+        with suppress(ConnectionResetError):  # as when a crawl ends
+            super().handle()
 
     def do_GET(self):
         file = self.server.file(self.path)
