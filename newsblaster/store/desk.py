@@ -120,7 +120,7 @@ def daily_articles(archive: Archive, now: datetime, days: int) -> dict[str, list
     """By source, how many articles are dated in each 24 hours up to now, oldest first."""
     rows = archive.db.execute(
         """SELECT source, CAST(julianday(?1) - julianday(dated) AS INTEGER) AS age, count(*) FROM articles
-        WHERE dated > ?2 AND dated <= ?1 GROUP BY +source, age""",
+        WHERE dated > ?2 AND dated <= ?1 GROUP BY source, age""",
         (as_text(now), as_text(now - timedelta(days=days))),
     )
     counts: dict[str, list[int]] = defaultdict(lambda: [0] * days)

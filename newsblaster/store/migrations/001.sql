@@ -52,6 +52,7 @@ CREATE TABLE articles (
 );
 CREATE INDEX articles_by_story ON articles (story);
 CREATE INDEX articles_by_date ON articles (dated);
+CREATE INDEX articles_by_source ON articles (source, dated);
 
 -- A picture as one article showed it. Until it has a photo or a reason to be skipped, it is to be fetched.
 CREATE TABLE images (
