@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 READ_CHARACTERS = 3000  # of one text; a story's subject is plain long before that
 WORDING_CHARACTERS = 1500  # that two texts are compared by, which is most of the cost of learning
+SHORT_CHARACTERS = 400  # a longer text has wording enough, and the image model reads only its start
 ITEMS_AT_ONCE = 1000
 ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)\b")
 
@@ -96,6 +97,12 @@ class Batch:
     def depiction(self) -> View:
         """The captions in the space of pictures, which tells who does what better than `meaning`."""
         return View.of(self.captions, self._encoders.prompts)
+
+    @cached_property
+    def second_reading(self) -> View:
+        """Short `words` as the image model reads them, which knows more names and things than `meaning`."""
+        short = [text if self._encoders.sees and len(text) <= SHORT_CHARACTERS else "" for text in self.words]
+        return View.of(short, self._encoders.prompts)
 
     @cached_property
     def picture(self) -> View:

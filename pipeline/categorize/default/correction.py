@@ -28,6 +28,7 @@ class Correction:
 
     `reach` is the part of a correction that applies to items unlike any single labelled one.
     `leverage` also moves the log odds by it, which tips doubtful items and hardly touches sure ones.
+    `reads_twice` also compares short texts by their second reading, which is slow.
     """
 
     def __init__(
@@ -38,13 +39,14 @@ class Correction:
         noise: float,
         reach: float = 1,
         leverage: float = 0,
+        reads_twice: bool = False,
     ) -> None:
         self._reach, self._leverage, self._sharpness = reach, leverage, 1.0
         self._processes: list[tuple[Kernel, Scores]] = []
         errors, held_out = targets - predicted, np.zeros_like(targets)
         parts = ceil(len(batch) / MOST_ROWS)
         for rows in np.array_split(np.random.default_rng(0).permutation(len(batch)), parts):
-            kernel = Kernel(part := batch.take(rows))
+            kernel = Kernel(part := batch.take(rows), reads_twice)
             covariance = kernel(part)
             covariance[np.diag_indices(len(part))] += noise
             precision = inv(covariance, overwrite_a=True, assume_a="pos")

@@ -59,7 +59,10 @@ class DefaultCategorizer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             predicted = predicted @ self._conventions
             # Labels that all contradict the model were picked for that, and overstate how often it errs.
             reach = min(1, 0.5 + np.mean(predicted.argmax(axis=1) == labels.argmax(axis=1)))
-        correction = Correction(batch, predicted, labels, EDITOR_NOISE, reach, leverage)
+        # On top of what ships, a second reading gains nothing, and spreads one-sided labels too far.
+        correction = Correction(
+            batch, predicted, labels, EDITOR_NOISE, reach, leverage, reads_twice=not self.untaught
+        )
         correction.calibrate()
         return correction
 

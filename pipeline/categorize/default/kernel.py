@@ -7,15 +7,15 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from pipeline.categorize.default.batch import Batch, View
 from pipeline.encoders import Matrix
 
-MEANING_DECAY, PICTURE_DECAY = 2, 4  # per unit of cosine; any two photos are fairly alike
+MEANING_DECAY, SECOND_READING_DECAY, PICTURE_DECAY = 2, 3, 4  # per unit of cosine; photos are all alike
 COMMON = 200  # an n-gram that is in more texts than this is multiplied faster as a dense column
 
 
 class Kernel:
     """Similarity to a fixed batch: in meaning, plus in wording, plus in looks."""
 
-    def __init__(self, known: Batch) -> None:
-        self._known = known
+    def __init__(self, known: Batch, reads_twice: bool = False) -> None:
+        self._known, self._reads_twice = known, reads_twice
         self._tfidf = TfidfTransformer(sublinear_tf=True).fit(known.ngrams)
         wording = self._tfidf.transform(known.ngrams).T.tocsr()
         texts = wording.getnnz(axis=1)
@@ -32,6 +32,8 @@ class Kernel:
         similarity += wording[:, self._common].toarray() @ self._dense
         if self._known.meaning.present.any():
             _add(similarity, batch.meaning, self._known.meaning, MEANING_DECAY)
+        if self._reads_twice and self._known.second_reading.present.any():
+            _add(similarity, batch.second_reading, self._known.second_reading, SECOND_READING_DECAY)
         if self._known.picture.present.any():
             _add(similarity, batch.picture, self._known.picture, PICTURE_DECAY)
         return similarity

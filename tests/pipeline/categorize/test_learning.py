@@ -11,6 +11,7 @@ from pipeline.categorize.methods import Resources, build
 from pipeline.categorize.records import Example, Item, Recipe
 from pipeline.categorize.taxonomy import EVENT, SECTION
 from pipeline.categorize.training import train
+from pipeline.encoders import Encoders
 from pipeline.errors import UnusableInputError
 from tests.pipeline.categorize.samples import CAPTIONS, HEADLINES, STRUGGLES, filed, labels_of
 
@@ -40,6 +41,14 @@ def test_common_ngrams_count_the_same_in_dense_columns(encoders, monkeypatch):
     sparse = kernel.Kernel(batch)(batch)
     monkeypatch.setattr(kernel, "COMMON", 3)
     assert kernel.Kernel(batch)(batch) == pytest.approx(sparse, abs=1e-5)
+
+
+def test_only_short_texts_get_a_second_reading(encoders):
+    items = [Item(title=FRUIT[0]), Item(caption=FRUIT[1]), Item(text=" ".join(FRUIT * 5)), Item()]
+    batch = Batch(items, SECTION, encoders)
+    added = kernel.Kernel(batch, reads_twice=True)(batch) - kernel.Kernel(batch)(batch)
+    assert added.diagonal() == pytest.approx([1, 1, 0, 0], abs=0.01)
+    assert not Batch(items, SECTION, Encoders(image=None)).second_reading.present.any()
 
 
 def test_corrections_of_doubtful_items_are_no_convention():
