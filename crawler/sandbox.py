@@ -6,12 +6,14 @@ Each has one item at a time, so there is never a doubt about which is to blame.
 import asyncio
 import os
 import pickle
+import select
 import signal
 import subprocess
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import LifoQueue
 from typing import Any, TypeVar
@@ -30,20 +32,16 @@ SECONDS_PER_MEBIBYTE = 5
 CLOCK_FACTOR = 20  # the same limit by the clock, for a deadlock
 
 _PIPE_ERRORS = (EOFError, pickle.UnpicklingError, BrokenPipeError)
-_PROGRAM = """
-import signal
-signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-from crawler.sandbox import serve
-serve()
-"""
+_PROGRAM = "from crawler.sandbox import serve; serve()"
 
 
 class Sandboxes:
     def __init__(self, count: int = CORES) -> None:
         self._threads = ThreadPoolExecutor(count)
+        self._all = [_Sandbox() for _ in range(count)]
         self._idle: LifoQueue[_Sandbox] = LifoQueue()  # so that a small crawl starts only one
-        for _ in range(count):
-            self._idle.put(_Sandbox())
+        for sandbox in self._all:
+            self._idle.put(sandbox)
 
     def call(self, function: Callable[..., T], content: bytes, *arguments: object) -> T:
         """Calls a pure function of crawled bytes. Whatever they do to it is raised as a `CrawlFailure`."""
@@ -68,9 +66,12 @@ class Sandboxes:
         yield from (future.result() for future in under_way)
 
     def close(self) -> None:
+        """Does not wait for the items under way, one of which may hang."""
+        for sandbox in self._all:
+            sandbox.stop()
         self._threads.shutdown(cancel_futures=True)
-        while not self._idle.empty():
-            self._idle.get().close()
+        for sandbox in self._all:
+            sandbox.close()
 
     def _submit_all(self, read: Callable[[Item], T], items: Iterable[Item]) -> Iterator[Future[T]]:
         try:
@@ -87,10 +88,14 @@ class _Sandbox:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
+        self._stopped = False
 
     def run(self, order: tuple[Any, ...]) -> Any:
         for _ in range(2):  # the first death may be the work of the system, or of an earlier item
-            process = self._process = self._process or _start()
+            if not self._stopped:
+                self._process = self._process or _start()
+            if self._stopped or not (process := self._process):  # also if it was stopped while starting
+                raise CancelledError
             assert process.stdin is not None
             assert process.stdout is not None
             try:
@@ -107,6 +112,12 @@ class _Sandbox:
             return outcome
         raise Refused("set aside: reading it crashed")
 
+    def stop(self) -> None:
+        """For good, and from any thread."""
+        self._stopped = True
+        if process := self._process:
+            process.kill()
+
     def close(self) -> None:
         if process := self._process:
             self._process = None
@@ -115,9 +126,14 @@ class _Sandbox:
 
 
 def _start() -> "subprocess.Popen[bytes]":
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-c", _PROGRAM], stdin=subprocess.PIPE, stdout=subprocess.PIPE
-    )
+    # Ctrl-C is the parent's to handle. A mask is inherited, so it holds while the interpreter starts, too.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _PROGRAM], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
     assert process.stdout is not None
     if not process.stdout.read(1):
         raise CrawlError(f"a process for parsing could not start (status {process.wait()}).")
@@ -125,6 +141,8 @@ def _start() -> "subprocess.Popen[bytes]":
 
 
 def serve() -> None:
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # no traceback for a parent that has gone
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     outcomes = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not garble the outcomes
     outcomes.write(b".")
@@ -132,6 +150,14 @@ def serve() -> None:
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         outcomes.write(_next_outcome())
         outcomes.flush()
+
+
+def _end_with_parent() -> None:
+    """Also in the middle of an item."""
+    orders = select.poll()
+    orders.register(sys.stdin, select.POLLHUP)
+    orders.poll()
+    os._exit(0)
 
 
 def _next_outcome() -> bytes:

@@ -1,5 +1,9 @@
 """An item that crashes or hangs its parser costs only itself."""
 
+import os
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -42,3 +46,20 @@ def test_bad_items_are_set_aside_and_the_rest_are_kept(open_site, tmp_path):
 def test_a_damaged_installation_is_not_blamed_on_the_item(open_site):
     with pytest.raises(CrawlError, match="the installation is damaged: no decoder"):
         Crawled([publish(open_site(), {"/1": Reply("POISON import")})])
+
+
+@pytest.mark.parametrize(("send", "stop"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGKILL)])
+def test_a_stop_does_not_wait_for_an_item_that_hangs(send, stop):
+    program = """if True:
+        import contextlib, signal
+        from crawler.sandbox import Sandboxes
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        hang = b"import time; print('busy', flush=True); time.sleep(60); print('waited for', flush=True)"
+        with contextlib.suppress(KeyboardInterrupt), contextlib.closing(Sandboxes(1)) as sandboxes:
+            list(sandboxes.map(lambda item: sandboxes.call(exec, item), [hang, hang]))
+    """
+    command = [sys.executable, "-c", program]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as parent:
+        assert parent.stderr.readline() == b"busy\n"
+        send(parent.pid, stop)
+        assert parent.stderr.read() == b""  # which ends when the sandbox has, too
