@@ -8,11 +8,14 @@ from crawler.permissions import ROBOT_NAME
 
 MAX_ROBOTS_BYTES = 500 * 1024  # what RFC 9309 asks us to read
 
+_COMMENT = re.compile(rb"#[^\r\n]*")  # Protego would end one at any of Unicode's line breaks
 _AGENT_LINE = re.compile(r"\s*user(?:-|\s*)agent(?:\s*:|\s)\s*(\*?)([a-z_-]*)", re.IGNORECASE)
 
 
 def read_robots(content: bytes) -> Protego:
-    lines = content[:MAX_ROBOTS_BYTES].decode("utf-8-sig", errors="replace").splitlines()
+    if len(content) > MAX_ROBOTS_BYTES:  # half of an Allow line would allow too much
+        content = content[: max(content.rfind(end, 0, MAX_ROBOTS_BYTES + 1) for end in b"\r\n") + 1]
+    lines = _COMMENT.sub(b"", content).decode("utf-8-sig", errors="replace").splitlines()
     return Protego.parse("\n".join(map(_with_plain_agent, lines)))
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crawler.permissions import ROBOT_NAME
-from crawler.web.robots import read_robots
+from crawler.web.robots import MAX_ROBOTS_BYTES, read_robots
 
 URL = "https://gazette.example/news/1"
 
@@ -31,6 +31,16 @@ def test_whom_a_group_addresses(line, means_us):
 def test_our_own_group_replaces_everyones():
     rules = read_robots(b"User-agent: *\nDisallow: /\nUser-agent: a\nUser-agent: Newsblaster\nDisallow: /old")
     assert rules.can_fetch(URL, ROBOT_NAME)
+
+
+def test_a_comment_runs_to_the_end_of_its_line():
+    rules = read_robots("User-agent: *\nDisallow: /  # once:\u2028Allow: /news".encode())
+    assert not rules.can_fetch(URL, ROBOT_NAME)
+
+
+def test_a_rule_that_the_size_limit_cuts_is_left_out():
+    start = b"\nUser-agent: *\nDisallow: /\nAllow: /news".rjust(MAX_ROBOTS_BYTES, b"#")
+    assert not read_robots(start + b"/free\n").can_fetch(URL, ROBOT_NAME)
 
 
 def test_many_agents_with_many_rules_take_little_memory():
