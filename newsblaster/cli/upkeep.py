@@ -64,13 +64,13 @@ def article(
     from newsblaster.store import deletion
 
     def remove(work: "Work") -> str:
-        found = {
-            name: deletion.articles_named(work.archive, name, web_url(name) and page_key(name))
-            for name in names
-        }
-        if unknown := next((name for name in names if not found[name]), None):
-            raise InputError(f'The archive has no article "{unknown}". Nothing was removed.')
-        remove_articles(work, articles := set().union(*found.values()))
+        articles: set[int] = set()
+        for name in names:
+            key = web_url(name) and page_key(name)
+            articles.update(found := deletion.articles_named(work.archive, name, key))
+            if not found and not deletion.was_deleted(work.archive, name, key):
+                raise InputError(f'The archive has no article "{name}". Nothing was removed.')
+        remove_articles(work, articles)
         return count(len(articles), "article")
 
     _remove(config, remove)
@@ -86,11 +86,12 @@ def photo(
     ids = [photo.strip().lower() for photo in ids]
 
     def remove(work: "Work") -> str:
-        if unknown := next((photo for photo in ids if not photos.exists(work.archive, photo)), None):
+        left = {photo for photo in ids if not photos.is_banned(work.archive, photo)}
+        if unknown := min((photo for photo in left if not photos.exists(work.archive, photo)), default=None):
             raise InputError(f'The archive has no photo "{unknown}". Nothing was removed.')
         with work.archive.transaction():
-            deletion.ban_photos(work.archive, ids)
-        return count(len(set(ids)), "photo")
+            deletion.ban_photos(work.archive, left)
+        return count(len(left), "photo")
 
     _remove(config, remove)
 
@@ -102,6 +103,8 @@ def outlet(name: str, config: ConfigFile = DEFAULT_CONFIG) -> None:
     from newsblaster.stages.removal import remove_articles
     from newsblaster.store import deletion
 
+    sources: set[str] = set()
+
     def remove(work: "Work") -> str:
         known = sorted({*deletion.outlets(work.archive), *(source.name for source in work.config.sources)})
         if not (meant := [outlet for outlet in known if outlet.casefold() == name.casefold()]):
@@ -110,16 +113,17 @@ def outlet(name: str, config: ConfigFile = DEFAULT_CONFIG) -> None:
         if len(urls) == len(work.config.sources):
             raise InputError(f'"{name}" is the only outlet in {config}. Add another source first.')
         change_sources(work.config, remove=urls)
-        sources = {*urls, *deletion.sources_of_outlet(work.archive, meant)}
+        sources.update(urls, deletion.sources_of_outlet(work.archive, meant))
         remove_articles(work, articles := deletion.articles_of_outlet(work.archive, meant, sources))
-        with work.archive.transaction():
-            deletion.delete_sources(work.archive, sources)
         return f"{count(len(articles), 'article')}, and {count(len(urls), 'source')} from {config}"
 
     _remove(config, remove)
+    with opened(config) as (_, archive), archive.transaction():
+        deletion.delete_sources(archive, sources)  # last, so that a removal that was stopped knows the name
 
 
 def _remove(config: Path, remove: Callable[["Work"], str]) -> None:
+    """What has gone already is no error: the site may still show it, if its removal was stopped."""
     from newsblaster.stages.removal import erase_remains
 
     def first(work: "Work") -> None:

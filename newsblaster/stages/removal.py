@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from newsblaster.stages.batches import in_batches
-from newsblaster.stages.stories import retold
+from newsblaster.stages.stories import retold, tell_stories
 from newsblaster.stages.work import Work
 from newsblaster.store import deletion, editions, photos, space, stories
 from newsblaster.store.archive import Archive
@@ -14,6 +14,7 @@ STORIES_AT_ONCE = 1000
 
 def remove_articles(work: Work, articles: Collection[int], reason: str = deletion.REMOVED) -> None:
     """Some stories at a time, and summarized beforehand, so that readers' labels need not wait."""
+    tell_stories(work)  # what a stopped run left untold would else be retold outside any edition
     archive, latest = work.archive, editions.latest(work.archive)
     by_story = deletion.by_story(archive, articles)
     for batch in in_batches(list(by_story), STORIES_AT_ONCE, "Removing articles", work.progress):

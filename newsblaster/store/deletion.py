@@ -19,8 +19,16 @@ def articles_named(archive: Archive, name: str, key: str) -> list[int]:
     return archive.column(query, name, key)
 
 
+def was_deleted(archive: Archive, name: str, key: str) -> bool:
+    """Of an article that `articles_named` does not find. No id is given out twice."""
+    query = """SELECT 1 FROM addresses WHERE key = ?2 AND skipped IN (?3, ?4)
+        UNION ALL SELECT 1 FROM sqlite_sequence
+        WHERE name = 'articles' AND ?1 NOT GLOB '*[^0-9]*' AND CAST(?1 AS INTEGER) BETWEEN 1 AND seq"""
+    return bool(archive.value(query, name, key, REMOVED, PRUNED))
+
+
 def outlets(archive: Archive) -> list[str]:
-    return archive.column("SELECT DISTINCT outlet FROM articles")
+    return archive.column("SELECT outlet FROM articles UNION SELECT name FROM sources")
 
 
 def sources_of_outlet(archive: Archive, names: Collection[str]) -> list[str]:

@@ -64,6 +64,15 @@ def test_a_removed_articles_words_leave_the_search_index_though_its_pages_stay(r
     assert b"Libel" not in indexed()
 
 
+def test_a_story_that_a_stopped_run_left_untold_still_gets_its_edition(room):
+    room.story(title="Old")
+    room.night()
+    story = room.report(room.report(title="Fair"), "Libel")
+    remove_reports(room, "Libel")
+    room.compose()
+    assert room.archive.column("SELECT edition FROM edition_stories WHERE story = ?", story) == [room.today]
+
+
 def test_no_edition_links_to_one_that_has_gone(room):
     for title in "Old", "New":
         room.story(title=title)

@@ -3,13 +3,17 @@ import gzip
 import io
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from skimage import data
+from typer.testing import CliRunner
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from newsblaster import labelling
+from newsblaster.cli import app
 from newsblaster.config import load_config
-from newsblaster.cycle import run_cycle
+from newsblaster.cycle import STAGES, run_cycle
+from newsblaster.errors import InputError
 from newsblaster.labelling import Claim
 from newsblaster.stages.work import Account
 from newsblaster.store import exports
@@ -75,6 +79,29 @@ def test_a_removed_outlet_leaves_no_trace(demo, archive, config):
     assert len(list(config.data.glob("photos/*/*-small.webp"))) == len(list(exports.photos(archive)))
 
 
+@pytest.mark.parametrize("kind", ["article", "photo", "outlet"])
+def test_a_removal_that_was_stopped_is_finished_by_the_same_command(demo, archive, config, monkeypatch, kind):
+    def stop(_):
+        raise KeyboardInterrupt
+
+    def remove(*names):
+        return CliRunner().invoke(app, ["remove", kind, *names, "--config", str(config.path)])
+
+    first, second = [article for article in exports.articles(archive) if article["images"]][:2]
+    names, trace = {
+        "article": ([str(first["id"]), second["url"]], first["url"]),
+        "photo": ([photo := first["images"][0]["photo"]], photo),
+        "outlet": ([first["source"]], first["url"]),
+    }[kind]
+    with monkeypatch.context() as patch:
+        patch.setitem(STAGES, "annotate", stop)
+        assert remove(*names).exit_code == 130
+    assert trace in published(config)
+    assert remove(*names).exit_code == 0
+    assert trace not in published(config)
+    assert isinstance(remove("9999").exception, InputError)
+
+
 def test_what_was_removed_does_not_come_back(empty, publisher):
     publisher.routes["/a.jpg"], publisher.routes["/b.jpg"] = (
         jpeg(data.rocket()),
@@ -131,7 +158,7 @@ def test_photos_wait_while_the_disk_is_nearly_full(empty, publisher):
 
 def test_warc_files_are_imported_without_the_web(empty, publisher):
     publisher.routes["/a.jpg"] = jpeg(data.rocket())
-    publisher.report("ferry", "/a.jpg", "The ferry.")
+    publisher.report("ferry", "/moved.jpg", "The ferry.")
     publisher.report("cup", "/absent.jpg", "The cup.")
     with (empty.folder / "crawl.warc.gz").open("wb") as file:
         writer = WARCWriter(file)
@@ -142,6 +169,10 @@ def test_warc_files_are_imported_without_the_web(empty, publisher):
                 publisher.url(path), "response", io.BytesIO(body), http_headers=headers
             )
             writer.write_record(record)
+        moved = StatusAndHeaders("302 Found", [("Location", "/a.jpg")], "HTTP/1.1")
+        writer.write_record(
+            writer.create_warc_record(publisher.url("/moved.jpg"), "response", http_headers=moved)
+        )
     empty.call("import", "crawl.warc.gz")
     assert not publisher.hits
     account, articles = cycle(empty.folder, "crawl")
