@@ -5,10 +5,11 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from crawler.captures import Detours, WarcError
 from crawler.records import ArticleFound, PhotoSkipped
 from crawler.sandbox import Sandboxes
 from crawler.urls import site_of
-from crawler.warc import Detours, WarcError, read_pages, read_photos
+from crawler.warc import read_pages, read_photos
 from newsblaster.errors import InputError
 from newsblaster.stages.batches import in_batches
 from newsblaster.stages.crawl import store_event
@@ -20,14 +21,17 @@ ABSENT = "not in the WARC files"
 
 def import_warcs(work: Work, files: Sequence[Path]) -> None:
     """Pages first, and then the photos that they show, which may be in any of the files."""
-    detours = Detours()
-    try:
-        with closing(Sandboxes()) as sandboxes:
-            for activity, take in ("Reading pages", _import_pages), ("Reading photos", _import_photos):
-                for [file] in in_batches(files, 1, activity, work.progress):
+    detours, damage = Detours(), dict[Path, WarcError]()
+    with closing(Sandboxes()) as sandboxes:
+        for activity, take in ("Reading pages", _import_pages), ("Reading photos", _import_photos):
+            for [file] in in_batches(files, 1, activity, work.progress):
+                try:
                     take(work, file, sandboxes, detours)
-    except WarcError as error:
-        raise InputError(f"{error}. What came before that is kept.") from error
+                except WarcError as error:
+                    damage[file] = error
+    if damage:
+        causes = "".join(f"{error}.\n" for error in damage.values())
+        raise InputError(f"{causes}All that could be read is kept, and `newsblaster build` publishes it.")
 
 
 def _import_photos(work: Work, file: Path, sandboxes: Sandboxes, detours: Detours) -> None:

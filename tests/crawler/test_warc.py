@@ -10,9 +10,10 @@ import pytest
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
+from crawler.captures import LARGEST_RECORD, REVISIT, Detours, WarcError
 from crawler.records import ArticleFound, PhotoFetched
 from crawler.sandbox import READ_AHEAD, Sandboxes
-from crawler.warc import LARGEST_RECORD, REVISIT, Detours, WarcError, read_pages, read_photos
+from crawler.warc import read_pages, read_photos
 from tests.crawler.publisher import PHOTO, article
 from tests.loopback import Reply
 

@@ -156,7 +156,8 @@ def test_photos_wait_while_the_disk_is_nearly_full(empty, publisher):
     assert len(cycle(empty.folder, "crawl")[1][0]["images"]) == 1
 
 
-def test_warc_files_are_imported_without_the_web(empty, publisher):
+@pytest.mark.parametrize(("ending", "status"), [(b"", 0), (b"\x1f\x8b\x08", 2)], ids=["whole", "broken off"])
+def test_warc_files_are_imported_without_the_web(empty, publisher, ending, status):
     publisher.routes["/a.jpg"] = jpeg(data.rocket())
     publisher.report("ferry", "/moved.jpg", "The ferry.")
     publisher.report("cup", "/absent.jpg", "The cup.")
@@ -173,7 +174,8 @@ def test_warc_files_are_imported_without_the_web(empty, publisher):
         writer.write_record(
             writer.create_warc_record(publisher.url("/moved.jpg"), "response", http_headers=moved)
         )
-    empty.call("import", "crawl.warc.gz")
+        file.write(ending)
+    empty.call("import", "crawl.warc.gz", status=status)
     assert not publisher.hits
     account, articles = cycle(empty.folder, "crawl")
     assert [(row["source"], len(row["images"])) for row in articles] == [("Gazette", 1), ("Gazette", 0)]
