@@ -1,4 +1,4 @@
-"""Times the commands and the server's routes on a site of synthetic news, which they change."""
+"""Times the commands and the server's routes, on synthetic news. Some of them change the site."""
 
 import io
 import json
@@ -18,14 +18,39 @@ from warcio.warcwriter import WARCWriter
 LABELS, CAPTURES = 200, 200
 
 
-def time_commands(site):
+def timer(folder, title):
+    """Begins a table, and gives a function that adds a command's row."""
+
     def timed(command, note=""):
-        seconds, gigabytes, printed = measure([*OURS, *command], site)
+        seconds, gigabytes, printed = measure([*OURS, *command], folder)
         print(f"| `{' '.join(command)}`{note} | {seconds:.2f} | {gigabytes:.2f} |", flush=True)
         return printed
 
-    print("\n| | seconds | GB |\n| --- | --- | --- |")
+    print(f"\n| {title} | seconds | GB |\n| --- | --- | --- |")
+    return timed
+
+
+def time_file_commands(folder, count):
+    with (folder / "rows.jsonl").open("w") as rows:
+        for number, report in enumerate(reports(count, datetime.now(UTC))):
+            (folder / (page := f"{number}.html")).write_bytes(report.page())
+            (folder / (image := f"{number}.jpg")).write_bytes(report.jpeg())
+            fields = {name: getattr(report, name) for name in ("story", "title", "text", "caption")}
+            print(json.dumps(fields | {"id": number, "path": page, "image": image}), file=rows)
+    timed = timer(folder, f"{count:,} rows")
+    for command in "extract", "cluster", "summarize", "annotate":
+        timed([command, "rows.jsonl"])
+    for task in "section", "event":
+        timed(["classify", "rows.jsonl", "--task", task])
+    timed(["illustrate", "rows.jsonl", "--photos", "rows.jsonl"])
+
+
+def time_commands(site):
+    timed = timer(site, "on that archive")
     timed(["status"])
+    timed(["sources", "check"])
+    (site / "feeds.opml").write_text(timed(["sources", "export"]))
+    timed(["sources", "import", "feeds.opml"])
     articles, photos, stories = (
         [json.loads(line) for line in timed(["export", part]).splitlines()]
         for part in ("articles", "photos", "stories")

@@ -3,6 +3,7 @@
 uv run benchmarks/growth.py sizes 2000 20000     each on an empty archive
 uv run benchmarks/growth.py archive 2000 100000  a night and each command, alone and on top of so many
 uv run benchmarks/growth.py nights 100 30        so many articles a night, for so many nights
+uv run benchmarks/growth.py files 1 1000         the commands that work on files, with so many rows
 """
 
 import argparse
@@ -12,7 +13,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from commands import time_commands
+from commands import time_commands, time_file_commands
 from night import HEADING, OURS, measure, our_night
 from past_nights import add_night
 from synthetic_news import Publishers, reports
@@ -43,38 +44,42 @@ def new_site():
 
 
 def sizes(*counts):
+    print(HEADING)
     for count in counts:
         with new_site() as (_, night):
             night("On an empty archive", count)
 
 
 def archive(count, archived):
-    with new_site() as (site, night):
-        night("On an empty archive", count)
-        time_commands(site)
-    print(f"\n{HEADING}")
-    with new_site() as (site, night):
-        past = archived // count
-        night("A first small night", 20, NOW - (past + 1) * DAY)
-        for ago in range(past, 0, -1):
-            add_night(load_config(site / "config.toml"), count, NOW - ago * DAY)
-        measure([*OURS, "build"], site)
-        night(f"On top of {archived:,}", count)
-        our_night("Nothing new", site)
-        time_commands(site)
+    for past in 0, archived // count:
+        with new_site() as (site, night):
+            print(f"\n{HEADING}")
+            night("A first small night", 20, NOW - (past + 1) * DAY)
+            for ago in range(past, 0, -1):
+                add_night(load_config(site / "config.toml"), count, NOW - ago * DAY)
+            measure([*OURS, "build"], site)
+            night(f"On top of {past * count:,} more", count)
+            our_night("Nothing new", site)
+            time_commands(site)
+
+
+def files(*counts):
+    for count in counts:
+        with TemporaryDirectory() as folder:
+            time_file_commands(Path(folder), count)
 
 
 def nights(count, number):
+    print(HEADING)
     with new_site() as (_, night):
         for past in range(number):
             night(f"Night {past + 1}", count, NOW - (number - past) * DAY)
 
 
 if __name__ == "__main__":
-    experiments = {experiment.__name__: experiment for experiment in (sizes, archive, nights)}
+    experiments = {experiment.__name__: experiment for experiment in (sizes, archive, nights, files)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("experiment", choices=experiments)
     parser.add_argument("numbers", nargs="+", type=int)
     options = parser.parse_args()
-    print(HEADING)
     experiments[options.experiment](*options.numbers)

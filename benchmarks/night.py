@@ -27,7 +27,7 @@ from pipeline.encoders import Encoders
 
 OURS = [sys.executable, "-P", "-m", "newsblaster"]
 PHOTOS_COMPARED = 160
-HEADING = "| | articles | photos | seconds | GB | seconds by stage |\n" + "| --- " * 6 + "|"
+HEADING = "| | articles | photos | files written | seconds | GB | seconds by stage |\n" + "| --- " * 7 + "|"
 
 
 def measure(command, folder):
@@ -48,15 +48,16 @@ def measure(command, folder):
         return seconds, peak / 10**9, printed.read()
 
 
-def row(name, articles, photos, seconds, gigabytes, stages):
-    parts = ", ".join(f"{stage} {took:.1f}" for stage, took in stages.items() if took >= 0.05)
-    print(f"| {name} | {articles:,} | {photos:,} | {seconds:.1f} | {gigabytes:.2f} | {parts} |", flush=True)
+def row(name, account, seconds, gigabytes):
+    counts = " | ".join(f"{account[counted]:,}" for counted in ("articles", "photos", "pages"))
+    parts = ", ".join(f"{stage} {took:.1f}" for stage, took in account["seconds"].items() if took >= 0.05)
+    print(f"| {name} | {counts} | {seconds:.1f} | {gigabytes:.2f} | {parts} |", flush=True)
 
 
 def our_night(name, folder, command=(*OURS, "run")):
     seconds, gigabytes, _ = measure(command, folder)
     account = json.loads(measure([*OURS, "status", "--json"], folder)[2])["last_run"]["account"]
-    row(name, account["articles"], account["photos"], seconds, gigabytes, account["seconds"])
+    row(name, account, seconds, gigabytes)
     return seconds
 
 
@@ -109,8 +110,7 @@ def main():
         if not options.alone:
             photos = compare_photos(usual, site, scratch)
             seconds, gigabytes, printed = measure([*usual, "night", site / "config.toml", theirs], scratch)
-            done = json.loads(printed)
-            row("The usual stack", done["articles"], done["photos"], seconds, gigabytes, done["seconds"])
+            row("The usual stack", json.loads(printed), seconds, gigabytes)
             print(f"\nA night: {seconds / ours:.1f} times as fast.\n{photos}")
 
 

@@ -23,7 +23,7 @@ from pipeline.features.copies import fingerprint
 from pipeline.files import content_key
 from pipeline.text import opening
 
-DIMENSIONS = {"sentence": 384, "photo": 768}
+DIMENSIONS = {"sentence": 384, "photo": 768, "prompt": 768}
 KEYWORDS = sorted(set(SYNONYMS.values()))
 dice, noise = random.Random(0), np.random.default_rng(0)
 
@@ -59,6 +59,7 @@ def _add_story(archive, config, members, date, now):
         stories.place(archive, {(number := archive.value("SELECT max(id) FROM articles")): story})
         for text in opening(report.title, report.text), report.caption:
             _put_vector(archive, config.text_model, "sentence", text.encode())
+        _put_vector(archive, config.image_model, "prompt", report.caption.encode())
         if report.photo not in shown:
             shown[report.photo] = _add_photo(archive, config, report.photo, now)
         photos.attach(archive, image.url, shown[report.photo])

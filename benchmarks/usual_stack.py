@@ -10,8 +10,9 @@
     usual_stack.py night CONFIG FOLDER
     usual_stack.py photos FOLDER VECTORS.npy
 
-It is meant to be fair: batched, on all cores, with the same thumbnail settings, and with each photo that a
-simple hash recognizes encoded once. It keeps no archive, builds no search index and names no regions.
+It is meant to be fair: its models are batched and on all cores, its thumbnails have the same settings, and
+each photo that a simple hash recognizes is encoded once. Its crawl has one thread, as is Scrapy's way.
+It keeps no archive, builds no search index and names no regions.
 """
 
 import hashlib
@@ -171,7 +172,8 @@ def night(config_path, folder):
         )
     moments["site"] = time.monotonic()
     seconds = dict(zip(list(moments)[1:], np.diff(list(moments.values())).round(1).tolist(), strict=True))
-    print(json.dumps({"articles": len(articles), "photos": len(captions), "seconds": seconds}))
+    counts = {"articles": len(articles), "photos": len(captions), "pages": len(list(folder.iterdir()))}
+    print(json.dumps(counts | {"seconds": seconds}))
 
 
 def photos(folder, vectors):
