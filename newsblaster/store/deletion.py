@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Iterable
 
-from newsblaster.store import changes, photos, unsorted
+from newsblaster.store import changes, photos, unsorted, vectors
 from newsblaster.store.archive import Archive, as_array
 from pipeline.files import content_key
 from pipeline.text import opening
@@ -67,7 +67,7 @@ def delete_articles(archive: Archive, articles: Collection[int], reason: str) ->
     texts = db.execute(
         f"SELECT title, iif(text = '', summary, text) FROM articles WHERE id IN {GIVEN}", given
     )
-    _forget_vectors(archive, [content_key(opening(title, text).encode()) for title, text in texts])
+    vectors.forget(archive, [content_key(opening(title, text).encode()) for title, text in texts])
     _forget_captions(archive, "article", articles)
     db.execute(
         f"UPDATE addresses SET article = NULL, skipped = :reason WHERE article IN {GIVEN}",
@@ -122,7 +122,6 @@ def _delete_photos(archive: Archive, doomed: Collection[str]) -> None:
         row[0] for row in archive.db.execute(f"DELETE FROM photos WHERE id IN {GIVEN} RETURNING file", given)
     ]
     photos.discard_files(archive, files)
-    _forget_vectors(archive, files)
     _forget_items(archive, doomed)
     changes.note(archive, "photo", doomed)
 
@@ -163,11 +162,4 @@ def _forget_items(archive: Archive, items: Iterable[str]) -> None:
 def _forget_captions(archive: Archive, column: str, owners: Iterable[object]) -> None:
     query = f"SELECT iif(caption = '', alt, caption) FROM images WHERE {column} IN {GIVEN}"
     captions = archive.db.execute(query, {"given": as_array(owners)})
-    _forget_vectors(archive, [content_key(caption.encode()) for (caption,) in captions])
-
-
-def _forget_vectors(archive: Archive, keys: Collection[str]) -> None:
-    encoder = ""
-    while encoder := archive.value("SELECT min(encoder) FROM vectors WHERE encoder > ?", encoder):
-        query = f"DELETE FROM vectors WHERE encoder = :encoder AND key IN {GIVEN}"
-        archive.db.execute(query, {"encoder": encoder, "given": as_array(keys)})
+    vectors.forget(archive, [content_key(caption.encode()) for (caption,) in captions])

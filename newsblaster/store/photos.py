@@ -1,12 +1,12 @@
 """Stores photos, one for all the copies of a picture."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 
 from filelock import FileLock
 
 from crawler.records import Thumbnails
-from newsblaster.store import changes, unsorted
+from newsblaster.store import changes, unsorted, vectors
 from newsblaster.store.archive import Archive, as_array, as_text
 from pipeline.files import content_key, write_atomically
 
@@ -117,7 +117,8 @@ def set_placeholders_aside(archive: Archive, now: datetime) -> int:
     return len(found)
 
 
-def discard_files(archive: Archive, files: Iterable[str]) -> None:
+def discard_files(archive: Archive, files: Collection[str]) -> None:
+    vectors.forget(archive, files)
     archive.db.executemany("INSERT OR IGNORE INTO trash VALUES (?)", ((file,) for file in files))
 
 

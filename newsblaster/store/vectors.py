@@ -1,6 +1,6 @@
 """The encoders' vectors."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from newsblaster.store.archive import Archive, as_array
@@ -20,3 +20,11 @@ class StoredVectors:
         with self.archive.transaction():
             rows = ((encoder, key, vector) for key, vector in vectors.items())
             self.archive.db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
+
+
+def forget(archive: Archive, keys: Collection[str]) -> None:
+    """Those of every encoder, one after another, so that the index is used."""
+    encoder = ""
+    while encoder := archive.value("SELECT min(encoder) FROM vectors WHERE encoder > ?", encoder):
+        query = "DELETE FROM vectors WHERE encoder = ? AND key IN (SELECT value FROM json_each(?))"
+        archive.db.execute(query, (encoder, as_array(keys)))

@@ -18,7 +18,7 @@ from newsblaster.store.reading.ledger import open_ledger
 from newsblaster.store.vectors import StoredVectors
 from pipeline.files import content_key
 from pipeline.progress import silent
-from tests.newsblaster.site.newsroom import open_newsroom
+from tests.newsblaster.site.newsroom import open_newsroom, thumbnails
 from tests.newsblaster.site.reader import faults
 
 
@@ -87,6 +87,13 @@ def test_a_removed_story_takes_no_label(room):
     remove_reports(room, "Gone")
     with pytest.raises(InputError, match="no story"):
         labelling.check(room.archive, room.config.tasks, str(story), "section", "world")
+
+
+def test_a_replaced_thumbnail_leaves_no_vector(room):
+    photo = room.photo(width=300, height=200)
+    StoredVectors(room.archive).put("model", {room.archive.value("SELECT file FROM photos"): b"vector"})
+    photos.keep_if_better(room.archive, photo, thumbnails("better", 1600, 900))
+    assert not room.archive.column("SELECT key FROM vectors")
 
 
 def test_a_removed_photo_leaves_no_file_vector_or_later_caption(room):
