@@ -99,7 +99,7 @@ class _Sandbox:
             assert process.stdin is not None
             assert process.stdout is not None
             try:
-                process.stdin.write(pickle.dumps(order))
+                pickle.dump(order, process.stdin)
                 process.stdin.flush()
                 outcome = pickle.load(process.stdout)
             except _PIPE_ERRORS:
