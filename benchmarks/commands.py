@@ -45,8 +45,8 @@ def time_file_commands(folder, count):
     timed(["illustrate", "rows.jsonl", "--photos", "rows.jsonl"])
 
 
-def time_commands(site):
-    timed = timer(site, "on that archive")
+def time_commands(site, title):
+    timed = timer(site, title)
     timed(["status"])
     timed(["sources", "check"])
     (site / "feeds.opml").write_text(timed(["sources", "export"]))

@@ -51,16 +51,20 @@ def sizes(*counts):
 
 
 def archive(count, archived):
-    for past in 0, archived // count:
-        with new_site() as (site, night):
-            print(f"\n{HEADING}")
+    """Both archives are made first, so that the machine's speed cannot drift far between the nights."""
+    print(HEADING)
+    with new_site() as small, new_site() as large:
+        sites = (0, *small), (archived // count, *large)
+        for past, site, night in sites:
             night("A first small night", 20, NOW - (past + 1) * DAY)
             for ago in range(past, 0, -1):
                 add_night(load_config(site / "config.toml"), count, NOW - ago * DAY)
             measure([*OURS, "build"], site)
+        for past, site, night in sites:
             night(f"On top of {past * count:,} more", count)
             our_night("Nothing new", site)
-            time_commands(site)
+        for past, site, _ in sites:
+            time_commands(site, f"{(past + 1) * count:,} articles")
 
 
 def files(*counts):
