@@ -14,7 +14,7 @@ from newsblaster.config import Config
 from newsblaster.config.settings import ScheduleSettings
 from newsblaster.errors import NewsblasterError
 from newsblaster.store import runs
-from newsblaster.store.archive import Archive, open_archive
+from newsblaster.store.archive import open_archive
 
 TICK = 20  # seconds
 RETRY = timedelta(minutes=15)
@@ -32,12 +32,6 @@ def last_deadline(schedule: ScheduleSettings, now: datetime) -> datetime:
     return next(deadline for deadline in deadlines if deadline <= now)
 
 
-def _last_success(archive: Archive, command: str, now: datetime) -> datetime:
-    """A run that a wrong clock dated in the future must not put off all others until then."""
-    started = runs.last_success(archive, command)
-    return started if started <= now else NEVER
-
-
 @dataclass
 class Planner:
     """Reads what is due off the archive, so that a missed night is simply still due."""
@@ -47,7 +41,7 @@ class Planner:
 
     def take_job(self, now: datetime) -> str | None:
         with open_archive(self.config.data) as archive:
-            published, polled = _last_success(archive, "run", now), _last_success(archive, "crawl", now)
+            published, polled = (runs.last_success(archive, job, now) for job in ("run", "crawl"))
         interval = timedelta(minutes=self.config.schedule.poll_minutes)
         if (
             published < last_deadline(self.config.schedule, now)

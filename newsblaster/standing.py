@@ -22,7 +22,7 @@ class Standing:
 
 
 def is_overdue(config: Config, archive: Archive, now: datetime) -> bool:
-    return runs.last_success(archive, "run") < last_deadline(config.schedule, now - TIME_FOR_A_RUN)
+    return runs.last_success(archive, "run", now) < last_deadline(config.schedule, now - TIME_FOR_A_RUN)
 
 
 def standing_of(config: Config, archive: Archive, now: datetime) -> Standing:

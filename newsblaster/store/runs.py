@@ -36,9 +36,8 @@ def recent(archive: Archive, count: int) -> list[Run]:
     return [Run(**with_json(row, "account")) for row in archive.db.execute(query, (count,))]
 
 
-def last_success(archive: Archive, command: str) -> datetime:
-    """When the command's last successful run began; in 1970 if it has had none."""
-    query = (
-        "SELECT started FROM runs WHERE command = ? AND finished NOTNULL AND error ISNULL ORDER BY id DESC"
-    )
-    return datetime.fromisoformat(archive.value(query, command) or "1970-01-01T00:00Z")
+def last_success(archive: Archive, command: str, now: datetime) -> datetime:
+    """When its last successful run began, or 1970. One that a wrong clock dated in the future is none."""
+    query = """SELECT started FROM runs
+        WHERE command = ? AND started <= ? AND finished NOTNULL AND error ISNULL ORDER BY id DESC"""
+    return datetime.fromisoformat(archive.value(query, command, as_text(now)) or "1970-01-01T00:00Z")

@@ -7,6 +7,7 @@ import pytest
 
 from newsblaster.config import load_config
 from newsblaster.schedule import Planner, scheduled
+from newsblaster.standing import is_overdue
 from newsblaster.store import runs
 from newsblaster.store.archive import DATABASE, open_archive
 
@@ -90,3 +91,11 @@ def test_a_damaged_archive_is_reported_once_and_a_killed_job_too(planner, monkey
             time.sleep(0.01)
         started.pop().kill()
         assert "killed by signal 9" in log.get(timeout=20)
+
+
+def test_a_run_dated_in_the_future_does_not_reassure_monitors(planner):
+    now = datetime(2024, 3, 1, 12, tzinfo=UTC)
+    jobs(planner, now + timedelta(days=365), 1)
+    with open_archive(planner.config.data) as archive:
+        assert is_overdue(planner.config, archive, now)
+        assert not is_overdue(planner.config, archive, now + timedelta(days=365, hours=1))
