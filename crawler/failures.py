@@ -23,6 +23,10 @@ class Unwanted(CrawlFailure):
     """Not to be kept in any form: gone, unsafe, unindexed, or already ours."""
 
 
+class NotFound(Unwanted):
+    """Nothing is at this very address, though another spelling of it may work."""
+
+
 class Refused(CrawlFailure):
     """It exists, but we cannot read it. What its listing said of it still stands."""
 

@@ -80,7 +80,7 @@ class Memory(Protocol):
     """What earlier crawls have seen. It is pickled, and asked in the crawl's own process."""
 
     def knows_page(self, key: str) -> bool:
-        """Whether the key has been reported as a lead, an article or an alias."""
+        """Whether the key has been reported as a lead, an article or an alias, or is a dead link's URL."""
 
     def knows_photo(self, url: str) -> bool:
         """Whether an earlier article had this image, whatever came of it."""
@@ -165,6 +165,15 @@ class PageSkipped:
 
 
 @dataclass(frozen=True, slots=True)
+class DeadLink:
+    """Settles the lead's URL but not its key, since another link to the same article may work."""
+
+    lead: Lead
+    reason: str
+    successor: Lead | None = None  # such a link, which is followed next
+
+
+@dataclass(frozen=True, slots=True)
 class PhotoFetched:
     url: str
     thumbnails: Thumbnails
@@ -177,4 +186,6 @@ class PhotoSkipped:
     try_again: bool = False
 
 
-Event = Listed | SourceFailed | ArticleFound | PageSkipped | PhotoFetched | PhotoSkipped | HostClosed
+Event = (
+    Listed | SourceFailed | ArticleFound | PageSkipped | DeadLink | PhotoFetched | PhotoSkipped | HostClosed
+)

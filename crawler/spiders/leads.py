@@ -1,17 +1,18 @@
 """From a lead to its article, stored once whatever addresses it goes by."""
 
 import re
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from crawler.articles import assemble
 from crawler.canonical import believed_canonical, content_key, is_borne_out, words_of
 from crawler.extract import Page
-from crawler.failures import CrawlFailure, Refused, Unwanted
+from crawler.failures import CrawlFailure, NotFound, Refused, Unwanted
 from crawler.permissions import Permissions, read_permissions
 from crawler.readers import read_page
-from crawler.records import ArticleFound, Lead, PageSkipped
+from crawler.records import ArticleFound, DeadLink, Lead, PageSkipped
 from crawler.spiders.base import PoliteSpider
+from crawler.spiders.claims import Claims
 from crawler.spiders.delegation import Delegation
 from crawler.urls import is_home_page, looks_like_article, page_key, page_path, without_tracking
 from crawler.web.fetcher import PAGE
@@ -21,13 +22,15 @@ _WALL = re.compile(r"[/.](consent|log-?in|sign-?in|subscribe|subscriptions?|regi
 
 
 class LeadFollower:
-    def __init__(self, fetching: PoliteSpider | Delegation, is_new: Callable[[str], bool]) -> None:
-        self._fetching, self._is_new = fetching, is_new
+    def __init__(self, fetching: PoliteSpider | Delegation, claims: Claims) -> None:
+        self._fetching, self._claims = fetching, claims
         self._found: dict[str, set[int]] = {}  # the marks of this crawl's articles, by each of their keys
 
-    async def follow(self, lead: Lead) -> ArticleFound | PageSkipped:
+    async def follow(self, lead: Lead) -> ArticleFound | PageSkipped | DeadLink:
         try:
             return await self._read(lead)
+        except NotFound as failure:
+            return DeadLink(lead, str(failure), self._claims.give_up(lead))
         except CrawlFailure as failure:
             if failure.worth_another_try(lead.failures):
                 return PageSkipped(lead, str(failure), try_again=True)
@@ -63,7 +66,8 @@ class LeadFollower:
         elsewhere = key != lead.key
         if elsewhere and is_home_page(url):
             raise Refused("redirected to the home page")
-        if key in self._found or (elsewhere and not self._is_new(key)):
+        if key in self._found or (elsewhere and not self._claims.is_free(key)):
+            self._claims.keep_in_reserve(replace(lead, key=key, url=without_tracking(url)))
             raise Unwanted("known under another address")
 
 

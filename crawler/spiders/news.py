@@ -7,6 +7,7 @@ from crawler.permissions import read_permissions
 from crawler.readers import read_photo
 from crawler.records import (
     ArticleFound,
+    DeadLink,
     HostClosed,
     Lead,
     Manners,
@@ -19,6 +20,7 @@ from crawler.records import (
     WantedPhoto,
 )
 from crawler.spiders.base import PoliteSpider, Send
+from crawler.spiders.claims import Claims
 from crawler.spiders.delegation import Delegation
 from crawler.spiders.lanes import Lanes
 from crawler.spiders.leads import LeadFollower
@@ -35,10 +37,10 @@ class NewsSpider(PoliteSpider):
         self._plan = plan
         # Listings are never delegated, so that a crawl that finds nothing new has no need of workers.
         self._fetching = Delegation(self, plan.workers) if plan.workers else self
-        self._follower = LeadFollower(self._fetching, self._is_new_page)
+        self._claims = Claims(plan.memory, plan.leads)
+        self._follower = LeadFollower(self._fetching, self._claims)
         self._errands = asyncio.TaskGroup()
         self._source_lanes, self._page_lanes, self._photo_lanes = (Lanes(manners.delay) for _ in range(3))
-        self._lead_keys = {lead.key for lead in plan.leads}
         self._photo_urls = {photo.url for photo in plan.photos}
 
     async def work(self) -> None:
@@ -62,11 +64,10 @@ class NewsSpider(PoliteSpider):
     async def _list(self, source: Source) -> None:
         async with self._source_lanes.enter(source.url):
             try:
-                listed = await SourceReader(self, source).new_leads(self._is_new_page)
+                listed = await SourceReader(self, source).new_leads(self._claims)
             except CrawlFailure as failure:
                 await self.report(SourceFailed(source.url, str(failure)))
                 return
-            self._lead_keys.update(lead.key for lead in listed.leads)
             await self.report(listed)
         for lead in listed.leads if self._plan.follow_leads else ():
             self._errands.create_task(self._follow(lead))
@@ -78,6 +79,8 @@ class NewsSpider(PoliteSpider):
             images = outcome.article.images if isinstance(outcome, ArticleFound) else ()
             wanted = [image.url for image in images if self._claim_photo(image.url)]
             await self.report(outcome)
+        if isinstance(outcome, DeadLink) and outcome.successor:
+            self._errands.create_task(self._follow(outcome.successor))
         for url in wanted if self._plan.follow_images else ():
             self._errands.create_task(self._fetch_photo(WantedPhoto(url)))
 
@@ -95,9 +98,6 @@ class NewsSpider(PoliteSpider):
         if not read_permissions(robots_headers(response)).images:
             raise Unwanted("marked noindex")
         return thumbnails
-
-    def _is_new_page(self, key: str) -> bool:
-        return key not in self._lead_keys and not self._plan.memory.knows_page(key)
 
     def _claim_photo(self, url: str) -> bool:
         is_new = url not in self._photo_urls and not self._plan.memory.knows_photo(url)

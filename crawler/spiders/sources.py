@@ -1,12 +1,12 @@
 """From a source's URL to its new leads, by way of whatever listings it points at."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from crawler.failures import CrawlFailure
 from crawler.records import Lead, Listed, Source, Validators
 from crawler.spiders.base import PoliteSpider
+from crawler.spiders.claims import Claims
 from crawler.web.fetcher import LISTING
 from crawler.web.responses import header
 
@@ -24,16 +24,20 @@ class SourceReader:
         self._remembered = {known.url: known for known in source.validators}
         self._validators: dict[str, Validators] = {}
 
-    async def new_leads(self, is_new: Callable[[str], bool]) -> Listed:
+    async def new_leads(self, claims: Claims) -> Listed:
+        listed = [
+            replace(lead, source=self._source.url) for lead in await self._read(self._source.url, depth=0)
+        ]
         leads: dict[str, Lead] = {}
-        for lead in await self._read(self._source.url, depth=0):
-            if lead.key not in leads and is_new(lead.key):
-                leads[lead.key] = replace(lead, source=self._source.url)
+        for lead in filter(claims.is_new, listed):
+            leads.setdefault(lead.key, lead)
         newest = sorted(leads.values(), key=lambda lead: lead.published or _UNDATED, reverse=True)
         limit = self._spider.manners.max_articles_per_source
-        validators = (
-            () if len(newest) > limit else tuple(self._validators.values())
-        )  # a 304 would hide the rest
+        claims.stake(newest[:limit])
+        for lead in listed:
+            claims.keep_in_reserve(lead)
+        # After a cut, a 304 would hide the rest.
+        validators = () if len(newest) > limit else tuple(self._validators.values())
         return Listed(self._source.url, tuple(newest[:limit]), validators)
 
     async def _read(self, url: str, depth: int) -> list[Lead]:

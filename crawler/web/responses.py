@@ -7,7 +7,7 @@ from scrapy import exceptions
 from scrapy.http import Response
 from w3lib.html import get_meta_refresh
 
-from crawler.failures import CrawlFailure, Passing, Refused, Unwanted
+from crawler.failures import CrawlFailure, NotFound, Passing, Refused
 
 SUCCESS = (200, 203)
 BUSY = (429, 503)
@@ -58,7 +58,7 @@ def retry_after(response: Response) -> float | None:
 
 def status_failure(status: int) -> CrawlFailure:
     if status in (404, 410):
-        return Unwanted(f"not found (HTTP {status})")
+        return NotFound(f"not found (HTTP {status})")
     if status in (408, 425, *BUSY):
         return Passing(f"server busy (HTTP {status})")
     if status >= 500:

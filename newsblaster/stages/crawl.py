@@ -6,6 +6,7 @@ from contextlib import closing
 from crawler.crawl import CrawlError, crawl
 from crawler.records import (
     ArticleFound,
+    DeadLink,
     Event,
     HostClosed,
     Listed,
@@ -35,6 +36,7 @@ def crawl_sources(work: Work) -> None:
                 store_event(work, event)
                 done += not isinstance(event, PhotoFetched | PhotoSkipped | HostClosed)
                 total += len(event.leads) if isinstance(event, Listed) else 0
+                total += isinstance(event, DeadLink) and event.successor is not None
                 work.progress(ACTIVITY, done, total + 1)  # one more, for the photos that trail the articles
     except CrawlError as error:
         raise NewsblasterError(f"{error} What was fetched is kept.") from error
@@ -75,15 +77,13 @@ def _store(work: Work, event: Event) -> None:
             sources.note_error(archive, event.source, event.reason, work.now)
             account.source_errors[event.source] = event.reason
         case ArticleFound():
-            is_new = articles.add(archive, event, work.now)
-            account.articles += is_new
-            if not is_new:
-                account.skipped["pages: a known article under another address"] += 1
-            elif event.shortfall:
-                account.skipped[f"pages, with the feed's entry kept: {event.shortfall}"] += 1
+            _store_article(work, event)
         case PageSkipped():
             frontier.skip_page(archive, event)
             account.skipped[_describe("pages", event)] += 1
+        case DeadLink():
+            frontier.drop_link(archive, event)
+            account.skipped[f"pages: {event.reason}"] += 1
         case HostClosed():
             frontier.close_host(archive, event)
         case PhotoFetched():
@@ -91,6 +91,15 @@ def _store(work: Work, event: Event) -> None:
         case PhotoSkipped():
             frontier.skip_photo(archive, event)
             account.skipped[_describe("photos", event)] += 1
+
+
+def _store_article(work: Work, event: ArticleFound) -> None:
+    is_new = articles.add(work.archive, event, work.now)
+    work.account.articles += is_new
+    if not is_new:
+        work.account.skipped["pages: a known article under another address"] += 1
+    elif event.shortfall:
+        work.account.skipped[f"pages, with the feed's entry kept: {event.shortfall}"] += 1
 
 
 def _store_photo(work: Work, event: PhotoFetched) -> None:

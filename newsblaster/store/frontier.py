@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from crawler.records import HostClosed, Lead, PageSkipped, PhotoSkipped, WantedPhoto
+from crawler.records import DeadLink, HostClosed, Lead, PageSkipped, PhotoSkipped, WantedPhoto
 from newsblaster.store.archive import Archive, as_array, as_text, connect
 
 LEAD = TypeAdapter(Lead)
@@ -92,6 +92,12 @@ def skip_page(archive: Archive, event: PageSkipped) -> None:
         archive.db.execute("UPDATE leads SET failures = failures + 1 WHERE key = ?", (event.lead.key,))
     else:
         settle(archive, [event.lead.key], skipped=event.reason)
+
+
+def drop_link(archive: Archive, event: DeadLink) -> None:
+    archive.db.execute("DELETE FROM leads WHERE key = ?", (event.lead.key,))
+    settle(archive, [event.lead.url], skipped=event.reason)
+    add_leads(archive, [event.successor] if event.successor else [])
 
 
 def skip_photo(archive: Archive, event: PhotoSkipped) -> None:

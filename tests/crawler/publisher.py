@@ -8,7 +8,17 @@ from io import BytesIO
 from PIL import Image
 
 from crawler.crawl import crawl
-from crawler.records import ArticleFound, HostClosed, Listed, Manners, PageSkipped, Plan, Source, SourceFailed
+from crawler.records import (
+    ArticleFound,
+    DeadLink,
+    HostClosed,
+    Listed,
+    Manners,
+    PageSkipped,
+    Plan,
+    Source,
+    SourceFailed,
+)
 from tests.loopback import Reply
 
 HASTY = Manners(delay=0)
@@ -118,6 +128,11 @@ class Crawled:
                 self.memory.pages |= {event.article.key, *event.aliases}
                 self._open_photos |= {image.url for image in event.article.images} - self.memory.photos
                 self.memory.photos |= self._open_photos
+        elif isinstance(event, DeadLink):
+            self._open_leads.remove(event.lead)
+            self._open_leads |= {event.successor} - {None}
+            self.pages[event.lead.url] = event
+            self.memory.pages.add(event.lead.url)
         elif isinstance(event, HostClosed):
             self.closed_hosts.append(event)
         else:

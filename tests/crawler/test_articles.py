@@ -8,7 +8,7 @@ from crawler.articles import assemble
 from crawler.extract import Image, Page
 from crawler.failures import MAX_TRIES
 from crawler.permissions import Permissions
-from crawler.records import ArticleFound, Lead, PageSkipped, PhotoFetched, PhotoSkipped, WantedPhoto
+from crawler.records import ArticleFound, DeadLink, Lead, PageSkipped, PhotoFetched, PhotoSkipped, WantedPhoto
 from crawler.urls import page_key
 from tests.crawler.publisher import PHOTO, Crawled, Remembered, article, canonical, feed, item, publish
 from tests.loopback import Reply, redirect
@@ -184,7 +184,6 @@ def test_a_refused_page_keeps_the_feeds_photo(night):
 @pytest.mark.parametrize(
     ("path", "reason", "try_again"),
     [
-        ("/gone", "not found (HTTP 410)", False),
         ("/noindex", "marked noindex", False),
         ("/noindex-header", "marked noindex", False),
         ("/to-known", "known under another address", False),
@@ -195,6 +194,10 @@ def test_a_refused_page_keeps_the_feeds_photo(night):
 )
 def test_a_skipped_page_says_why(night, path, reason, try_again):
     assert night.page(path) == PageSkipped(night.page(path).lead, reason, try_again)
+
+
+def test_a_page_that_is_gone_is_a_dead_link(night):
+    assert night.page("/gone") == DeadLink(night.page("/gone").lead, "not found (HTTP 410)")
 
 
 def test_the_publishers_limits_travel_with_the_article(night):

@@ -64,6 +64,7 @@ def nights(open_site):
         "/parked": Reply("<html><body>This domain is for sale.</body></html>"),
     }
     site.routes |= sources | {
+        "/2026/rss/": article("rss", photos=["/pier.jpg"]),  # either feed may be read first
         "/pier.jpg": PHOTO,
         "/map.xml.gz": Reply(gzip.compress(sitemap("urlset", "url", [url("/2026/map")])), "application/gzip"),
         "/late.xml": in_turn(Reply(status=500), Reply(sitemap("urlset", "url", [url("/2026/late-map")]))),

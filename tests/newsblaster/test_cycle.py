@@ -8,7 +8,8 @@ import threading
 from skimage import data
 
 from tests.commands import COMMAND
-from tests.loopback import Reply
+from tests.crawler.publisher import feed
+from tests.loopback import Reply, in_turn
 from tests.newsblaster.publisher import REPORTS, configure, jpeg
 
 
@@ -45,6 +46,23 @@ def test_two_nights_from_captions_alone(empty, publisher):
     del publisher.routes["/feed"]
     assert "No source could be reached" in empty.call("run", status=1).stderr
     assert (empty.folder / "output/index.html").read_bytes() == front_page
+
+
+def test_a_dead_link_costs_no_article_that_another_link_reaches(empty, publisher):
+    publisher.report("ferry")
+    publisher.report("cup")
+    publisher.routes["/cup"] = in_turn(Reply(status=500), publisher.routes["/cup"])
+    dead = [publisher.url("/ferry/amp"), publisher.url("/cup/amp")]
+    publisher.routes["/feed"] = feed(*dead, publisher.url("/cup"))
+    assert "not found (HTTP 404) (2)" in empty.call("crawl").stderr
+
+    publisher.routes["/feed"] = feed(*dead, publisher.url("/ferry"))
+    empty.call("crawl")
+    assert {row["url"] for row in empty.rows("export", "articles")} == {
+        publisher.url("/ferry"),
+        publisher.url("/cup"),
+    }
+    assert len(publisher.requested("/ferry/amp") + publisher.requested("/cup/amp")) == 2
 
 
 def test_a_picture_on_every_story_is_a_placeholder(empty, publisher):
