@@ -73,6 +73,7 @@ def test_from_a_readers_suggestion_to_a_retrained_model(new_page, served):
     await_section(reader, served, 1, lambda text: "Set by the editor" not in text)
 
     editor.get_by_role("link", name="Label", exact=True).press("Enter")
+    editor.wait_for_url("**/label")  # and so for its script
     first = offered(editor)
     second = press(editor, "4")
     third = press(editor, "s")
