@@ -24,7 +24,7 @@ _OUTSIDE_MENUS = "//a[@href][not(ancestor::nav or ancestor::footer or ancestor::
 def read_front_page(content: bytes, url: str, content_type: str) -> Listing:
     root = parse_html(content, content_type)
     base = web_url(root.xpath("string(//base/@href)"), url) or url
-    leads = tuple({lead.key: lead for lead in _article_links(root, url, base)}.values())
+    leads = tuple({lead.url: lead for lead in _article_links(root, url, base)}.values())
     feeds = list(_announced_feeds(root, base))
     if not leads and not feeds:
         raise Refused("no feed and no article links")

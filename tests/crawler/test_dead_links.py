@@ -72,3 +72,9 @@ def test_a_crawl_tries_only_a_few_links_for_one_article(site):
     site.routes["/first"] = feed(*(site.url(f"{DEAD}?ref={letter}") for letter in "abcdefgh"))
     assert not found(Crawled([site.url("/first")]))
     assert len(site.requested(DEAD)) == MAX_IN_LINE
+
+
+def test_a_front_page_keeps_each_link_to_an_article(site):
+    links = "".join(f'<h2><a href="{link}">Pier news</a></h2>' for link in (DEAD, SOUND, f"{SOUND}/"))
+    site.routes["/"] = Reply(f"<html><body>{links}</body></html>")
+    assert found(Crawled([site.url()])) == [site.url(SOUND)]
