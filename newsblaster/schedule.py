@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ from newsblaster.store.archive import open_archive
 TICK = 20  # seconds
 RETRY = timedelta(minutes=15)
 GRACE = 5  # seconds for a job to stop when asked
+MAX_HOURS = 24  # for one job, so that a hung one cannot hold up every later edition
 NEVER = datetime.min.replace(tzinfo=UTC)
 
 
@@ -63,16 +65,22 @@ class _Jobs:
         self._config, self._log, self._planner = config, log, Planner(config)
         self._lock = threading.Lock()
         self._child: subprocess.Popen[bytes] | None = None
+        self._started = 0.0
         self._trouble = ""  # said once, not at every tick
 
     def tick(self) -> None:
         with self._lock:
             if self._child:
                 if (status := self._child.poll()) is None:
-                    return
-                self._child = None
-                if status < 0:  # it had no chance to say so itself
+                    if time.monotonic() - self._started < MAX_HOURS * 3600:
+                        return
+                    _end(self._child)
+                    self._note(
+                        f"The job was stopped after {MAX_HOURS} hours. The next goes on with its work."
+                    )
+                elif status < 0:  # it had no chance to say so itself
                     self._note(f"The job was killed by signal {-status}, and will be tried again.")
+                self._child = None
             try:
                 if command := self._planner.take_job(datetime.now(UTC)):
                     self._start(command)
@@ -87,6 +95,7 @@ class _Jobs:
         # -P: a user's folder that is named like one of our packages must not be imported.
         arguments = [sys.executable, "-P", "-m", "newsblaster", command, "--config", str(self._config.path)]
         self._child = subprocess.Popen(arguments, stdin=subprocess.DEVNULL)
+        self._started = time.monotonic()
 
     def _note(self, message: str) -> None:
         self._log(f"{datetime.now(self._config.schedule.zone):%Y-%m-%d %H:%M} {message}")
@@ -94,12 +103,16 @@ class _Jobs:
     def stop(self) -> None:
         with self._lock:
             if self._child:
-                self._child.terminate()
-                try:
-                    self._child.wait(GRACE)
-                except subprocess.TimeoutExpired:
-                    self._child.kill()
-                    self._child.wait()
+                _end(self._child)
+
+
+def _end(child: "subprocess.Popen[bytes]") -> None:
+    child.terminate()
+    try:
+        child.wait(GRACE)
+    except subprocess.TimeoutExpired:
+        child.kill()
+        child.wait()
 
 
 @contextmanager

@@ -10,15 +10,19 @@ from newsblaster.schedule import Planner, scheduled
 from newsblaster.standing import is_overdue
 from newsblaster.store import runs
 from newsblaster.store.archive import DATABASE, open_archive
+from tests.loopback import Reply, Site
 
 
 @pytest.fixture
 def planner(tmp_path):
-    (tmp_path / "config.toml").write_text(
-        '[schedule]\npublish_at = "02:30"\ntimezone = "Europe/Berlin"\n'
-        '[[sources]]\nname = "Gazette"\nurl = "http://127.0.0.1:9/feed"'
-    )
-    return Planner(load_config(tmp_path / "config.toml"))
+    """Its source hangs, so that a job lasts until it is ended."""
+    with Site() as site:
+        site.routes["/feed"] = lambda hit: site.closed.wait() and Reply(status=503)
+        (tmp_path / "config.toml").write_text(
+            '[schedule]\npublish_at = "02:30"\ntimezone = "Europe/Berlin"\n'
+            f'[[sources]]\nname = "Gazette"\nurl = "{site.url("/feed")}"'
+        )
+        yield Planner(load_config(tmp_path / "config.toml"))
 
 
 def jobs(planner, start, hours, error=None):
@@ -76,6 +80,15 @@ def test_a_run_under_a_wrong_clock_does_not_put_off_the_next(planner):
     ]
 
 
+def new_child(others):
+    """Once it runs `newsblaster`: before that, its parent is still waiting for it."""
+    while True:
+        for child in set(psutil.Process().children()) - others:
+            if "newsblaster" in child.cmdline():
+                return child
+        time.sleep(0.01)
+
+
 def test_a_damaged_archive_is_reported_once_and_a_killed_job_too(planner, monkeypatch):
     monkeypatch.setattr("newsblaster.schedule.TICK", 0.02)
     config, log, others = planner.config, Queue(), set(psutil.Process().children())
@@ -87,10 +100,23 @@ def test_a_damaged_archive_is_reported_once_and_a_killed_job_too(planner, monkey
         time.sleep(0.1)
         (config.data / DATABASE).unlink()
         assert "Starting `run`" in log.get(timeout=20)
-        while not (started := set(psutil.Process().children()) - others):
-            time.sleep(0.01)
-        started.pop().kill()
+        new_child(others).kill()
         assert "killed by signal 9" in log.get(timeout=20)
+
+
+def test_a_hung_job_is_ended_and_another_takes_its_place(planner, monkeypatch):
+    for name, value in {"TICK": 0.02, "GRACE": 0.1, "RETRY": timedelta(0)}.items():
+        monkeypatch.setattr(f"newsblaster.schedule.{name}", value)
+    log, others = Queue(), set(psutil.Process().children())
+    with scheduled(planner.config, log.put):
+        assert "An edition is published" in log.get(timeout=20)
+        assert "Starting `run`" in log.get(timeout=20)
+        hung = new_child(others)
+        hung.suspend()
+        monkeypatch.setattr("newsblaster.schedule.MAX_HOURS", 0)
+        assert "The job was stopped" in log.get(timeout=20)
+        assert not hung.is_running()
+        assert "Starting `run`" in log.get(timeout=20)
 
 
 def test_a_run_dated_in_the_future_does_not_reassure_monitors(planner):
