@@ -80,7 +80,7 @@ class Memory(Protocol):
     """What earlier crawls have seen. It is pickled, and asked in the crawl's own process."""
 
     def knows_page(self, key: str) -> bool:
-        """Whether the key has been reported as a lead, an article or an alias, or is a dead link's URL."""
+        """Whether it is the key of a waiting lead, a skipped page, an article or an alias, or a dead link."""
 
     def knows_photo(self, url: str) -> bool:
         """Whether an earlier article had this image, whatever came of it."""
@@ -124,7 +124,7 @@ class Plan:
     sources: tuple[Source, ...]
     memory: Memory
     manners: Manners = Manners()
-    leads: tuple[Lead, ...] = ()  # listed earlier, and still to be fetched
+    leads: tuple[Lead, ...] = ()  # still to be fetched; of those with one key, all but the first are spares
     photos: tuple[WantedPhoto, ...] = ()  # in stored articles, and still to be fetched
     closed_hosts: tuple[HostClosed, ...] = ()  # as reported earlier
     follow_leads: bool = True  # otherwise new leads are only reported, for a later plan
@@ -139,6 +139,7 @@ class Listed:
     source: str
     leads: tuple[Lead, ...]  # those that the memory lacks; none if the listing is unchanged
     validators: tuple[Validators, ...]
+    spares: tuple[Lead, ...] = ()  # other links to the articles of leads, in case those are dead
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,6 +163,7 @@ class PageSkipped:
     lead: Lead
     reason: str  # a short phrase without particulars, so that reasons can be counted
     try_again: bool = False
+    spares: tuple[Lead, ...] = ()  # as in `Listed`, from a redirect
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,7 +172,7 @@ class DeadLink:
 
     lead: Lead
     reason: str
-    successor: Lead | None = None  # such a link, which is followed next
+    successor: Lead | None = None  # the spare that is followed next
 
 
 @dataclass(frozen=True, slots=True)

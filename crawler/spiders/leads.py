@@ -21,6 +21,12 @@ from crawler.web.responses import robots_headers
 _WALL = re.compile(r"[/.](consent|log-?in|sign-?in|subscribe|subscriptions?|register|paywall)([/.]|$)", re.I)
 
 
+class _Known(Unwanted):
+    def __init__(self, target: Lead) -> None:
+        super().__init__("known under another address")
+        self.target = target
+
+
 class LeadFollower:
     def __init__(self, fetching: PoliteSpider | Delegation, claims: Claims) -> None:
         self._fetching, self._claims = fetching, claims
@@ -31,6 +37,8 @@ class LeadFollower:
             return await self._read(lead)
         except NotFound as failure:
             return DeadLink(lead, str(failure), self._claims.give_up(lead))
+        except _Known as known:
+            return PageSkipped(lead, str(known), spares=self._claims.line_up([known.target]))
         except CrawlFailure as failure:
             if failure.worth_another_try(lead.failures):
                 return PageSkipped(lead, str(failure), try_again=True)
@@ -67,8 +75,7 @@ class LeadFollower:
         if elsewhere and is_home_page(url):
             raise Refused("redirected to the home page")
         if key in self._found or (elsewhere and not self._claims.is_free(key)):
-            self._claims.keep_in_reserve(replace(lead, key=key, url=without_tracking(url)))
-            raise Unwanted("known under another address")
+            raise _Known(replace(lead, key=key, url=without_tracking(url)))
 
 
 def _is_wall(url: str, page: Page) -> bool:

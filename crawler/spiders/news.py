@@ -51,7 +51,7 @@ class NewsSpider(PoliteSpider):
             # What failed before goes last, so that it cannot use up a host's patience ahead of the news.
             if listings:
                 await asyncio.wait(listings)
-            for lead in sorted(self._plan.leads, key=lambda lead: lead.failures):
+            for lead in sorted(self._claims.left_over, key=lambda lead: lead.failures):
                 errands.create_task(self._follow(lead))
             for photo in sorted(self._plan.photos, key=lambda photo: photo.failures):
                 errands.create_task(self._fetch_photo(photo))

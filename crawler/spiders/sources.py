@@ -34,11 +34,9 @@ class SourceReader:
         newest = sorted(leads.values(), key=lambda lead: lead.published or _UNDATED, reverse=True)
         limit = self._spider.manners.max_articles_per_source
         claims.stake(newest[:limit])
-        for lead in listed:
-            claims.keep_in_reserve(lead)
         # After a cut, a 304 would hide the rest.
         validators = () if len(newest) > limit else tuple(self._validators.values())
-        return Listed(self._source.url, tuple(newest[:limit]), validators)
+        return Listed(self._source.url, tuple(newest[:limit]), validators, claims.line_up(listed))
 
     async def _read(self, url: str, depth: int) -> list[Lead]:
         known = self._remembered.get(url, Validators(url))

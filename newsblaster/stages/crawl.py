@@ -28,7 +28,7 @@ ACTIVITY = "Fetching sources and articles"
 
 def crawl_sources(work: Work) -> None:
     plan = _plan(work)
-    done, total = 0, len(plan.sources) + len(plan.leads)
+    done, total = 0, len(plan.sources) + len({lead.key for lead in plan.leads})
     work.progress(ACTIVITY, done, total)
     try:
         with closing(crawl(plan)) as events:
@@ -70,7 +70,7 @@ def _store(work: Work, event: Event) -> None:
     archive, account = work.archive, work.account
     match event:
         case Listed():
-            frontier.add_leads(archive, event.leads)
+            frontier.add_leads(archive, event.leads + event.spares)
             sources.note_success(archive, event.source, event.validators, work.now)
             account.sources_reached += 1
         case SourceFailed():

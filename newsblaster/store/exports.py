@@ -65,7 +65,7 @@ def totals(archive: Archive) -> dict[str, int]:
                 (SELECT count(*) FROM stories WHERE merged_into IS NULL) AS stories,
                 (SELECT count(*) FROM photos WHERE NOT placeholder) AS photos,
                 (SELECT count(*) FROM labels WHERE status = 'pending') AS pending_labels,
-                (SELECT count(*) FROM leads) AS waiting_pages"""
+                (SELECT count(DISTINCT key) FROM leads) AS waiting_pages"""
         ).fetchone()
     )
 

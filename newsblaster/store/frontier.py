@@ -35,8 +35,12 @@ class StoredMemory:
 
 
 def add_leads(archive: Archive, leads: Iterable[Lead]) -> None:
-    rows = ((lead.key, lead.source, LEAD.dump_json(lead).decode()) for lead in leads)
-    archive.db.executemany("INSERT OR IGNORE INTO leads (key, source, lead) VALUES (?, ?, ?)", rows)
+    """Leaves out a spare that comes after its article."""
+    archive.db.executemany(
+        """INSERT OR IGNORE INTO leads (key, url, source, lead)
+        SELECT ?1, ?2, ?3, ?4 WHERE NOT EXISTS (SELECT 1 FROM addresses WHERE key = ?1)""",
+        ((lead.key, lead.url, lead.source, LEAD.dump_json(lead).decode()) for lead in leads),
+    )
 
 
 def waiting_leads(archive: Archive, sources: Iterable[str]) -> tuple[Lead, ...]:
@@ -89,15 +93,16 @@ def settle(
 
 def skip_page(archive: Archive, event: PageSkipped) -> None:
     if event.try_again:
-        archive.db.execute("UPDATE leads SET failures = failures + 1 WHERE key = ?", (event.lead.key,))
+        query = "UPDATE leads SET failures = failures + 1 WHERE key = ? AND url = ?"
+        archive.db.execute(query, (event.lead.key, event.lead.url))
     else:
         settle(archive, [event.lead.key], skipped=event.reason)
+    add_leads(archive, event.spares)
 
 
 def drop_link(archive: Archive, event: DeadLink) -> None:
-    archive.db.execute("DELETE FROM leads WHERE key = ?", (event.lead.key,))
+    archive.db.execute("DELETE FROM leads WHERE key = ? AND url = ?", (event.lead.key, event.lead.url))
     settle(archive, [event.lead.url], skipped=event.reason)
-    add_leads(archive, [event.successor] if event.successor else [])
 
 
 def skip_photo(archive: Archive, event: PhotoSkipped) -> None:

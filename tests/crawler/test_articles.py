@@ -193,7 +193,9 @@ def test_a_refused_page_keeps_the_feeds_photo(night):
     ],
 )
 def test_a_skipped_page_says_why(night, path, reason, try_again):
-    assert night.page(path) == PageSkipped(night.page(path).lead, reason, try_again)
+    skipped = night.page(path)
+    assert isinstance(skipped, PageSkipped)
+    assert (skipped.reason, skipped.try_again) == (reason, try_again)
 
 
 def test_a_page_that_is_gone_is_a_dead_link(night):

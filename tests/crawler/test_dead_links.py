@@ -62,7 +62,7 @@ def test_the_sound_link_redirects_while_the_dead_one_is_under_way(site):
     assert found(crawled) == [site.url(SOUND)]
 
 
-def test_links_in_reserve_are_tried_only_until_one_works(site):
+def test_spare_links_are_tried_only_until_one_works(site):
     site.routes["/first"] = feed(site.url(DEAD), site.url(SOUND), site.url(f"{SOUND}/"))
     assert found(Crawled([site.url("/first")])) == [site.url(SOUND)]
     assert [hit.path for hit in site.hits if hit.path.startswith(SOUND)] == [DEAD, SOUND]

@@ -5,11 +5,15 @@ import signal
 import subprocess
 import threading
 
+import pytest
 from skimage import data
 
+from newsblaster.config import load_config
+from newsblaster.cycle import run_cycle
+from newsblaster.stages.work import Account
 from tests.commands import COMMAND
 from tests.crawler.publisher import feed
-from tests.loopback import Reply, in_turn
+from tests.loopback import Reply, in_turn, redirect
 from tests.newsblaster.publisher import REPORTS, configure, jpeg
 
 
@@ -63,6 +67,33 @@ def test_a_dead_link_costs_no_article_that_another_link_reaches(empty, publisher
         publisher.url("/cup"),
     }
     assert len(publisher.requested("/ferry/amp") + publisher.requested("/cup/amp")) == 2
+
+
+@pytest.mark.parametrize("link", ["/ferry", "/r/7"])
+def test_a_spare_link_waits_in_the_archive_until_the_first_proves_dead(empty, publisher, link):
+    publisher.report("ferry")
+    publisher.routes |= {
+        "/feed": feed(publisher.url("/ferry/amp"), publisher.url(link)),
+        "/ferry/amp": in_turn(Reply(status=500), Reply(status=404)),
+        "/r/7": redirect("/ferry"),
+    }
+    empty.call("crawl")
+    assert not publisher.requested("/ferry")
+    empty.call("crawl")
+    assert [hit.status for hit in publisher.requested("/feed")] == [200, 304]
+    assert [row["url"] for row in empty.rows("export", "articles")] == [publisher.url("/ferry")]
+
+
+def test_a_spare_link_that_comes_after_its_article_is_not_kept(empty, publisher):
+    publisher.report("ferry")
+    publisher.routes["/late"] = lambda hit: stored.wait(60) and feed(publisher.url("/ferry/"))
+    configure(empty, publisher, feeds=["/feed", "/late"])
+    config, stored = load_config(empty.folder / "config.toml"), threading.Event()
+    account = Account()
+    run_cycle(config, "crawl", account, lambda *_: account.articles and stored.set())
+    assert (account.articles, account.sources_reached) == (1, 2)
+    empty.call("crawl")
+    assert not publisher.requested("/ferry/")
 
 
 def test_a_picture_on_every_story_is_a_placeholder(empty, publisher):

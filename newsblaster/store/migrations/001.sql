@@ -10,12 +10,14 @@ CREATE TABLE sources (
     last_error_at TEXT
 );
 
--- Articles that have been listed, but not yet fetched.
+-- Articles that have been listed, but not yet fetched. The later links of one key are spares for the first.
 CREATE TABLE leads (
-    key      TEXT PRIMARY KEY,
+    key      TEXT NOT NULL,
+    url      TEXT NOT NULL,
     source   TEXT NOT NULL REFERENCES sources,
     lead     TEXT NOT NULL,
-    failures INTEGER NOT NULL DEFAULT 0
+    failures INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (key, url)
 );
 
 -- Hosts that have asked for a long wait.
@@ -25,6 +27,7 @@ CREATE TABLE closed_hosts (
 ) WITHOUT ROWID;
 
 -- Every address that is settled: it led to an article, or was skipped for a reason.
+-- A dead link stands under its whole URL, which leaves its key open.
 CREATE TABLE addresses (
     key     TEXT PRIMARY KEY,
     article INTEGER REFERENCES articles,
