@@ -1,5 +1,6 @@
 import os
 import shutil
+from datetime import datetime, timedelta
 
 # As the command line does, and before NumPy loads: BLAS threads would only spin beside the other tests.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -32,6 +33,10 @@ def built_demo(tmp_path_factory, worker_id):
     with FileLock(folder / "demo.lock"):
         if not (folder / "demo.built").exists():
             Installation(folder).call("demo", "--no-serve")
+            with (folder / "newsblaster-demo/config.toml").open("a") as config:
+                # Or a nightly run would begin under any test that serves at that hour.
+                far_off = datetime.now().astimezone() + timedelta(hours=12)
+                config.write(f'\n[schedule]\npublish_at = "{far_off:%H:%M}"\n')
             (folder / "demo.built").touch()
     return Installation(folder / "newsblaster-demo")
 

@@ -49,6 +49,7 @@ def press(page, key):
 
 
 def assert_sound(page):
+    page.wait_for_load_state()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
     violations = Axe().run(page).response["violations"]
     assert not [(found["id"], found["nodes"][0]["html"]) for found in violations], page.url
@@ -68,6 +69,7 @@ def test_from_a_readers_suggestion_to_a_retrained_model(new_page, served):
     editor.get_by_role("button", name="Accept selected").click()
     expect(editor.locator(".done")).to_contain_text("Accepted 2 suggestions.")
     await_section(reader, served, 1, lambda text: "Entertainment" in text and "Set by the editor" in text)
+    editor.wait_for_load_state()
     editor.keyboard.press("u")
     expect(editor.locator(".suggestion")).to_have_count(2)
     await_section(reader, served, 1, lambda text: "Set by the editor" not in text)

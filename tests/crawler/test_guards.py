@@ -41,17 +41,13 @@ def night(open_site, tmp_path_factory):
         "/private-photo": article(photos=[unlisted.url("/camera.jpg")]),
         "/bomb": Reply(gzip.compress(b" " * 11 * 2**20), headers={"Content-Encoding": "gzip"}),
         "/endless": Reply(repeat(b" " * 2**16)),
-        "/trickle": Reply(trickle(site)),
-        "/hang": lambda hit: hang(site),
     }
     site.routes["/outward"] = feed(unlisted.url("/news"), trusted.as_uri(), "javascript:alert(1)")
     sources = [publish(each, {"/1": article()}) for each in (secure, misnamed, self_made)]
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SSL_CERT_FILE", str(trusted))
         patch.setenv("http_proxy", unlisted.url())  # a proxy would get round the guard
-        crawled = Crawled(
-            [*sources, publish(site, pages), site.url("/outward")], manners=Manners(0, timeout=3)
-        )
+        crawled = Crawled([*sources, publish(site, pages), site.url("/outward")])
     return SimpleNamespace(
         crawled=crawled, site=site, unlisted=unlisted, secure=secure, untrusted=[misnamed, self_made]
     )
@@ -82,10 +78,11 @@ def test_an_oversized_page_is_dropped(night, path):
     assert night.crawled.pages[night.site.url(path)].shortfall == "too large"
 
 
-@pytest.mark.parametrize("path", ["/trickle", "/hang"])
-def test_the_timeout_covers_the_whole_download(night, path):
-    skipped = night.crawled.pages[night.site.url(path)]
-    assert (skipped.reason, skipped.try_again) == ("timed out", True)
+def test_the_timeout_covers_the_whole_download(open_site):
+    site = open_site()
+    source = publish(site, {"/trickle": Reply(trickle(site)), "/hang": lambda hit: hang(site)})
+    skipped = Crawled([source], manners=Manners(0, timeout=3)).pages.values()
+    assert [(page.reason, page.try_again) for page in skipped] == [("timed out", True)] * 2
 
 
 def test_single_pages_get_the_same_manners_and_guards(open_site):
