@@ -32,8 +32,9 @@ import trafilatura
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from crawler.extract import Image, Page, extract, parse_date
 from crawler.extract.sources import file_name
+
+from crawler.extract import ArticleImage, ExtractedArticle, extract, parse_date
 
 Truth = dict[str, Any]
 Tally = tuple[int, int, int]  # right, given, expected
@@ -41,38 +42,40 @@ Tally = tuple[int, int, int]  # right, given, expected
 TOKEN = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")  # a character where the script has no spaces
 
 
-def with_newsblaster(markup: str, url: str) -> Page:
+def with_newsblaster(markup: str, url: str) -> ExtractedArticle:
     return extract(markup.encode(), url, "text/html; charset=utf-8")
 
 
-def with_trafilatura(markup: str, url: str) -> Page:
+def with_trafilatura(markup: str, url: str) -> ExtractedArticle:
     found = trafilatura.bare_extraction(markup, url=url, with_metadata=True, include_images=True)
     if found is None:
-        return Page()
+        return ExtractedArticle()
     images = tuple(
-        Image(urljoin(url, graphic.get("src", "")), graphic.get("alt") or graphic.get("title", ""))
+        ArticleImage(urljoin(url, graphic.get("src", "")), graphic.get("alt") or graphic.get("title", ""))
         for graphic in found.body.iter("graphic")
     )
     text = " ".join(found.body.itertext())
-    return Page(found.title or "", parse_date(found.date or ""), text=text, images=images)
+    return ExtractedArticle(found.title or "", parse_date(found.date or ""), text=text, images=images)
 
 
-def with_newspaper(markup: str, url: str) -> Page:
+def with_newspaper(markup: str, url: str) -> ExtractedArticle:
     found = newspaper.Article(url or "http://saved.invalid/", fetch_images=False)
     found.download(input_html=markup)
     found.parse()
-    images = (Image(found.top_image),) if found.top_image else ()
-    return Page(found.title, parse_date(str(found.publish_date)), text=found.text, images=images)
+    images = (ArticleImage(found.top_image),) if found.top_image else ()
+    return ExtractedArticle(found.title, parse_date(str(found.publish_date)), text=found.text, images=images)
 
 
-def with_readability(markup: str, url: str) -> Page:
+def with_readability(markup: str, url: str) -> ExtractedArticle:
     found = readability.Document(markup)
     body = lxml.html.fromstring(found.summary())
     images = tuple(
-        Image(urljoin(url, image.get("src", "")), image.xpath("string(ancestor::figure[1]//figcaption)"))
+        ArticleImage(
+            urljoin(url, image.get("src", "")), image.xpath("string(ancestor::figure[1]//figcaption)")
+        )
         for image in body.iter("img")
     )
-    return Page(found.short_title(), text=" ".join(body.itertext()), images=images)
+    return ExtractedArticle(found.short_title(), text=" ".join(body.itertext()), images=images)
 
 
 EXTRACTORS = {
@@ -91,12 +94,12 @@ def shared(given: list[Any], expected: list[Any]) -> Tally:
     return (Counter(given) & Counter(expected)).total(), len(given), len(expected)
 
 
-def body_tally(page: Page, truth: Truth) -> Tally:
+def body_tally(page: ExtractedArticle, truth: Truth) -> Tally:
     given, expected = words(page.text), words(truth["text"])
     return shared(*([tuple(run[i : i + 4]) for i in range(len(run) - 3)] for run in (given, expected)))
 
 
-def is_same_caption(image: Image, expected: Truth) -> bool:
+def is_same_caption(image: ArticleImage, expected: Truth) -> bool:
     """Four words in five agree, whether or not either side has the credit run in."""
     ours, theirs = words(image.caption), words(expected["caption"])
     tallies = (
@@ -107,7 +110,7 @@ def is_same_caption(image: Image, expected: Truth) -> bool:
     return bool(ours and theirs) and any(2 * right >= 0.8 * (a + b) for right, a, b in tallies)
 
 
-def photo_tallies(page: Page, truth: Truth) -> tuple[Tally, Tally]:
+def photo_tallies(page: ExtractedArticle, truth: Truth) -> tuple[Tally, Tally]:
     """For the photos, and for the photos with their captions."""
     unmatched, pairs = list(truth["images"]), []
     for image in page.images:
@@ -141,15 +144,15 @@ def share(marks: list[bool]) -> str:
     return f"{fmean(marks):.3f}" if marks else "–"
 
 
-def measure(extractor: Callable[[str, str], Page], pages: list[tuple[str, Truth]]) -> list[str]:
+def measure(extractor: Callable[[str, str], ExtractedArticle], pages: list[tuple[str, Truth]]) -> list[str]:
     results, seconds = [], []
     for markup, truth in pages:
         start = time.process_time()
         try:
             page = extractor(markup, truth.get("url", ""))
-        except Exception as error:  # noqa: BLE001  # a failure scores as an empty page
+        except Exception as error:  # noqa: BLE001 (a failure scores as an empty page)
             print(f"{extractor.__name__}: {truth['id']}: {error!r}", file=sys.stderr)
-            page = Page()
+            page = ExtractedArticle()
         seconds.append(time.process_time() - start)
         results.append((page, truth))
     photos = [photo_tallies(page, truth) for page, truth in results if "images" in truth]

@@ -22,7 +22,7 @@ import numpy as np
 import psutil
 
 from newsblaster.config import load_config
-from newsblaster.demo_site import demo_site
+from newsblaster.demo.site import demo_site
 from pipeline.encoders import Encoders
 
 OURS = [sys.executable, "-P", "-m", "newsblaster"]

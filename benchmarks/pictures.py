@@ -16,12 +16,12 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from newsblaster.config import load_config
-from newsblaster.searching.finder import Finder
-from newsblaster.stages.annotation import annotate_photos
-from newsblaster.stages.work import Account, Work
-from newsblaster.store import annotations, editions, revisions
+from newsblaster.search.searcher import PhotoSearcher
+from newsblaster.stages.annotate import annotate_photos
+from newsblaster.stages.context import RunContext, RunStats
+from newsblaster.store import annotations, editions, photo_revisions
 from newsblaster.store.archive import Archive, open_archive
-from pipeline.encoders import unit
+from pipeline.encoders import l2_normalize
 from pipeline.progress import silent
 
 SIZES = 0, 10_000, 100_000
@@ -30,7 +30,8 @@ COPIES = """
 INSERT INTO photos SELECT :id, :file, width, height, first_seen, 0, '' FROM photos WHERE id = :model;
 INSERT INTO images SELECT :shelf, :number, :id, caption, '', '', :id, NULL, 0
     FROM images WHERE photo = :model LIMIT 1;
-INSERT INTO annotations SELECT NULL, :id, recipe, :file, wording, keywords, regions, relations, width, mask
+INSERT INTO annotations
+SELECT NULL, :id, settings_key, :file, caption_terms, keywords, regions, relations, width, mask
     FROM annotations WHERE photo = :model;
 INSERT INTO vectors VALUES (:encoder, :file, :vector)
 """
@@ -49,20 +50,20 @@ def fill(archive: Archive, models: list[str], numbers: range) -> None:
             str(numbers),
         )
         for number in numbers:
-            vector = unit(noise.standard_normal(768, np.float32)).astype("<f2").tobytes()
+            vector = l2_normalize(noise.standard_normal(768, np.float32)).astype("<f2").tobytes()
             row = {"id": f"p{number:015x}", "file": f"{number:032x}", "number": number, "shelf": shelf}
             row |= {"model": models[number % len(models)], "encoder": encoder, "vector": vector}
             for statement in COPIES.split(";"):
                 archive.db.execute(statement, row)
-        annotations.advance(archive, revisions.last(archive))
+        annotations.set_last_revision(archive, photo_revisions.get_last_number(archive))
 
 
 def renew(archive: Archive, photos: list[str]) -> None:
     with archive.transaction():
         for photo in photos:
-            annotations.forget(archive, photo)
+            annotations.delete(archive, photo)
             archive.db.execute("UPDATE photos SET file = file WHERE id = ?", (photo,))
-        editions.reopen(archive, str(editions.latest(archive)), datetime.now(UTC))
+        editions.reopen(archive, str(editions.get_latest_date(archive)), datetime.now(UTC))
 
 
 def seconds(action: Callable[..., object], *arguments: object) -> float:
@@ -76,21 +77,24 @@ def main(config_file: Path) -> None:
         shutil.copytree(config_file.parent / "data", Path(scratch, "data"))
         config = load_config(Path(shutil.copy(config_file, scratch)))
         with open_archive(config.data) as archive:
-            work, finder = Work(config, archive, datetime.now(UTC), silent, Account()), Finder(config)
-            new, query = revisions.latest(archive, -1), finder.describing(DESCRIPTION)
+            context, finder = (
+                RunContext(config, archive, datetime.now(UTC), silent, RunStats()),
+                PhotoSearcher(config),
+            )
+            new, query = photo_revisions.get_latest_photos(archive, -1), finder.describing(DESCRIPTION)
             renew(archive, new)
-            annotate_photos(work)
+            annotate_photos(context)
             for held, size in zip((0, *SIZES), SIZES, strict=False):
                 fill(archive, new, range(held, size))
                 renew(archive, new)
                 figures = {
-                    f"annotating {len(new)}": seconds(annotate_photos, work),
+                    f"annotating {len(new)}": seconds(annotate_photos, context),
                     "first search": seconds(finder.rank, archive, query, 10),
                     "encoding a query": seconds(finder.describing, DESCRIPTION),
                     "ranking": seconds(finder.rank, archive, query, 10),
                 }
                 renew(archive, new[:1])
-                annotate_photos(work)
+                annotate_photos(context)
                 figures["search after a night"] = seconds(finder.rank, archive, query, 10)
                 print(f"{size:,} archived, seconds of CPU:", figures)
 

@@ -1,1 +1,1 @@
-"""The web in, articles and photos out."""
+"""Crawls news sources and yields their articles and photos. This package keeps no state."""

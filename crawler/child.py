@@ -7,25 +7,25 @@ import sys
 import threading
 import traceback
 
-from crawler.failures import CrawlError
+from crawler.errors import CrawlError
 
 
 def main() -> None:
     reports = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not garble the reports
-    spider, manners, task = pickle.load(sys.stdin.buffer)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    spider, policy, task = pickle.load(sys.stdin.buffer)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
     def send(report: object) -> None:
         reports.write(pickle.dumps(report))
         reports.flush()
 
-    from crawler.spiders.base import run_spider  # slow, so only once the parent is watched
+    from crawler.web.spider import run_spider  # slow, so only once the parent is watched
 
-    run_spider(spider, send, manners, task)
+    run_spider(spider, send, policy, task)
 
 
-def _end_with_parent() -> None:
+def _exit_with_parent() -> None:
     """The parent holds our input open for as long as it lives."""
     os.read(sys.stdin.fileno(), 1)
     os.killpg(os.getpid(), signal.SIGKILL)  # with the sandboxes

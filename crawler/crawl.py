@@ -10,27 +10,27 @@ from contextlib import suppress
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from crawler.extract.page import Page
-from crawler.failures import CrawlError
-from crawler.records import Event, Manners, Plan
+from crawler.errors import CrawlError
+from crawler.extract.records import ExtractedArticle
+from crawler.records import CrawlEvent, CrawlPolicy, Plan
 
-__all__ = ["CrawlError", "crawl", "fetch_pages", "reports_of"]
+__all__ = ["CrawlError", "crawl", "fetch_pages", "run_in_child"]
 
 
-def crawl(plan: Plan) -> Generator[Event, None, None]:
+def crawl(plan: Plan) -> Generator[CrawlEvent, None, None]:
     """Yields events as they come. The crawl waits for a slow caller, and ends if the generator is closed."""
-    return reports_of("crawler.spiders.news.NewsSpider", plan.manners, plan)
+    return run_in_child("crawler.spiders.news.NewsSpider", plan.policy, plan)
 
 
 def fetch_pages(
     urls: Sequence[str],
-    manners: Manners = Manners(),  # noqa: B008 (it is frozen)
-) -> Generator[tuple[str, Page], None, None]:
+    policy: CrawlPolicy = CrawlPolicy(),  # noqa: B008 (it is frozen)
+) -> Generator[tuple[str, ExtractedArticle], None, None]:
     """Yields each URL with its page, in order. A failure is a page with a `rejection`."""
-    return reports_of("crawler.spiders.pages.PagesSpider", manners, tuple(urls))
+    return run_in_child("crawler.spiders.pages.PagesSpider", policy, tuple(urls))
 
 
-def reports_of(spider: str, manners: Manners, task: object) -> Generator[Any, None, None]:
+def run_in_child(spider: str, policy: CrawlPolicy, task: object) -> Generator[Any, None, None]:
     with (
         TemporaryFile() as complaints,
         subprocess.Popen(
@@ -45,7 +45,7 @@ def reports_of(spider: str, manners: Manners, task: object) -> Generator[Any, No
         assert child.stdin is not None
         assert child.stdout is not None
         try:
-            child.stdin.write(pickle.dumps((spider, manners, task)))
+            child.stdin.write(pickle.dumps((spider, policy, task)))
             child.stdin.flush()
             while (report := pickle.load(child.stdout)) is not None:
                 yield report

@@ -1,4 +1,4 @@
-"""What a publisher allows, by its robots meta tags and X-Robots-Tag headers."""
+"""Reads what a publisher allows from its robots meta tags and X-Robots-Tag headers."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -19,24 +19,24 @@ class Permissions:
 
 
 def read_permissions(lines: Iterable[str]) -> Permissions:
-    """Each line is the content of one tag or header. Where they differ, the strictest holds."""
-    said = {directive for line in lines for directive in _meant_for_us(line)}
-    limits = [int(found[1]) for each in said if (found := re.fullmatch(r"max-snippet:(\d{1,9})", each))]
+    """Parses lines that each hold the content of one tag or header. Where they differ, the strictest wins."""
+    directives = {directive for line in lines for directive in _directives_for_us(line)}
+    limits = [int(found[1]) for each in directives if (found := re.fullmatch(r"max-snippet:(\d{1,9})", each))]
     return Permissions(
-        index=not said & {"noindex", "none"},
-        images=not said & {"noindex", "none", "noimageindex", "max-image-preview:none"},
-        large_preview="max-image-preview:standard" not in said,
-        max_snippet=0 if "nosnippet" in said else min(limits, default=None),
+        index=not directives & {"noindex", "none"},
+        images=not directives & {"noindex", "none", "noimageindex", "max-image-preview:none"},
+        large_preview="max-image-preview:standard" not in directives,
+        max_snippet=0 if "nosnippet" in directives else min(limits, default=None),
     )
 
 
-def _meant_for_us(line: str) -> Iterator[str]:
-    """A prefix such as `otherbot:` addresses what follows it to that robot."""
+def _directives_for_us(line: str) -> Iterator[str]:
+    """Yields the directives that apply to us. A prefix such as `otherbot:` addresses another robot."""
     for_us, pending = True, ""
     for word, colon in _DIRECTIVE.findall(line.lower()):
         if colon and word in _WITH_VALUE:
             pending = f"{word}:"
-        elif colon and word[0].isalpha():  # else it is part of the time in an unavailable_after
+        elif colon and word[0].isalpha():  # Otherwise, the word is part of the time in an unavailable_after.
             for_us = word in (ROBOT_NAME, "robots")
         else:
             if for_us:

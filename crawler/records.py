@@ -1,4 +1,4 @@
-"""What a crawl is given, and what it reports.
+"""The plan that a crawl is given, and the events that it yields.
 
 A crawl keeps no state of its own. The caller stores each event, and hands back whatever is unfinished in the
 next plan, so a crawl may be killed at any point.
@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
-from crawler.extract.page import Image
+from crawler.extract.records import ArticleImage
 
 
 @dataclass(frozen=True, slots=True)
-class Validators:
-    """For a conditional GET of one listing."""
+class CacheValidators:
+    """The headers for a conditional GET of one listing. Archives store these fields by name."""
 
     url: str
     etag: str = ""
@@ -21,125 +21,133 @@ class Validators:
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class CrawlSource:
     url: str
-    validators: tuple[Validators, ...] = ()  # as last reported in `Listed`
+    validators: tuple[CacheValidators, ...] = ()  # These are as last reported in `SourceListed`.
 
 
 @dataclass(frozen=True, slots=True)
-class Lead:
-    """An article's address, with whatever its listing said of it."""
+class ArticleLink:
+    """An article's URL, with whatever its listing said about it. Archives store these fields by name."""
 
-    key: str  # equal for addresses that differ only in scheme, www, tracking parameters and the like
+    key: str  # The key is equal for URLs that differ only in scheme, www, tracking parameters and the like.
     url: str
-    source: str  # the `Source.url` that listed it
+    source: str  # This is the `CrawlSource.url` that listed the link.
     title: str = ""
     published: datetime | None = None
     authors: tuple[str, ...] = ()
     language: str = ""
     section: str = ""
-    summary: str = ""  # plain text
-    images: tuple[Image, ...] = ()
-    failures: int = 0  # earlier crawls in which its page failed for a passing reason
+    summary: str = ""  # The summary is plain text.
+    images: tuple[ArticleImage, ...] = ()
+    failures: int = 0  # This counts the earlier crawls in which the page failed with a transient error.
 
 
 @dataclass(frozen=True, slots=True)
-class WantedPhoto:
+class PendingPhoto:
     url: str
     failures: int = 0
 
 
 @dataclass(frozen=True, slots=True)
-class Article:
+class CrawledArticle:
     key: str
-    url: str  # canonical
+    url: str  # This is the canonical URL.
     title: str
     published: datetime | None = None
     authors: tuple[str, ...] = ()
     language: str = ""
     section: str = ""
-    text: str = ""  # from the page; empty where only the listing could be read
-    summary: str = ""  # from the listing
-    images: tuple[Image, ...] = ()  # the crawl goes on to fetch those that its memory lacks
-    max_snippet: int | None = None  # the most characters that the publisher lets us show; 0 for nosnippet
-    large_preview: bool = True  # False where the publisher allows only small previews of its photos
+    text: str = ""  # The text comes from the page, and is empty if only the listing could be read.
+    summary: str = ""  # The summary comes from the listing.
+    images: tuple[ArticleImage, ...] = ()  # The crawl goes on to fetch the images that it has not seen.
+    # The publisher lets us show at most this many characters; 0 means nosnippet.
+    max_snippet: int | None = None
+    large_preview: bool = True  # This is False if the publisher allows only small previews of its photos.
 
 
 @dataclass(frozen=True, slots=True)
 class Thumbnails:
     """A photo in two sizes of WebP, upright and without metadata."""
 
-    digest: str  # of the downloaded bytes, in hex
-    width: int  # of the upright original
+    digest: str  # This is the hex digest of the downloaded bytes.
+    width: int  # Width and height are those of the upright original.
     height: int
     large: bytes
     small: bytes
 
 
-class Memory(Protocol):
-    """What earlier crawls have seen. It is pickled, and asked in the crawl's own process."""
+class SeenUrls(Protocol):
+    """The URLs that earlier crawls have seen. The object is pickled, and queried in the crawl's process."""
 
-    def knows_page(self, key: str) -> bool:
-        """Whether it is the key of a waiting lead, a skipped page, an article or an alias, or a dead link."""
+    def has_page(self, key: str) -> bool:
+        """Returns whether the key is that of a pending link, skipped page, article, alias or dead link."""
 
-    def knows_photo(self, url: str) -> bool:
-        """Whether an earlier article had this image, whatever came of it."""
+    def has_photo(self, url: str) -> bool:
+        """Returns whether an earlier article had this image, whether or not it was fetched."""
 
 
-class NoMemory:
-    def knows_page(self, key: str) -> bool:
+class NoSeenUrls:
+    def has_page(self, key: str) -> bool:
         return False
 
-    def knows_photo(self, url: str) -> bool:
+    def has_photo(self, url: str) -> bool:
         return False
 
 
 @dataclass(frozen=True, slots=True)
-class Manners:
-    delay: float = 1.0  # seconds between requests to one host
-    max_articles_per_source: int = 100  # per crawl
-    timeout: float = 30.0  # seconds for one whole download
-    contact: str = ""  # the operator's URL or mail address, for the user agent
+class CrawlPolicy:
+    delay: float = 1.0  # The delay is in seconds, between requests to one host.
+    max_articles_per_source: int = 100  # The limit applies to each crawl.
+    timeout: float = 30.0  # The timeout is in seconds, for one whole download.
+    contact: str = ""  # The operator's URL or mail address goes into the user agent.
 
 
 @dataclass(frozen=True, slots=True)
 class HostClosed:
-    """A host asked for a longer wait than a crawl sits out."""
+    """A host asked for a longer wait than one crawl allows."""
 
     host: str
     until: datetime
 
 
-class Workers(Protocol):
-    """Other machines, to download and read pages and photos. Pickled and used as `Memory` is."""
+class RemoteWorkers(Protocol):
+    """Other machines that download and parse pages and photos. The object is pickled, like `SeenUrls`."""
 
-    async def run_errand(self, host: str, crawl: str, manners: Manners, errand: bytes) -> bytes:
-        """Calls `crawler.relay.run_errand` on the host's worker. Raises `WorkerLostError` or `CrawlError`."""
+    async def run_fetch(self, host: str, crawl: str, policy: CrawlPolicy, errand: bytes) -> bytes:
+        """Calls `crawler.remote.relay.run_fetch` on the host's worker.
+
+        Raises `WorkerLostError` or `CrawlError`.
+        """
 
     async def close(self) -> None: ...
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    sources: tuple[Source, ...]
-    memory: Memory
-    manners: Manners = Manners()
-    leads: tuple[Lead, ...] = ()  # still to be fetched; of those with one key, all but the first are spares
-    photos: tuple[WantedPhoto, ...] = ()  # in stored articles, and still to be fetched
-    closed_hosts: tuple[HostClosed, ...] = ()  # as reported earlier
-    follow_leads: bool = True  # otherwise new leads are only reported, for a later plan
-    follow_images: bool = True  # likewise for the images of new articles
-    workers: Workers | None = None
+    sources: tuple[CrawlSource, ...]
+    seen: SeenUrls
+    policy: CrawlPolicy = CrawlPolicy()
+    # These links are still to be fetched. Of those with one key, all but the first are spares.
+    links: tuple[ArticleLink, ...] = ()
+    # These photos are in stored articles, and still to be fetched.
+    photos: tuple[PendingPhoto, ...] = ()
+    closed_hosts: tuple[HostClosed, ...] = ()  # Earlier crawls reported these hosts.
+    follow_links: bool = True  # If this is False, new links are only reported, for a later plan.
+    follow_images: bool = True  # If this is False, the images of new articles are only reported too.
+    workers: RemoteWorkers | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Listed:
-    """A source answered. Comes before any event about its new leads."""
+class SourceListed:
+    """A source's listing was read. This event comes before any event about its new links."""
 
     source: str
-    leads: tuple[Lead, ...]  # those that the memory lacks; none if the listing is unchanged
-    validators: tuple[Validators, ...]
-    spares: tuple[Lead, ...] = ()  # other links to the articles of leads, in case those are dead
+    # These are the unseen links. There are none if the listing is unchanged.
+    links: tuple[ArticleLink, ...]
+    validators: tuple[CacheValidators, ...]
+    # Spares are other links to the same articles, in case the first ones are dead.
+    spares: tuple[ArticleLink, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,29 +158,31 @@ class SourceFailed:
 
 @dataclass(frozen=True, slots=True)
 class ArticleFound:
-    """Settles a lead. Another lead may already have given an article with the same key."""
+    """A link gave an article. Another link may already have given an article with the same key."""
 
-    lead: Lead
-    article: Article
-    aliases: tuple[str, ...] = ()  # the keys of the addresses met on the way, and one for its content
-    shortfall: str = ""  # why the article has only what its listing gave
+    link: ArticleLink
+    article: CrawledArticle
+    # The aliases are the keys of the other URLs on the way to the article, and one for its content.
+    aliases: tuple[str, ...] = ()
+    page_error: str = ""  # If the article has only what its listing gave, this says why.
 
 
 @dataclass(frozen=True, slots=True)
 class PageSkipped:
-    lead: Lead
-    reason: str  # a short phrase without particulars, so that reasons can be counted
+    link: ArticleLink
+    reason: str  # The reason is a short generic phrase, so that reasons can be counted.
     try_again: bool = False
-    spares: tuple[Lead, ...] = ()  # as in `Listed`, from a redirect
+    # A redirect can give a spare link, like those in `SourceListed`.
+    spares: tuple[ArticleLink, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class DeadLink:
-    """Settles the lead's URL but not its key, since another link to the same article may work."""
+    """The link's URL is dead, but its key stays open, since another link to the article may work."""
 
-    lead: Lead
+    link: ArticleLink
     reason: str
-    successor: Lead | None = None  # the spare that is followed next
+    successor: ArticleLink | None = None  # The successor is the spare link that is followed next.
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,6 +198,13 @@ class PhotoSkipped:
     try_again: bool = False
 
 
-Event = (
-    Listed | SourceFailed | ArticleFound | PageSkipped | DeadLink | PhotoFetched | PhotoSkipped | HostClosed
+CrawlEvent = (
+    SourceListed
+    | SourceFailed
+    | ArticleFound
+    | PageSkipped
+    | DeadLink
+    | PhotoFetched
+    | PhotoSkipped
+    | HostClosed
 )

@@ -1,6 +1,6 @@
-"""Processes in which crawled bytes meet parsers and decoders, so that a crash or a hang costs only its item.
+"""Runs parsers and decoders in separate processes, so that a crash or a hang costs only one item.
 
-Each has one item at a time, so there is never a doubt about which is to blame.
+Each process handles one item at a time, so it is always clear which item is to blame.
 """
 
 import asyncio
@@ -18,7 +18,7 @@ from contextlib import suppress
 from queue import LifoQueue
 from typing import Any, TypeVar
 
-from crawler.failures import CrawlError, CrawlFailure, Refused
+from crawler.errors import CrawlError, FetchError, UnreadableError
 
 T = TypeVar("T")
 Item = TypeVar("Item")
@@ -26,25 +26,26 @@ Item = TypeVar("Item")
 CORES = min(os.cpu_count() or 1, 4)
 READ_AHEAD = 16  # items
 
-# Processor time, so that a busy machine does not get a sound item blamed.
-SECONDS = 20
-SECONDS_PER_MEBIBYTE = 5
-CLOCK_FACTOR = 20  # the same limit by the clock, for a deadlock
+# The limit is on processor time, so that a valid item is not blamed for a busy machine.
+CPU_SECONDS = 20
+CPU_SECONDS_PER_MEBIBYTE = 5
+WALL_CLOCK_FACTOR = 20  # A wall-clock limit of this many times as long catches deadlocks.
 
 _PIPE_ERRORS = (EOFError, pickle.UnpicklingError, BrokenPipeError)
 _PROGRAM = "from crawler.sandbox import serve; serve()"
 
 
-class Sandboxes:
+class SandboxPool:
     def __init__(self, count: int = CORES) -> None:
         self._threads = ThreadPoolExecutor(count)
         self._all = [_Sandbox() for _ in range(count)]
-        self._idle: LifoQueue[_Sandbox] = LifoQueue()  # so that a small crawl starts only one
+        # The last one used is taken first, so a small crawl starts only one process.
+        self._idle: LifoQueue[_Sandbox] = LifoQueue()
         for sandbox in self._all:
             self._idle.put(sandbox)
 
     def call(self, function: Callable[..., T], content: bytes, *arguments: object) -> T:
-        """Calls a pure function of crawled bytes. Whatever they do to it is raised as a `CrawlFailure`."""
+        """Calls a pure function of crawled bytes. Any failure that they cause is raised as a `FetchError`."""
         sandbox = self._idle.get()
         try:
             result: T = sandbox.run((function, content, *arguments))
@@ -53,20 +54,20 @@ class Sandboxes:
             self._idle.put(sandbox)
 
     async def run(self, function: Callable[..., T], content: bytes, *arguments: object) -> T:
-        """`call`, for an event loop."""
+        """Does the same as `call`, without blocking the event loop."""
         return await asyncio.wrap_future(self._threads.submit(self.call, function, content, *arguments))
 
     def map(self, read: Callable[[Item], T], items: Iterable[Item]) -> Iterator[T]:
-        """Runs `read`, which may `call`, on several items at once, and yields in their order."""
-        under_way: deque[Future[T]] = deque()
+        """Runs `read`, which may use `call`, on several items at once, and yields the results in order."""
+        pending: deque[Future[T]] = deque()
         for future in self._submit_all(read, items):
-            under_way.append(future)
-            if len(under_way) > READ_AHEAD:
-                yield under_way.popleft().result()
-        yield from (future.result() for future in under_way)
+            pending.append(future)
+            if len(pending) > READ_AHEAD:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
 
     def close(self) -> None:
-        """Does not wait for the items under way, one of which may hang."""
+        """Stops the processes without waiting for running items, since one of those may hang."""
         for sandbox in self._all:
             sandbox.stop()
         self._threads.shutdown(cancel_futures=True)
@@ -77,43 +78,44 @@ class Sandboxes:
         try:
             for item in items:
                 yield self._threads.submit(read, item)
-        except Exception as error:  # noqa: BLE001 (it is raised in its turn, after the items before it)
+        except Exception as error:  # noqa: BLE001
             failed: Future[T] = Future()
             failed.set_exception(error)
             yield failed
 
 
 class _Sandbox:
-    """Starts its process when there is work, and again after a death."""
+    """One worker process, which is started on first use and again after it dies."""
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._stopped = False
 
-    def run(self, order: tuple[Any, ...]) -> Any:
-        for _ in range(2):  # the first death may be the work of the system, or of an earlier item
+    def run(self, task: tuple[Any, ...]) -> Any:
+        for _ in range(2):  # The first death may be caused by the system, or by an earlier item.
             if not self._stopped:
-                self._process = self._process or _start()
-            if self._stopped or not (process := self._process):  # also if it was stopped while starting
+                self._process = self._process or _start_process()
+            # The sandbox may also have been stopped while it was starting.
+            if self._stopped or not (process := self._process):
                 raise CancelledError
             assert process.stdin is not None
             assert process.stdout is not None
             try:
-                pickle.dump(order, process.stdin)
+                pickle.dump(task, process.stdin)
                 process.stdin.flush()
-                outcome = pickle.load(process.stdout)
+                result = pickle.load(process.stdout)
             except _PIPE_ERRORS:
                 self.close()
                 if -process.returncode in (signal.SIGPROF, signal.SIGALRM):
-                    raise Refused("set aside: reading it took too long") from None
+                    raise UnreadableError("set aside: reading it took too long") from None
                 continue
-            if isinstance(outcome, Exception):
-                raise outcome
-            return outcome
-        raise Refused("set aside: reading it crashed")
+            if isinstance(result, Exception):
+                raise result
+            return result
+        raise UnreadableError("set aside: reading it crashed")
 
     def stop(self) -> None:
-        """For good, and from any thread."""
+        """Stops the sandbox permanently. Any thread may call this."""
         self._stopped = True
         if process := self._process:
             process.kill()
@@ -125,8 +127,8 @@ class _Sandbox:
                 process.kill()
 
 
-def _start() -> "subprocess.Popen[bytes]":
-    # Ctrl-C is the parent's to handle. A mask is inherited, so it holds while the interpreter starts, too.
+def _start_process() -> "subprocess.Popen[bytes]":
+    # The parent handles Ctrl-C. A signal mask is inherited, so it holds while the interpreter starts too.
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         process = subprocess.Popen(
@@ -141,41 +143,41 @@ def _start() -> "subprocess.Popen[bytes]":
 
 
 def serve() -> None:
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # no traceback for a parent that has gone
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    outcomes = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not garble the outcomes
-    outcomes.write(b".")
-    outcomes.flush()
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # This avoids a traceback when the parent has gone.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    results = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A stray print must not corrupt the results.
+    results.write(b".")
+    results.flush()
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        outcomes.write(_next_outcome())
-        outcomes.flush()
+        results.write(_run_next_task())
+        results.flush()
 
 
-def _end_with_parent() -> None:
-    """Also in the middle of an item."""
-    orders = select.poll()
-    orders.register(sys.stdin, select.POLLHUP)
-    orders.poll()
+def _exit_with_parent() -> None:
+    """Exits when the parent does, even in the middle of an item."""
+    poller = select.poll()
+    poller.register(sys.stdin, select.POLLHUP)
+    poller.poll()
     os._exit(0)
 
 
-def _next_outcome() -> bytes:
+def _run_next_task() -> bytes:
     try:
         function, content, *arguments = pickle.load(sys.stdin.buffer)
-        _die_after(SECONDS + SECONDS_PER_MEBIBYTE * len(content) / 2**20)
+        _set_time_limit(CPU_SECONDS + CPU_SECONDS_PER_MEBIBYTE * len(content) / 2**20)
         return pickle.dumps(function(content, *arguments))
-    except CrawlFailure as failure:
+    except FetchError as failure:
         return pickle.dumps(failure)
-    except ImportError as error:  # no fault of the item's
+    except ImportError as error:  # This is not the item's fault.
         return pickle.dumps(CrawlError(f"the installation is damaged: {error}."))
     except Exception as error:  # noqa: BLE001
-        return pickle.dumps(Refused(f"unreadable ({type(error).__name__})"))
+        return pickle.dumps(UnreadableError(f"unreadable ({type(error).__name__})"))
     finally:
-        _die_after(0)
+        _set_time_limit(0)
 
 
-def _die_after(seconds: float) -> None:
-    """Neither signal is handled, so the system ends even a loop in C. Zero calls it off."""
+def _set_time_limit(seconds: float) -> None:
+    """Sets timers whose signals are unhandled, so the system ends even a loop in C. Zero cancels them."""
     signal.setitimer(signal.ITIMER_PROF, seconds)
-    signal.setitimer(signal.ITIMER_REAL, seconds * CLOCK_FACTOR)
+    signal.setitimer(signal.ITIMER_REAL, seconds * WALL_CLOCK_FACTOR)

@@ -1,4 +1,4 @@
-"""Which addresses we follow, and which of them mean the same page."""
+"""Normalizes URLs, and decides which of them mean the same page."""
 
 import re
 from urllib.parse import unquote, urljoin, urlsplit
@@ -22,7 +22,7 @@ _VIEW_PATH = re.compile(r"/amp(?=/|$)|\.amp(?=\.html?$|$)|/index\.(html?|php)$")
 
 
 def web_url(link: str, base: str = "") -> str:
-    """The link as an absolute http(s) URL without credentials, or "" if it is none."""
+    """Returns the link as an absolute http(s) URL without credentials, or "" if it cannot be one."""
     if not link.strip():
         return ""
     try:
@@ -42,7 +42,7 @@ def without_tracking(url: str) -> str:
 
 
 def host_of(url: str) -> str:
-    """The host's name, with its port if that is an unusual one."""
+    """Returns the host's name, with its port if that is an unusual one."""
     return re.sub(r"\.?(:(80|443)?)?$", "", urlsplit(url).netloc.rpartition("@")[2].lower())
 
 
@@ -51,18 +51,18 @@ def site_of(url: str) -> str:
 
 
 def same_site(one: str, other: str) -> bool:
-    """Whether the hosts are one, or one lies under the other."""
+    """Returns whether the hosts are the same, or one is a subdomain of the other."""
     shorter, longer = sorted((site_of(one), site_of(other)), key=len)
     return f".{longer}".endswith(f".{shorter}")
 
 
 def page_path(url: str) -> str:
-    """The path without what marks a view of the page; empty for a home page."""
+    """Returns the path without markers of a view, such as /amp. A home page's path is empty."""
     return _VIEW_PATH.sub("", unquote(urlsplit(url).path)).rstrip("/")
 
 
 def page_key(url: str) -> str:
-    """Equal for addresses that differ only in scheme, www, AMP, tracking parameters and the like."""
+    """Returns a key shared by URLs that differ only in scheme, www, AMP, tracking parameters and the like."""
     pairs = urlsplit(without_tracking(url)).query.split("&")
     query = "&".join(sorted(unquote(pair) for pair in pairs if pair and not _VIEW_PARAMETER.fullmatch(pair)))
     return site_of(url) + page_path(url) + (f"?{query}" if query else "")
@@ -73,7 +73,7 @@ def is_home_page(url: str) -> bool:
 
 
 def looks_like_article(url: str) -> bool:
-    """Whether the address has a number or a slug, as those of sections seldom do."""
+    """Returns whether the URL has a number or a slug, which the URL of a section seldom has."""
     path = page_path(url)
     query = page_key(url).removeprefix(site_of(url) + path)
     name = path.rpartition("/")[2]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
-LONGEST_ECHO = 60  # characters of a wrong value that a message repeats
+MAX_QUOTED_LENGTH = 60  # characters of a wrong value that a message repeats
 
 
 class NewsblasterError(Exception):
@@ -24,12 +24,12 @@ class BusyError(NewsblasterError):
     """Another process is working on the archive."""
 
 
-def near_miss(given: str, allowed: Iterable[str]) -> str:
+def did_you_mean(given: str, allowed: Iterable[str]) -> str:
     by_lower_case = {name.lower(): name for name in allowed}
     near = get_close_matches(given.lower(), by_lower_case, n=1)
     return f'Did you mean "{by_lower_case[near[0]]}"?' if near else ""
 
 
-def choices(given: str, allowed: Collection[str]) -> str:
+def list_allowed(given: str, allowed: Collection[str]) -> str:
     """The end of a message about a wrong name."""
-    return f"{near_miss(given, allowed)} Allowed: {', '.join(allowed)}.".lstrip()
+    return f"{did_you_mean(given, allowed)} Allowed: {', '.join(allowed)}.".lstrip()

@@ -35,7 +35,7 @@ def last_deadline(schedule: ScheduleSettings, now: datetime) -> datetime:
 
 
 @dataclass
-class Planner:
+class JobPlanner:
     """Reads what is due off the archive, so that a missed night is simply still due."""
 
     config: Config
@@ -43,7 +43,7 @@ class Planner:
 
     def take_job(self, now: datetime) -> str | None:
         with open_archive(self.config.data) as archive:
-            published, polled = (runs.last_success(archive, job, now) for job in ("run", "crawl"))
+            published, polled = (runs.get_last_success(archive, job, now) for job in ("run", "crawl"))
         interval = timedelta(minutes=self.config.schedule.poll_minutes)
         if (
             published < last_deadline(self.config.schedule, now)
@@ -62,7 +62,7 @@ class Planner:
 
 class _Jobs:
     def __init__(self, config: Config, log: Callable[[str], None]) -> None:
-        self._config, self._log, self._planner = config, log, Planner(config)
+        self._config, self._log, self._planner = config, log, JobPlanner(config)
         self._lock = threading.Lock()
         self._child: subprocess.Popen[bytes] | None = None
         self._started = 0.0
@@ -116,7 +116,7 @@ def _end(child: "subprocess.Popen[bytes]") -> None:
 
 
 @contextmanager
-def scheduled(config: Config, log: Callable[[str], None]) -> Iterator[None]:
+def run_schedule(config: Config, log: Callable[[str], None]) -> Iterator[None]:
     config.check_surroundings()
     schedule, jobs = config.schedule, _Jobs(config, log)
     polling = f", and sources are polled every {schedule.poll_minutes} minutes" * bool(schedule.poll_minutes)

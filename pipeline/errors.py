@@ -1,4 +1,4 @@
-"""Failures that a user can fix. Their messages are shown as they stand."""
+"""Failures that a user can fix. Their messages are shown unchanged."""
 
 
 class PipelineError(Exception):
@@ -6,7 +6,7 @@ class PipelineError(Exception):
 
 
 class UnusableInputError(PipelineError):
-    """The items, labels or options cannot be used."""
+    """The inputs, labels or options cannot be used."""
 
 
 class ModelUnavailableError(PipelineError):

@@ -1,4 +1,4 @@
-"""Naming files by their content, and writing them whole."""
+"""Content hashes and atomic writes."""
 
 import hashlib
 import os
@@ -11,12 +11,12 @@ def content_key(content: bytes) -> str:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """No reader, and no kill, finds half of the file."""
+    """Writes so that a reader never sees a partial file, even if the process is killed."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.getpid()}-{get_ident()}.part")
+    temporary = path.with_name(f".{os.getpid()}-{get_ident()}.part")
     try:
-        draft.write_bytes(content)
-        draft.replace(path)
+        temporary.write_bytes(content)
+        temporary.replace(path)
     except BaseException:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
         raise

@@ -1,4 +1,4 @@
-"""How long work tells its caller where it stands."""
+"""The callback through which long-running work reports its progress."""
 
 from typing import Protocol
 

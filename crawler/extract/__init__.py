@@ -1,9 +1,9 @@
-"""Bytes in, article out: the text, the facts about it, and each photo with its caption."""
+"""Extracts an article from HTML: its text, its metadata, and each photo with its caption."""
 
 from crawler.extract.article import extract
 from crawler.extract.credits import split_credit
 from crawler.extract.dates import parse_date
 from crawler.extract.markup import parse_html
-from crawler.extract.page import Image, Page
+from crawler.extract.records import ArticleImage, ExtractedArticle
 
-__all__ = ["Image", "Page", "extract", "parse_date", "parse_html", "split_credit"]
+__all__ = ["ArticleImage", "ExtractedArticle", "extract", "parse_date", "parse_html", "split_credit"]

@@ -1,75 +1,79 @@
-"""A page's markup, read as an article."""
+"""Runs the steps of extraction, from a page's markup to its article."""
 
 from dataclasses import replace
 
-from crawler.extract import facts
+from crawler.extract import fields
 from crawler.extract.body import find_standfirst, find_text
+from crawler.extract.candidates import find_candidates
 from crawler.extract.column import find_column
-from crawler.extract.frames import Frames
+from crawler.extract.frames import CaptionFinder
 from crawler.extract.headline import Headline, find_headline
 from crawler.extract.hints import FIGURE
 from crawler.extract.layout import Box, Layout, Line
-from crawler.extract.markup import is_cut_short, parse_html
-from crawler.extract.metadata import Metadata
-from crawler.extract.page import Image, Page
+from crawler.extract.markup import is_truncated, parse_html
+from crawler.extract.metadata import PageMetadata
 from crawler.extract.photos import declared_photo, pair_photos
-from crawler.extract.pictures import find_candidates
 from crawler.extract.published import find_published
-from crawler.extract.verdict import rejection, without_prompts
-from crawler.extract.walk import lay_out
+from crawler.extract.records import ArticleImage, ExtractedArticle
+from crawler.extract.rejection import find_rejection, without_prompts
+from crawler.extract.walk import build_layout
 
-HEADER_ABOVE, HEADER_BELOW = 5, 25  # the lines around the headline where a date or a byline may stand
-LONGEST_GALLERY_INTRODUCTION = 2  # paragraphs
+HEADER_ABOVE, HEADER_BELOW = 5, 25  # A date or a byline may be this many lines from the headline.
+MAX_GALLERY_PARAGRAPHS = 2  # A page with no more paragraphs than this may be a gallery.
 
 
-def extract(markup: bytes, url: str, content_type: str = "") -> Page:
-    """Read a page. `url` may be empty, for a saved file; `content_type` is the HTTP header."""
+def extract(markup: bytes, url: str, content_type: str = "") -> ExtractedArticle:
+    """Extracts a page's article. `url` may be empty, for a saved file; `content_type` is the HTTP header."""
     root = parse_html(markup, content_type)
-    metadata = Metadata(root, url)
-    layout = lay_out(root, metadata.claims_an_article)
+    metadata = PageMetadata(root, url)
+    layout = build_layout(root, metadata.declares_article)
     headline = find_headline(layout, metadata)
-    text, photos = _contents(layout, headline, metadata)
+    text, photos = _find_text_and_photos(layout, headline, metadata)
     top = headline.box.start if headline.box else text[0].index if text else 0
     header = layout.lines[max(top - HEADER_ABOVE, 0) : top + HEADER_BELOW]
-    page = Page(
+    article = ExtractedArticle(
         title=headline.text,
         published=find_published(metadata, layout, header),
-        authors=facts.authors(metadata, header),
-        language=facts.language(metadata, layout),
-        section=facts.section(metadata),
+        authors=fields.find_authors(metadata, header),
+        language=fields.find_language(metadata, layout),
+        section=fields.find_section(metadata),
         canonical=metadata.canonical,
         robots=(*metadata.tags["robots"], *metadata.tags["newsblaster"]),
-        rejection="nested too deeply" if is_cut_short(root) else rejection(layout, text, photos, metadata),
+        rejection="nested too deeply"
+        if is_truncated(root)
+        else find_rejection(layout, text, photos, metadata),
     )
-    if page.rejection:
-        return page
+    if article.rejection:
+        return article
     paragraphs = (line.text for line in without_prompts(text))
-    return replace(page, text="\n".join(paragraphs), images=tuple(photos or declared_photo(metadata)))
+    return replace(article, text="\n".join(paragraphs), images=tuple(photos or declared_photo(metadata)))
 
 
-def _contents(layout: Layout, headline: Headline, metadata: Metadata) -> tuple[list[Line], list[Image]]:
+def _find_text_and_photos(
+    layout: Layout, headline: Headline, metadata: PageMetadata
+) -> tuple[list[Line], list[ArticleImage]]:
     column = find_column(layout, headline.box)
     text = find_text(layout, column, headline) if column else []
     standfirst = find_standfirst(layout, text, headline, metadata)
     text = standfirst + text
-    surely_text = {line.index for line in column.paragraphs} if column else set()
+    certain_text = {line.index for line in column.paragraphs} if column else set()
     for line in standfirst:
         if metadata.is_description(line.text) and not line.box.context & FIGURE:
-            surely_text.add(line.index)
+            certain_text.add(line.index)
     if headline.box:
-        surely_text.add(headline.box.start)
+        certain_text.add(headline.box.start)
 
-    if column and text and len(column.paragraphs) > LONGEST_GALLERY_INTRODUCTION:
-        root, start, end = column.root, min(text[0].index, *surely_text), text[-1].index + 1
+    if column and text and len(column.paragraphs) > MAX_GALLERY_PARAGRAPHS:
+        root, start, end = column.root, min(text[0].index, *certain_text), text[-1].index + 1
     else:
-        root = _surroundings(headline.box or (column.root if column else layout.boxes[0]))
-        start = end = min(surely_text, default=0)
+        root = _gallery_root(headline.box or (column.root if column else layout.boxes[0]))
+        start = end = min(certain_text, default=0)
         end = text[-1].index + 1 if text else end
     candidates = find_candidates(layout, root, start, end, metadata)
-    photos, captions = pair_photos(candidates, Frames(layout, candidates, surely_text))
+    photos, captions = pair_photos(candidates, CaptionFinder(layout, candidates, certain_text))
     return [line for line in text if line not in captions], photos
 
 
-def _surroundings(inner: Box) -> Box:
-    """Where a gallery's photos may be, since it has too little text to mark them out."""
-    return next(box for box in inner.outwards() if box.tag in ("article", "main") or not box.parent)
+def _gallery_root(inner: Box) -> Box:
+    """Returns the box to search for a gallery's photos, as a gallery has too little text to locate them."""
+    return next(box for box in inner.self_and_ancestors() if box.tag in ("article", "main") or not box.parent)

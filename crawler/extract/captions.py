@@ -1,78 +1,80 @@
-"""Sorting the lines of a picture's frame into caption, credit and the rest."""
+"""Separates the lines in an image's frame into caption, credit and the rest."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-from crawler.extract.credits import AGENCIES, is_names, split_credit, tidy_credit
+from crawler.extract.candidates import ImageCandidate
+from crawler.extract.credits import AGENCIES, clean_credit, looks_like_names, split_credit
 from crawler.extract.hints import (
     BARRIER,
     BYLINE,
     CAPTION,
-    CHROME,
     CREDIT,
     DATE,
-    ELSEWHERE,
     FIGURE,
+    NAVIGATION,
+    PROMOTION,
     QUOTE,
+    SCREEN_READER,
     STANDFIRST,
-    UNSEEN,
     WIDGET,
 )
 from crawler.extract.layout import HEADINGS, INLINE, Box, Line
-from crawler.extract.markup import gist, plain
-from crawler.extract.pictures import Candidate
+from crawler.extract.markup import clean_text, normalize_text
 from crawler.extract.prose import SENTENCE_ENDS
 
-CONTROL = re.compile(
+GALLERY_CONTROL = re.compile(
     r"(?:\w+ )?\d{1,3} ?(?:/|of|von|de|sur|di|av|van|z) ?\d{1,3}|of|/|[.… ]+"
     r"|(?:show |read |see )?(?:more|less)|(?:(?:hide|show|toggle|image|photo) )?caption[,:]?"
     r"|(?:enlarge|expand|zoom|open|view)(?: (?:this|the|in|full|screen|image|photo|picture|gallery))*:?"
     r"|advertisement|anzeige|close|previous|next",
     re.I,
 )
-DEEPEST_FRAME = 12
-LONGEST_UNNAMED = 350  # letters in a caption that no markup calls one
+MAX_FRAME_DEPTH = 12
+MAX_UNMARKED_LENGTH = 350  # This limits the letters in a caption that the markup does not mark as one.
 
 
 @dataclass(frozen=True, slots=True)
-class Caption:
+class PhotoCaption:
     text: str
     credit: str
     lines: list[Line]
 
 
-def read_caption(lines: list[Line], frame: Box, candidate: Candidate, so_far: Caption) -> Caption:
-    """`so_far` is what a smaller frame gave: at most a credit."""
-    named, unnamed, credits = [], [], []
+def read_caption(
+    lines: list[Line], frame: Box, candidate: ImageCandidate, so_far: PhotoCaption
+) -> PhotoCaption:
+    """Reads the caption in a frame's lines. `so_far` is what a smaller frame gave, at most a credit."""
+    marked, unmarked, credits = [], [], []
     for line in lines:
         hints, nearest = _hints_within(line, frame)
-        is_tool = line.box.hints & (WIDGET | UNSEEN) and not line.box.hints & (CAPTION | CREDIT)
-        if (is_tool and not repeats_alt(line, candidate)) or CONTROL.fullmatch(line.text):
+        is_widget = line.box.hints & (WIDGET | SCREEN_READER) and not line.box.hints & (CAPTION | CREDIT)
+        if (is_widget and not repeats_alt(line, candidate)) or GALLERY_CONTROL.fullmatch(line.text):
             continue
-        is_signature = nearest & CREDIT or (nearest & BYLINE and hints & CAPTION)
-        if is_signature and _could_be_a_credit(line, nearest):
+        is_marked_credit = nearest & CREDIT or (nearest & BYLINE and hints & CAPTION)
+        if is_marked_credit and _could_be_a_credit(line, nearest):
             credits.append(line)
         elif hints & CAPTION and not nearest & WIDGET:
-            named.append(line)
+            marked.append(line)
         elif _could_be_a_caption(line, hints, candidate):
-            unnamed.append(line)
-    if named:  # with the caption found, whatever the markup calls a credit is one
-        credits += [line for line in unnamed if _hints_within(line, frame)[1] & CREDIT]
-    words = _distinct(named or (unnamed if len(unnamed) <= 3 else []))
-    while words and _reads_as_credit(words):
-        credits.insert(0, words.pop())
-    text, credit = split_credit(plain(" ".join(line.text for line in words)))
-    names = [credit, *(tidy_credit(line.text) for line in credits)]
+            unmarked.append(line)
+    if marked:  # Once the caption is found, whatever the markup calls a credit is one.
+        credits += [line for line in unmarked if _hints_within(line, frame)[1] & CREDIT]
+    caption_lines = _distinct(marked or (unmarked if len(unmarked) <= 3 else []))
+    while caption_lines and _reads_as_credit(caption_lines):
+        credits.insert(0, caption_lines.pop())
+    text, credit = split_credit(clean_text(" ".join(line.text for line in caption_lines)))
+    names = [credit, *(clean_credit(line.text) for line in credits)]
     credit = " ".join(dict.fromkeys(filter(None, names)))
-    return Caption(text, credit or so_far.credit, words + credits + so_far.lines)
+    return PhotoCaption(text, credit or so_far.credit, caption_lines + credits + so_far.lines)
 
 
 def _hints_within(line: Line, frame: Box) -> tuple[int, int]:
-    """All the hints between the line and the frame, and the innermost that say what the line is."""
+    """Returns all the hints between the line and the frame, and the innermost that say what the line is."""
     hints = nearest = 0
-    for box in islice(line.box.outwards(), DEEPEST_FRAME):
+    for box in islice(line.box.self_and_ancestors(), MAX_FRAME_DEPTH):
         if box is frame or box is frame.parent:
             return hints | box.hints & (CAPTION | FIGURE), nearest
         hints |= box.hints
@@ -81,29 +83,33 @@ def _hints_within(line: Line, frame: Box) -> tuple[int, int]:
 
 
 def _could_be_a_credit(line: Line, hints: int) -> bool:
-    """Some templates call the whole caption "source" or "caption-credit"."""
+    """Checks the text as well as the hints, as some templates call a whole caption "source" or "credit"."""
     caption, _ = split_credit(line.text)
-    return is_names(caption) or (len(caption) < 40 and not hints & CAPTION)
+    return looks_like_names(caption) or (len(caption) < 40 and not hints & CAPTION)
 
 
-def _could_be_a_caption(line: Line, hints: int, candidate: Candidate) -> bool:
+def _could_be_a_caption(line: Line, hints: int, candidate: ImageCandidate) -> bool:
     if hints & CREDIT or repeats_alt(line, candidate):
         return True
-    if hints & (CHROME | STANDFIRST) and hints & FIGURE and not line.linked:  # a footer or a description
+    # The line is a figure's footer or description.
+    if hints & (NAVIGATION | STANDFIRST) and hints & FIGURE and not line.link_density:
         return True
-    if hints & (WIDGET | BYLINE | DATE | BARRIER | ELSEWHERE | QUOTE | UNSEEN) or line.linked > 0.5:
+    if (
+        hints & (WIDGET | BYLINE | DATE | BARRIER | PROMOTION | QUOTE | SCREEN_READER)
+        or line.link_density > 0.5
+    ):
         return False
     if line.index < candidate.box.start or line.box.tag in HEADINGS or not any(map(str.isalpha, line.text)):
         return False
-    return bool(hints & FIGURE) or (not hints & STANDFIRST and line.size <= LONGEST_UNNAMED)
+    return bool(hints & FIGURE) or (not hints & STANDFIRST and line.size <= MAX_UNMARKED_LENGTH)
 
 
-def repeats_alt(line: Line, candidate: Candidate) -> bool:
-    return len(candidate.alt) > 15 and gist(line.text).startswith(gist(candidate.alt))
+def repeats_alt(line: Line, candidate: ImageCandidate) -> bool:
+    return len(candidate.alt) > 15 and normalize_text(line.text).startswith(normalize_text(candidate.alt))
 
 
 def _distinct(lines: Iterable[Line]) -> list[Line]:
-    """Without the repeats that serve other screen sizes."""
+    """Drops the repeated lines that serve other screen sizes."""
     kept: list[Line] = []
     for line in lines:
         if not any(other.text.startswith(line.text.rstrip(".… ")) for other in kept):
@@ -112,11 +118,11 @@ def _distinct(lines: Iterable[Line]) -> list[Line]:
 
 
 def _reads_as_credit(lines: list[Line]) -> bool:
-    """Whether the last of a caption's lines is its credit."""
+    """Returns whether the last of a caption's lines is its credit."""
     last = lines[-1]
     if not split_credit(last.text)[0]:
         return True
-    if len(lines) == 1 or not is_names(last.text) or last.text.endswith((".", "。")):
+    if len(lines) == 1 or not looks_like_names(last.text) or last.text.endswith((".", "。")):
         return False
     before = lines[-2]
     has_its_own_block = last.box.tag not in INLINE and last.box is not before.box

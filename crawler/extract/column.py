@@ -1,76 +1,76 @@
-"""Where on a page the article's paragraphs stand."""
+"""Finds the part of a page that holds the article's paragraphs."""
 
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import islice
 
-from crawler.extract.clutter import mark_paywalls, mark_teasers, vouch_for
-from crawler.extract.hints import BODY, CAPTION, COMMENTS, ELSEWHERE, NOT_TEXT
+from crawler.extract.clutter import clear_ancestor_hints, mark_paywalls, mark_teasers
+from crawler.extract.hints import BODY, CAPTION, COMMENTS, NOT_TEXT, PROMOTION
 from crawler.extract.layout import Box, Layout, Line
-from crawler.extract.prose import Totals, holder, kind, weigh
+from crawler.extract.prose import PrefixSums, container_of, prose_weight, template_key
 
-CONVINCING = 400  # letters of prose that outweigh the names of the boxes around them
-HALVING_DISTANCE = 1500  # letters of other prose between the headline and a group that halve its merit
+MIN_CONVINCING_PROSE = 400  # This many letters of prose outweigh the names of the boxes around them.
+HALVING_DISTANCE = 1500  # This many letters of other prose between the headline and a group halve its score.
 
 
 @dataclass(frozen=True, slots=True)
-class Column:
+class ArticleColumn:
     root: Box
-    paragraphs: list[Line]  # those that are surely the article's
-    spine: set[Box]  # every box around them or around the headline
+    paragraphs: list[Line]  # These lines certainly belong to the article.
+    ancestors: set[Box]  # These are all the boxes around the paragraphs or the headline.
 
 
-def find_column(layout: Layout, headline: Box | None) -> Column | None:
-    """Take the best group of like paragraphs, then the box that holds them and any that continue them."""
+def find_column(layout: Layout, headline: Box | None) -> ArticleColumn | None:
+    """Finds the best group of similar paragraphs, and the box that holds them and any that continue them."""
     mark_teasers(layout)
     mark_paywalls(layout)
     anchors = [headline] if headline else []
-    vouch_for(layout, anchors)
-    weights = [weigh(line) for line in layout.lines]
-    held: dict[Box, list[Line]] = defaultdict(list)
+    clear_ancestor_hints(layout, anchors)
+    weights = [prose_weight(line) for line in layout.lines]
+    by_container: dict[Box, list[Line]] = defaultdict(list)
     for line, weight in zip(layout.lines, weights, strict=True):
         if weight:
-            held[holder(line)].append(line)
-    paragraphs = _best_group(layout, held, weights, headline)
+            by_container[container_of(line)].append(line)
+    paragraphs = _best_group(layout, by_container, weights, headline)
     if not paragraphs:
         return None
 
-    holders = [holder(line) for line in paragraphs]
-    root = next(box for box in holders[0].outwards() if box.spans(holders[-1]))
-    enough = max(0.4 * sum(weights[line.index] for line in paragraphs), CONVINCING)
-    for box, lines in held.items():  # an unclosed tag can wrap half of the text in an advert
+    containers = [container_of(line) for line in paragraphs]
+    root = next(box for box in containers[0].self_and_ancestors() if box.spans(containers[-1]))
+    enough = max(0.4 * sum(weights[line.index] for line in paragraphs), MIN_CONVINCING_PROSE)
+    for box, lines in by_container.items():  # An unclosed tag can wrap half of the text in an advert.
         is_substantial = len(lines) > 3 and sum(weights[line.index] for line in lines) > enough
         if is_substantial and root.spans(box) and not box.context & COMMENTS:
-            holders.append(box)
-    spine = vouch_for(layout, holders + anchors)
-    return Column(_widened(root, layout, weights, headline), paragraphs, spine)
+            containers.append(box)
+    ancestors = clear_ancestor_hints(layout, containers + anchors)
+    return ArticleColumn(_widen(root, layout, weights, headline), paragraphs, ancestors)
 
 
 def _best_group(
-    layout: Layout, held: dict[Box, list[Line]], weights: list[float], headline: Box | None
+    layout: Layout, by_container: dict[Box, list[Line]], weights: list[float], headline: Box | None
 ) -> list[Line]:
     top = headline.start if headline else 0
     trusted = [w and w * _trust(line, top) for line, w in zip(layout.lines, weights, strict=True)]
-    before = Totals(trusted).before
+    before = PrefixSums(trusted).before
     groups: dict[Hashable, list[Line]] = defaultdict(list)
-    for box, lines in held.items():
-        groups[_family(box)] += lines
+    for box, lines in by_container.items():
+        groups[_group_key(box)] += lines
 
-    def merit(lines: list[Line]) -> float:
+    def score(lines: list[Line]) -> float:
         if (
             all(line.box.context & NOT_TEXT for line in lines)
-            and sum(weights[line.index] for line in lines) < CONVINCING
+            and sum(weights[line.index] for line in lines) < MIN_CONVINCING_PROSE
         ):
             return 0
         distance = max(before[lines[0].index] - before[top], 0) if headline else 0
         return sum(trusted[line.index] for line in lines) / (1 + distance / HALVING_DISTANCE)
 
-    best = sorted(max(groups.values(), key=merit, default=[]), key=lambda line: line.index)
-    if not best or not merit(best):
+    best = sorted(max(groups.values(), key=score, default=[]), key=lambda line: line.index)
+    if not best or not score(best):
         return []
-    article = next((box for box in best[0].box.outwards() if box.tag == "article"), None)
-    if article and headline and article.spans(headline):  # the next article may follow on the same page
+    article = next((box for box in best[0].box.self_and_ancestors() if box.tag == "article"), None)
+    if article and headline and article.spans(headline):  # The next article may follow on the same page.
         return [line for line in best if line.index < article.end]
     return best
 
@@ -81,7 +81,7 @@ def _trust(line: Line, top: int) -> float:
         0.05
         if context & COMMENTS
         else 0.15
-        if context & (CAPTION | ELSEWHERE)
+        if context & (CAPTION | PROMOTION)
         else 0.5
         if context & NOT_TEXT
         else 1
@@ -89,26 +89,28 @@ def _trust(line: Line, top: int) -> float:
     return trust * (1.5 if context & BODY else 1) * (0.3 if line.index < top else 1)
 
 
-def _family(box: Box) -> Hashable:
-    """The same for all the containers that one body is split over."""
-    own = kind(box)
+def _group_key(box: Box) -> Hashable:
+    """Returns a key that is the same for all the containers that one article body is split over."""
+    own = template_key(box)
     if own[1] and box.parent:
-        return own, kind(box.parent), box.context & NOT_TEXT
+        return own, template_key(box.parent), box.context & NOT_TEXT
     larger = (
-        outer for outer in islice(box.outwards(), 1, 6) if outer.end - outer.start > box.end - box.start + 1
+        outer
+        for outer in islice(box.self_and_ancestors(), 1, 6)
+        if outer.end - outer.start > box.end - box.start + 1
     )
     return own, next(larger, box), box.context & NOT_TEXT
 
 
-def _widened(root: Box, layout: Layout, weights: list[float], headline: Box | None) -> Box:
-    """The box further out that adds much prose and little else."""
+def _widen(root: Box, layout: Layout, weights: list[float], headline: Box | None) -> Box:
+    """Returns the outer box that adds much prose and little else, or `root` if there is none."""
     top = headline.end if headline else 0
     counts = [line.index >= top and not line.box.context & NOT_TEXT for line in layout.lines]
-    prose = Totals(weight * counted for weight, counted in zip(weights, counts, strict=True))
-    noise = Totals(
+    prose = PrefixSums(weight * counted for weight, counted in zip(weights, counts, strict=True))
+    noise = PrefixSums(
         len(line.text) + 20 if counts[line.index] and not weights[line.index] else 0 for line in layout.lines
     )
-    for box in root.outwards():
+    for box in root.self_and_ancestors():
         gain = prose[box] - prose[root]
         if gain > 0.25 * prose[root] and gain > 2 * (noise[box] - noise[root]):
             root = box

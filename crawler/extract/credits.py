@@ -1,8 +1,8 @@
-"""Telling a photo's credit from its caption."""
+"""Separates a photo's credit from its caption."""
 
 import re
 
-from crawler.extract.markup import squeeze
+from crawler.extract.markup import collapse_whitespace
 
 LABELS = (
     r"(?:(?:file|archive?|arkiv|symbol|stock|illustrations?|presse?) ?)?"
@@ -27,40 +27,42 @@ LICENCE = re.compile(r"\bCC[ -]?(?:BY|0)\b")
 LAST_BRACKETS = re.compile(r"[(\[（]((?:[^()\[\]（）]|\([^()]*\))+)[)\]）][. ]*$")
 SENTENCE_END = re.compile(r"(?:\w\w[.!?]|[.!?][\"”»“]|\)\.| [|/–—]) ")
 SLASHED_NAMES = re.compile(r"[^\W\d]{2} ?/ ?[^\W\d]{2}")
-EDGES = " |/–—-·•,;:＝"
-LONGEST_CREDIT = 120
+EDGE_PUNCTUATION = " |/–—-·•,;:＝"
+MAX_CREDIT_LENGTH = 120
 
 
 def split_credit(text: str) -> tuple[str, str]:
-    """The caption and the credit in a line that may hold either or both."""
-    text = squeeze(text)
+    """Returns the caption and the credit in a line that may hold either or both."""
+    text = collapse_whitespace(text)
     start = _credit_start(text)
-    return text[:start].rstrip(EDGES + "(["), tidy_credit(text[start:])
+    return text[:start].rstrip(EDGE_PUNCTUATION + "(["), clean_credit(text[start:])
 
 
-def tidy_credit(credit: str) -> str:
-    """The names alone, without brackets or a label such as "Photo:"."""
-    credit = credit.strip(EDGES)
-    if brackets := LAST_BRACKETS.match(credit[: 2 * LONGEST_CREDIT]):
+def clean_credit(credit: str) -> str:
+    """Returns the names alone, without brackets or a label such as "Photo:"."""
+    credit = credit.strip(EDGE_PUNCTUATION)
+    if brackets := LAST_BRACKETS.match(credit[: 2 * MAX_CREDIT_LENGTH]):
         credit = brackets[1]
     while label := LABEL.match(credit):
         credit = credit[label.end() :]
-    return credit.strip(EDGES)
+    return credit.strip(EDGE_PUNCTUATION)
 
 
 def _credit_start(text: str) -> int:
-    tail = max(len(text) - LONGEST_CREDIT, 0)
+    tail = max(len(text) - MAX_CREDIT_LENGTH, 0)
     brackets = LAST_BRACKETS.search(text, tail)
-    if (sign := text.find("＝", tail)) > 0:  # how Japanese papers sign a photo
+    if (sign := text.find("＝", tail)) > 0:  # Japanese papers credit a photo with this sign.
         return sign
     for label in LABEL.finditer(text, tail):
         if brackets and brackets.start() < label.start():
             return brackets.start()
         before, after = text[: label.start()].rstrip(), text[label.end() :]
         opens_a_sentence = not label[0][0].islower() or not before or not before[-1].isalnum()
-        if opens_a_sentence and (before or "©" in label[0] or is_names(after) or LICENCE.search(after)):
+        if opens_a_sentence and (
+            before or "©" in label[0] or looks_like_names(after) or LICENCE.search(after)
+        ):
             return label.start()
-    if brackets and is_names(brackets[1]):
+    if brackets and looks_like_names(brackets[1]):
         follows_a_sentence = (
             text[: brackets.start()].rstrip().endswith((".", "!", "?")) and " " in brackets[1]
         )
@@ -72,15 +74,15 @@ def _credit_start(text: str) -> int:
         is_set_off = text[:start].endswith((" | ", ". / "))
         if (
             (is_set_off or AGENCIES.search(rest) or SLASHED_NAMES.search(rest))
-            and is_names(rest)
+            and looks_like_names(rest)
             and not re.search(r"\w{3}\. ", rest)
         ):
             return start
     return len(text)
 
 
-def is_names(text: str) -> bool:
-    """Whether the text reads as people and agencies rather than as a sentence."""
+def looks_like_names(text: str) -> bool:
+    """Returns whether the text reads as people and agencies rather than as a sentence."""
     words = [
         word
         for word in re.findall(r"[^\s/|,]+", text)

@@ -1,10 +1,10 @@
-"""Dates as machines and people write them."""
+"""Parses dates as machines and people write them."""
 
 import re
 import unicodedata
 from datetime import UTC, datetime, timedelta, timezone
 
-# How each month's name starts, without accents, in the main languages of Europe, Turkish and Indonesian
+# These are the unaccented starts of month names, in Europe's main languages, Turkish and Indonesian.
 MONTH_STEMS = (
     "jan|ene|genn|stycz|led|oca|tammi|янв|січ",
     "feb|fev|lut|unor|sub|helmi|фев|лют",
@@ -23,9 +23,9 @@ MONTHS = {stem: month for month, stems in enumerate(MONTH_STEMS, 1) for stem in 
 MONTH = rf"(?P<month>{'|'.join(sorted(MONTHS, key=len, reverse=True))})[^\W\d]{{0,8}}\.?"
 DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|o)?"
 YEAR = r"(?P<year>(?:19|20)\d\d)"
-SPELLINGS = [
-    re.compile(rf"(?<!\d){spelling}(?!\d)")
-    for spelling in (
+DATE_PATTERNS = [
+    re.compile(rf"(?<!\d){pattern}(?!\d)")
+    for pattern in (
         rf"{YEAR} ?[-/.年년] ?(?P<month>\d\d?) ?[-/.月월] ?{DAY}",
         rf"{DAY}\.?[ -]?(?:de |of )?{MONTH},?[ -](?:del? )?{YEAR}",
         rf"\b{MONTH} {DAY}(?:,| [\d:]{{8}}(?: [\w+-]+)?)? {YEAR}",
@@ -33,7 +33,7 @@ SPELLINGS = [
         rf"{DAY} {MONTH} (?P<year>\d\d)(?= \d\d?:)",  # RFC 822
     )
 ]
-ZONES = {  # hours ahead of UTC
+ZONES = {  # The values are hours ahead of UTC.
     name: hours
     for hours, names in {
         0: "Z UT UTC GMT", 1: "BST CET MEZ", 2: "CEST MESZ EET SAST", 3: "EEST MSK", 5.5: "IST", 8: "HKT SGT",
@@ -42,33 +42,37 @@ ZONES = {  # hours ahead of UTC
     }.items()
     for name in names.split()
 }  # fmt: skip
-CLOCK = re.compile(
+TIME_OF_DAY = re.compile(
     r"(?<![\d:+])(?P<hour>[01]?\d|2[0-3])[:h](?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:\.\d+)?)?"
     r" ?(?:(?P<half>[ap])\.?m\b\.?)? ?"
     r"(?:(?:gmt|utc)?(?P<sign>[+-])(?P<hours>[01]?\d):?(?P<minutes>[0-5]\d)?|(?P<zone>[a-z]{1,4})\b)?"
 )
 ACCENTS = re.compile("[\u0300-\u036f]")
 EPOCH = re.compile(r"(1\d{9})(?:\d{3})?")
-LONGEST_DATELINE = 200
+MAX_DATELINE_LENGTH = 200
 
 
 def parse_date(text: str, month_first: bool = False) -> datetime | None:
-    """The first full date in the text, in UTC unless it names a zone. Nothing missing is made up."""
-    text = " ".join(text[:LONGEST_DATELINE].split())
+    """Returns the first full date in the text, in UTC unless it names a zone. A partial date gives None."""
+    text = " ".join(text[:MAX_DATELINE_LENGTH].split())
     if epoch := EPOCH.fullmatch(text):
         return datetime.fromtimestamp(int(epoch[1]), UTC)
     try:
-        moment: datetime | None = datetime.fromisoformat(text)
+        parsed: datetime | None = datetime.fromisoformat(text)
     except ValueError:
-        moment = _spelled(ACCENTS.sub("", unicodedata.normalize("NFKD", text)).lower(), month_first)
-    if moment is None or not 1900 <= moment.year < 2100:
+        parsed = _parse_written_date(
+            ACCENTS.sub("", unicodedata.normalize("NFKD", text)).lower(), month_first
+        )
+    if parsed is None or not 1900 <= parsed.year < 2100:
         return None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)
 
 
-def _spelled(text: str, month_first: bool) -> datetime | None:
+def _parse_written_date(text: str, month_first: bool) -> datetime | None:
     text = unicodedata.normalize("NFC", text)
-    found = min(filter(None, (s.search(text) for s in SPELLINGS)), key=re.Match.start, default=None)
+    found = min(
+        filter(None, (pattern.search(text) for pattern in DATE_PATTERNS)), key=re.Match.start, default=None
+    )
     if not found:
         return None
     year, day = int(found["year"]), int(found["day"])
@@ -79,11 +83,11 @@ def _spelled(text: str, month_first: bool) -> datetime | None:
         midnight = datetime(year if year > 99 else 2000 + year, month, day, tzinfo=UTC)
     except ValueError:
         return None
-    clock = CLOCK.search(text)
-    return _at(clock, midnight) if clock else midnight
+    clock = TIME_OF_DAY.search(text)
+    return _with_time(clock, midnight) if clock else midnight
 
 
-def _at(clock: re.Match[str], day: datetime) -> datetime:
+def _with_time(clock: re.Match[str], day: datetime) -> datetime:
     hour, minute, second = (int(clock[part] or 0) for part in ("hour", "minute", "second"))
     if clock["half"] and hour <= 12:
         hour = hour % 12 + 12 * (clock["half"] == "p")

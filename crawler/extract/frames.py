@@ -1,58 +1,63 @@
-"""The lines around a picture that may be its caption, and no other picture's."""
+"""Finds the lines around an image that may be its caption, and cannot be another image's."""
 
 from itertools import islice, takewhile
 
-from crawler.extract.captions import DEEPEST_FRAME, Caption, read_caption, repeats_alt
+from crawler.extract.candidates import ImageCandidate
+from crawler.extract.captions import MAX_FRAME_DEPTH, PhotoCaption, read_caption, repeats_alt
 from crawler.extract.credits import split_credit
 from crawler.extract.hints import CAPTION, CREDIT
 from crawler.extract.layout import Box, Layout, Line
-from crawler.extract.markup import plain
-from crawler.extract.pictures import Candidate
-from crawler.extract.prose import Totals
+from crawler.extract.markup import clean_text
+from crawler.extract.prose import PrefixSums
 
-MOST_LINES = 14
+MAX_FRAME_LINES = 14
 
 
-class Frames:
-    """A picture's frame is the boxes around it that hold neither another photo nor article text."""
+class CaptionFinder:
+    """Searches an image's frame: the boxes around it that hold neither another photo nor article text."""
 
-    def __init__(self, layout: Layout, candidates: list[Candidate], article: set[int]) -> None:
+    def __init__(self, layout: Layout, candidates: list[ImageCandidate], text_lines: set[int]) -> None:
         self.lines = layout.lines
-        self.article = Totals(line.index in article for line in layout.lines)
-        self.photo_in: dict[Box, str | None] = {}  # None where there are several
+        self.text_lines = PrefixSums(line.index in text_lines for line in layout.lines)
+        self.photo_in: dict[Box, str | None] = {}  # The value is None for a box that holds several photos.
         for candidate in candidates:
-            for box in candidate.box.outwards():
-                if self.photo_in.get(box, "") in (candidate.photo, None):
+            for box in candidate.box.self_and_ancestors():
+                if self.photo_in.get(box, "") in (candidate.key, None):
                     break
-                self.photo_in[box] = None if box in self.photo_in else candidate.photo
+                self.photo_in[box] = None if box in self.photo_in else candidate.key
 
-    def caption(self, candidate: Candidate) -> Caption:
-        best = Caption("", "", [])
+    def find(self, candidate: ImageCandidate) -> PhotoCaption:
+        best = PhotoCaption("", "", [])
         frame = candidate.box
-        for box in islice(candidate.box.outwards(), 1, DEEPEST_FRAME):
-            if self.photo_in[box] != candidate.photo or self.article[box] or box.end - box.start > MOST_LINES:
+        for box in islice(candidate.box.self_and_ancestors(), 1, MAX_FRAME_DEPTH):
+            if (
+                self.photo_in[box] != candidate.key
+                or self.text_lines[box]
+                or box.end - box.start > MAX_FRAME_LINES
+            ):
                 break
             if (box.start, box.end) != (frame.start, frame.end):
                 best = read_caption(self.lines[box.start : box.end], box, candidate, best)
                 if best.text:
                     return best
             frame = box
-        best = read_caption(self._following(frame, candidate), frame, candidate, best)
+        best = read_caption(self._following_lines(frame, candidate), frame, candidate, best)
         if best.text:
             return best
-        text, credit = split_credit(plain(candidate.box.element.get("data-caption", "")))  # for a lightbox
-        return Caption(text, best.credit or credit, best.lines)
+        # Lightboxes use this attribute.
+        text, credit = split_credit(clean_text(candidate.box.element.get("data-caption", "")))
+        return PhotoCaption(text, best.credit or credit, best.lines)
 
-    def _following(self, frame: Box, candidate: Candidate) -> list[Line]:
-        """The lines in the element after the frame, if they are called a caption or repeat the alt text."""
+    def _following_lines(self, frame: Box, candidate: ImageCandidate) -> list[Line]:
+        """Returns the next element's lines, if they are marked as a caption or repeat the alt text."""
         sibling = frame.element.getnext()
 
         def is_in_sibling(line: Line) -> bool:
-            boxes = islice(line.box.outwards(), 4)
+            boxes = islice(line.box.self_and_ancestors(), 4)
             return any(box.element is sibling and box not in self.photo_in for box in boxes)
 
         lines = list(takewhile(is_in_sibling, self.lines[frame.end : frame.end + 4]))
-        if any(self.article[line.box] for line in lines):
+        if any(self.text_lines[line.box] for line in lines):
             return []
         is_caption = any(
             line.box.context & (CAPTION | CREDIT) or repeats_alt(line, candidate) for line in lines

@@ -1,6 +1,6 @@
-"""What an element's tag and names say that it is for.
+"""Guesses an element's purpose from its tag and from names such as its classes.
 
-A set of hints is a plain int of bits: enum.Flag runs Python code for every & and |.
+A set of hints is a plain int of bits, because enum.Flag runs Python code for every & and |.
 """
 
 import re
@@ -15,19 +15,29 @@ CAPTION = 1 << 3
 CREDIT = 1 << 4
 BYLINE = 1 << 5
 DATE = 1 << 6
-WIDGET = 1 << 7  # belongs to the article but is not its text: tools, tags, notes
-ELSEWHERE = 1 << 8  # promotes something else: teasers, adverts, newsletters
+WIDGET = 1 << 7  # A widget belongs to the article but is not its text: tools, tags, notes.
+PROMOTION = 1 << 8  # A promotion advertises something else: teasers, adverts, newsletters.
 COMMENTS = 1 << 9
-BARRIER = 1 << 10  # asks for consent or a subscription
+BARRIER = 1 << 10  # A barrier asks for consent or a subscription.
 HIDDEN = 1 << 11
-UNSEEN = 1 << 12  # for screen readers only
+SCREEN_READER = 1 << 12  # The element is for screen readers only.
 QUOTE = 1 << 13
 PLAYER = 1 << 14
-CHROME = 1 << 15  # the site's menus
-PAID = 1 << 16  # either the text that is for sale or the prompt to buy it
+NAVIGATION = 1 << 15  # The element is one of the site's menus.
+PAYWALL = 1 << 16  # The element is either the text that is for sale or the prompt to buy it.
 
 NOT_TEXT = (
-    CAPTION | CREDIT | BYLINE | DATE | WIDGET | PLAYER | ELSEWHERE | COMMENTS | BARRIER | HIDDEN | UNSEEN
+    CAPTION
+    | CREDIT
+    | BYLINE
+    | DATE
+    | WIDGET
+    | PLAYER
+    | PROMOTION
+    | COMMENTS
+    | BARRIER
+    | HIDDEN
+    | SCREEN_READER
 )
 
 # A pattern matches from the start of a word in a name. Where two match the same word, the first wins.
@@ -49,28 +59,28 @@ VOCABULARY = {
     r"|meta(data|info)?\b|postmeta|pagina|pager|print\b|button|btn\b|rating|vote|poll\b"
     r"|feedback|disclaimer|disclosure|toc\b|kicker|overline|icon\b|logo\b|badge|counter|actions\b|follow"
     r"|bookmark|nocontent",
-    ELSEWHERE: r"related|recommend|recirc|teaser|promo(tion|s)?\b|read ?(more|also|next)|also ?read|see ?also"
+    PROMOTION: r"related|recommend|recirc|teaser|promo(tion|s)?\b|read ?(more|also|next)|also ?read|see ?also"
     r"|more ?(stories|news|articles|from|on\b|links)|most ?(read|popular|viewed)|popular|trending|latest"
     r"|similar|suggest|relacionad|correlat|lire ?aussi|next ?(article|story|post)|prev(ious)?\b|sidebar|aside"
     r"|rail\b|ads?\b|advert|adslot|adunit|sponsor|werbung|anzeige|publicidad|banner|outbrain|taboola"
     r"|affiliate|newsletter|sign ?up|subscri(be|ption)\b|donat|cta\b|complementary",
-    ELSEWHERE | CHROME: r"footer|nav\b|navbar|navigation|menu|masthead|contentinfo|dropdown",
+    PROMOTION | NAVIGATION: r"footer|nav\b|navbar|navigation|menu|masthead|contentinfo|dropdown",
     COMMENTS: r"comments?\b|comment(list|form)|kommentare|comentarios|commentaires|disqus|replies|respond\b",
     BARRIER: r"cookie|consent|gdpr|cmp\b|log ?in\b|modal|popup|dialog|offer",
-    PAID: r"paywall|regwall",
-    UNSEEN: r"sr only|visually ?hidden|screen ?reader|(show|visible) for sr",
+    PAYWALL: r"paywall|regwall",
+    SCREEN_READER: r"sr only|visually ?hidden|screen ?reader|(show|visible) for sr",
 }
-MEANINGS = list(VOCABULARY)
+HINT_BY_GROUP = list(VOCABULARY)
 # An empty group closes each pattern and so tells which one matched, at no cost to those that fail.
-MEANINGFUL = re.compile(
+HINT_PATTERN = re.compile(
     " (?:{})".format("|".join(f"(?:{p.replace('(', '(?:')})()" for p in VOCABULARY.values()))
 )
 WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-# Names that give a state, a style or the article's topics, not the element's purpose
+# These names give a state, a style or the article's topics, and not the element's purpose.
 INCIDENTAL = re.compile(
     r"(?:has|with|without|no|not|is|tag|category|format)[-_]|.*[:\[]|.*[-_](?:with|has|no)[-_]"
 )
-LONGEST_NAME = 100
+MAX_NAME_LENGTH = 100
 
 NAMING_ATTRIBUTES = frozenset({
     "class", "id", "role", "itemprop", "slot", "data-testid", "data-test-id", "data-test", "data-qa",
@@ -83,9 +93,9 @@ TAG_HINTS = {
     "blockquote": QUOTE,
     "time": DATE,
     "address": BYLINE,
-    "aside": ELSEWHERE,
+    "aside": PROMOTION,
     "footer": WIDGET,
-    "nav": ELSEWHERE | CHROME,
+    "nav": PROMOTION | NAVIGATION,
     "button": WIDGET,
     "label": WIDGET,
     "form": WIDGET,
@@ -112,7 +122,7 @@ def hints_of(element: HtmlElement, tag: str) -> int:
 def _hints_in_names(names: str) -> int:
     hints = 0
     for name in names.split():
-        hints |= _hints_in_name(name[:LONGEST_NAME])
+        hints |= _hints_in_name(name[:MAX_NAME_LENGTH])
     return hints
 
 
@@ -121,6 +131,6 @@ def _hints_in_name(name: str) -> int:
     if name in ("hidden", "hide"):
         return HIDDEN
     hints = 0
-    for found in MEANINGFUL.finditer(" " + " ".join(WORDS.findall(name)).lower()):
-        hints |= MEANINGS[(found.lastindex or 0) - 1]
+    for found in HINT_PATTERN.finditer(" " + " ".join(WORDS.findall(name)).lower()):
+        hints |= HINT_BY_GROUP[(found.lastindex or 0) - 1]
     return 0 if hints and INCIDENTAL.match(name) else hints

@@ -1,4 +1,4 @@
-"""A page as a reader meets it: lines of text and pictures in order, inside nested boxes."""
+"""A page as a reader sees it: lines of text and images in order, inside nested boxes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -21,11 +21,11 @@ class Box:
     tag: str
     parent: "Box | None"
     hints: int
-    context: int  # its own hints and those of the boxes around it
+    context: int  # The context combines the box's own hints with those of its ancestors.
     start: int
     end: int = 0
 
-    def outwards(self) -> Iterator["Box"]:
+    def self_and_ancestors(self) -> Iterator["Box"]:
         box: Box | None = self
         while box:
             yield box
@@ -38,20 +38,20 @@ class Box:
 @dataclass(slots=True, eq=False)
 class Line:
     text: str
-    linked: float  # the share of the text that is inside links
+    link_density: float  # This is the share of the text that is inside links.
     box: Box
     index: int
-    size: float  # the length in letters. A Chinese, Japanese or Korean character says as much as several
+    size: float  # The size is in letters. A Chinese, Japanese or Korean character counts as several.
 
 
 @dataclass(slots=True, eq=False)
-class Picture:
-    box: Box  # of the image element itself
+class ImageElement:
+    box: Box  # This is the box of the image element itself.
     link: str
 
 
 @dataclass(slots=True)
 class Layout:
-    boxes: list[Box] = field(default_factory=list)  # in page order, so each after its parent
+    boxes: list[Box] = field(default_factory=list)  # Boxes are in page order, so each comes after its parent.
     lines: list[Line] = field(default_factory=list)
-    pictures: list[Picture] = field(default_factory=list)
+    images: list[ImageElement] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""What a page declares about itself for machines: meta tags, links and JSON-LD."""
+"""Reads what a page declares about itself for machines: meta tags, links and JSON-LD."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
-from crawler.extract.markup import absolute, gist, plain
+from crawler.extract.markup import absolute_url, clean_text, normalize_text
 
 Node = dict[str, Any]
 
@@ -18,7 +18,7 @@ JSON_START = re.compile(r"\{|\[\s*\{")
 ARTICLE_TYPES = ("Article", "Posting", "Report", "Review", "Gallery")
 
 
-class Metadata:
+class PageMetadata:
     def __init__(self, root: HtmlElement, url: str) -> None:
         self.tags: dict[str, list[str]] = defaultdict(list)
         self.nodes: list[Node] = []
@@ -34,12 +34,12 @@ class Metadata:
                     canonical = canonical or element.get("href", "")
             elif "ld+json" in element.get("type", ""):
                 self.nodes += _nodes(element.text or "")
-        address = url or absolute(base, canonical or self.tag("og:url"))
-        self.base = absolute(address, base) or address
-        self.canonical = absolute(self.base, canonical)
-        self.url = url or address
+        page_url = url or absolute_url(base, canonical or self.tag("og:url"))
+        self.base = absolute_url(page_url, base) or page_url
+        self.canonical = absolute_url(self.base, canonical)
+        self.url = url or page_url
         self._by_id = {node["@id"]: node for node in self.nodes if isinstance(node.get("@id"), str)}
-        articles = (node for node in self.nodes if is_a(node, *ARTICLE_TYPES))
+        articles = (node for node in self.nodes if has_type(node, *ARTICLE_TYPES))
         self.article: Node = max(articles, key=self._is_this_page, default={})
 
     def _read_tag(self, element: HtmlElement) -> None:
@@ -49,55 +49,55 @@ class Metadata:
                     self.tags[name.strip().lower()].append(content)
 
     def _is_this_page(self, node: Node) -> bool:
-        """Teasers are declared as articles too."""
-        claims = (*self.texts(node.get("url")), *self.texts(node.get("mainEntityOfPage"), "@id"))
-        return not claims or self.url in claims or self.canonical in claims
+        """Tells the page's own article from its teasers, which are declared as articles too."""
+        urls = (*self.texts(node.get("url")), *self.texts(node.get("mainEntityOfPage"), "@id"))
+        return not urls or self.url in urls or self.canonical in urls
 
     @property
-    def claims_an_article(self) -> bool:
+    def declares_article(self) -> bool:
         return bool(self.article or self.tag("article:published_time") or self.tag("og:type") == "article")
 
     @property
     def images(self) -> list[str]:
-        """The addresses that the page gives for the article's own photo."""
-        return [url for url in (self.claim("image", "url"), self.tag("og:image")) if url]
+        """The URLs that the page declares for the article's own photo."""
+        return [url for url in (self.article_value("image", "url"), self.tag("og:image")) if url]
 
     def is_description(self, text: str) -> bool:
-        """Whether the text opens as the page's summary of itself does."""
-        return gist(text[:120]).startswith(self._openings)
+        """Returns whether the text starts like the page's meta description."""
+        return normalize_text(text[:120]).startswith(self._openings)
 
     @cached_property
     def _openings(self) -> tuple[str, ...]:
-        openings = (gist(self.tag(name)[:120])[:60] for name in ("description", "og:description"))
+        openings = (normalize_text(self.tag(name)[:120])[:60] for name in ("description", "og:description"))
         return tuple(opening for opening in openings if len(opening) > 30)
 
     def tag(self, *names: str) -> str:
-        """The content of the first of these meta tags that the page has."""
+        """Returns the content of the first of these meta tags that the page has."""
         return next((self.tags[name][0] for name in names if self.tags.get(name)), "")
 
     def texts(self, value: Any, key: str = "name") -> list[str]:
-        """A JSON-LD value as strings, be it one or many, given as text, as a node or by reference."""
+        """Returns the strings in a JSON-LD value, which may be one or many texts, nodes or references."""
         found = []
         for item in value if isinstance(value, list) else [value]:
             if isinstance(item, dict):
                 item = item.get(key) or self._by_id.get(str(item.get("@id")), {}).get(key)
-            if isinstance(item, str) and (text := plain(item)):
+            if isinstance(item, str) and (text := clean_text(item)):
                 found.append(text)
         return found
 
-    def claim(self, field: str, key: str = "name") -> str:
-        """The first value of a field of the page's JSON-LD article."""
+    def article_value(self, field: str, key: str = "name") -> str:
+        """Returns the first value of a field of the page's JSON-LD article."""
         return next(iter(self.texts(self.article.get(field), key)), "")
 
 
-def is_a(node: Node, *types: str) -> bool:
+def has_type(node: Node, *types: str) -> bool:
     declared = str(node.get("@type"))
     return any(name in declared for name in types)
 
 
 def _nodes(script: str) -> Iterator[Node]:
-    """The typed objects in a JSON-LD script, outermost first."""
-    if not (start := JSON_START.search(script)):  # it may be wrapped in a comment or in CDATA
+    """Yields the typed objects in a JSON-LD script, outermost first."""
+    if not (start := JSON_START.search(script)):  # The JSON may be wrapped in a comment or in CDATA.
         return
     try:
         queue = [LENIENT_JSON.raw_decode(script, start.start())[0]]
@@ -109,5 +109,5 @@ def _nodes(script: str) -> Iterator[Node]:
         elif isinstance(value, dict):
             if "@type" in value:
                 yield value
-            if "itemListElement" not in value:  # lists describe other pages
+            if "itemListElement" not in value:  # Item lists describe other pages.
                 queue += value.values()

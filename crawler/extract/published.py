@@ -1,13 +1,13 @@
-"""When an article was first published."""
+"""Finds when an article was first published."""
 
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
 from crawler.extract.dates import parse_date
-from crawler.extract.hints import CAPTION, COMMENTS, DATE, ELSEWHERE
+from crawler.extract.hints import CAPTION, COMMENTS, DATE, PROMOTION
 from crawler.extract.layout import Layout, Line
-from crawler.extract.metadata import Metadata, is_a
+from crawler.extract.metadata import PageMetadata, has_type
 
 PUBLISHED_TAGS = (
     "article:published_time", "article:published", "og:article:published_time", "og:published_time",
@@ -22,24 +22,24 @@ MODIFIED = re.compile(
 )
 DATE_IN_URL = re.compile(r"(?<=[/_-])(?:19|20)\d\d([/-])\d\d?\1\d\d?(?=[/_.-]|$)")
 SENTENCE_END = re.compile(r"\w\w\.$")
-LONGEST_DATELINE = 120
+MAX_DATELINE_LENGTH = 120
 
 
-def find_published(metadata: Metadata, layout: Layout, header: list[Line]) -> datetime | None:
-    """The best claim that has come to pass. `header` is the lines around the headline."""
+def find_published(metadata: PageMetadata, layout: Layout, header: list[Line]) -> datetime | None:
+    """Returns the most reliable date that is not in the future. `header` is the lines around the headline."""
     latest = datetime.now(UTC) + timedelta(days=1)
     locale = layout.boxes[0].element.get("lang", "")
-    moments = (
-        parse_date(claim, locale.lower() == "en-us") for claim in _date_claims(metadata, layout, header)
+    dates = (
+        parse_date(claim, locale.lower() == "en-us") for claim in _date_candidates(metadata, layout, header)
     )
-    return next((moment for moment in moments if moment and moment <= latest), None)
+    return next((date for date in dates if date and date <= latest), None)
 
 
-def _date_claims(metadata: Metadata, layout: Layout, header: list[Line]) -> Iterator[str]:
+def _date_candidates(metadata: PageMetadata, layout: Layout, header: list[Line]) -> Iterator[str]:
     root = layout.boxes[0].element
-    yield metadata.claim("datePublished")
+    yield metadata.article_value("datePublished")
     yield from (content for name in PUBLISHED_TAGS for content in metadata.tags.get(name, ()))
-    yield from (str(node.get("datePublished")) for node in metadata.nodes if is_a(node, "Page"))
+    yield from (str(node.get("datePublished")) for node in metadata.nodes if has_type(node, "Page"))
     for element in root.iterfind(".//*[@itemprop='datePublished']"):
         yield element.get("datetime") or element.get("content") or element.text or ""
     for script in root.iter("script"):
@@ -48,17 +48,17 @@ def _date_claims(metadata: Metadata, layout: Layout, header: list[Line]) -> Iter
     yield from _shown_dates(header)
     if found := DATE_IN_URL.search(metadata.url.partition("?")[0]):
         yield found[0]
-    yield metadata.claim("dateCreated")
+    yield metadata.article_value("dateCreated")
 
 
 def _shown_dates(header: list[Line]) -> Iterator[str]:
     after_a_label = {line.index + 1 for line in header if _is_modified_label(line.text)}
     for line in sorted(header, key=lambda line: not line.box.context & DATE):
         element, context = line.box.element, line.box.context
-        is_story = len(line.text) > LONGEST_DATELINE or (
+        is_prose = len(line.text) > MAX_DATELINE_LENGTH or (
             SENTENCE_END.search(line.text) and not context & DATE
         )
-        if is_story or context & (CAPTION | COMMENTS | ELSEWHERE) or line.index in after_a_label:
+        if is_prose or context & (CAPTION | COMMENTS | PROMOTION) or line.index in after_a_label:
             continue
         if MODIFIED.search(f"{element.get('class')} {element.get('itemprop')}"):
             continue

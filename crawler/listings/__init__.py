@@ -1,10 +1,10 @@
-"""Bytes in, leads out: feeds, sitemaps and front pages, told apart by their content. No I/O."""
+"""Parses feeds, sitemaps and front pages into article links. This package does no I/O."""
 
 import zlib
 
 from w3lib.encoding import html_to_unicode
 
-from crawler.failures import Refused
+from crawler.errors import UnreadableError
 from crawler.listings.feeds import read_feed
 from crawler.listings.front_pages import read_front_page
 from crawler.listings.json_feeds import read_json_feed
@@ -16,7 +16,10 @@ __all__ = ["Listing", "read_listing"]
 
 
 def read_listing(content: bytes, url: str, content_type: str, max_bytes: int) -> Listing:
-    """Raises `Refused` for what is no listing. Servers label feeds too loosely to go by `content_type`."""
+    """Parses a listing, or raises `UnreadableError`.
+
+    The content decides its kind, as servers mislabel feeds.
+    """
     if content.startswith(b"\x1f\x8b"):
         content = _gunzip(content, max_bytes)
     _, text = html_to_unicode(content_type, content)
@@ -34,7 +37,7 @@ def _gunzip(packed: bytes, max_bytes: int) -> bytes:
     try:
         content = zlib.decompressobj(wbits=31).decompress(packed, max_bytes + 1)
     except zlib.error:
-        raise Refused("damaged download") from None
+        raise UnreadableError("damaged download") from None
     if len(content) > max_bytes:
-        raise Refused("too large")
+        raise UnreadableError("too large")
     return content

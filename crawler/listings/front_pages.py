@@ -1,18 +1,18 @@
-"""A front or section page: the feed that it announces, and the articles that it links to."""
+"""Finds the feed that a front or section page announces, and the articles that it links to."""
 
 import re
 from collections.abc import Iterator
 
 from lxml.html import HtmlElement
 
+from crawler.errors import UnreadableError
 from crawler.extract import parse_html
-from crawler.failures import Refused
-from crawler.listings.listing import Listing, lead_to
-from crawler.records import Lead
+from crawler.listings.listing import Listing, make_link
+from crawler.records import ArticleLink
 from crawler.urls import looks_like_article, page_key, page_path, same_site, web_url
 
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml", "application/feed+json")
-_NO_ARTICLE = re.compile(
+_NOT_AN_ARTICLE = re.compile(
     r"/(tags?|topics?|category|categories|authors?|profiles?|page|search|subscribe|login|signin|account"
     r"|newsletters?|privacy(-policy)?|terms(-of-\w+)?|about(-us)?|contact(-us)?)(/|$)"
     r"|\.(jpe?g|png|gif|webp|svg|pdf|mp[34]|zip|xml|rss)$",
@@ -24,16 +24,16 @@ _OUTSIDE_MENUS = "//a[@href][not(ancestor::nav or ancestor::footer or ancestor::
 def read_front_page(content: bytes, url: str, content_type: str) -> Listing:
     root = parse_html(content, content_type)
     base = web_url(root.xpath("string(//base/@href)"), url) or url
-    leads = tuple({lead.url: lead for lead in _article_links(root, url, base)}.values())
+    links = tuple({link.url: link for link in _article_links(root, url, base)}.values())
     feeds = list(_announced_feeds(root, base))
-    if not leads and not feeds:
-        raise Refused("no feed and no article links")
+    if not links and not feeds:
+        raise UnreadableError("no feed and no article links")
     # A section page often announces the whole site's feed, which would bring in every other section.
     section = re.sub(r"\.\w+$", "", page_path(url).rpartition("/")[2]).lower()
     own = [feed for feed, title in feeds if section in f"{page_key(feed)} {title}".lower()]
-    if not own and not leads:
+    if not own and not links:
         own = [feed for feed, _ in feeds]
-    return Listing(leads, children=tuple(own[:1]))
+    return Listing(links, children=tuple(own[:1]))
 
 
 def _announced_feeds(root: HtmlElement, base: str) -> Iterator[tuple[str, str]]:
@@ -44,21 +44,21 @@ def _announced_feeds(root: HtmlElement, base: str) -> Iterator[tuple[str, str]]:
             yield url, title
 
 
-def _article_links(root: HtmlElement, url: str, base: str) -> Iterator[Lead]:
-    """These leads get no title, so that a link that proves to be no article leaves nothing behind."""
+def _article_links(root: HtmlElement, url: str, base: str) -> Iterator[ArticleLink]:
+    """Yields links without titles, so that one that proves not to be an article leaves nothing behind."""
     own_key = page_key(url)
     for anchor in root.xpath(_OUTSIDE_MENUS):
-        lead = lead_to(anchor.get("href"), base)
-        if not lead or lead.key == own_key or not same_site(lead.url, url):
+        link = make_link(anchor.get("href"), base)
+        if not link or link.key == own_key or not same_site(link.url, url):
             continue
-        path = page_path(lead.url)
-        is_paging = re.search(r"[?&]page=\d", lead.url)
+        path = page_path(link.url)
+        is_paging = re.search(r"[?&]page=\d", link.url)
         if (
             not is_paging
-            and not _NO_ARTICLE.search(path)
-            and (looks_like_article(lead.url) or _is_headline(anchor))
+            and not _NOT_AN_ARTICLE.search(path)
+            and (looks_like_article(link.url) or _is_headline(anchor))
         ):
-            yield lead
+            yield link
 
 
 def _is_headline(anchor: HtmlElement) -> bool:

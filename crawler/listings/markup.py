@@ -1,16 +1,16 @@
-"""XML as feeds really write it, and the scraps of HTML inside it."""
+"""Parses XML as feeds really write it, and the fragments of HTML inside it."""
 
 import re
 
 from lxml import etree
 from lxml.html import HtmlElement
 
+from crawler.errors import UnreadableError
 from crawler.extract import parse_html
-from crawler.failures import Refused
 
 Element = etree._Element
 
-MAX_TEXT = 2000  # characters; some feeds carry whole articles
+MAX_TEXT = 2000  # The limit is in characters. Some feeds carry whole articles.
 
 _ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:\w+:)?(rss|feed|rdf|urlset|sitemapindex|html)\b", re.I | re.S)
 _STRAY_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x\w+);)", re.S)
@@ -19,18 +19,18 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def find_root(markup: str) -> tuple[str, int]:
-    """The name and place of the first tag that says what kind of document this is."""
+    """Returns the name and position of the first tag that says what kind of document this is."""
     return next(((tag[1].lower(), tag.start()) for tag in _ROOT.finditer(markup) if tag[1]), ("", 0))
 
 
 def parse_xml(markup: str) -> Element:
-    """Starts at the root, past any entity definitions and whatever a server printed by mistake."""
+    """Parses from the root tag on, skipping entity definitions and whatever a server printed by mistake."""
     _, start = find_root(markup)
-    # In recovery libxml2 drops what follows a stray ampersand, which would garble addresses.
-    mended = _STRAY_AMPERSAND.sub(lambda found: found[1] or "&amp;", markup[start:])
-    root: Element | None = etree.fromstring(mended.encode(), etree.XMLParser(recover=True))
+    # In recovery, libxml2 drops what follows a stray ampersand, which would corrupt URLs.
+    repaired = _STRAY_AMPERSAND.sub(lambda found: found[1] or "&amp;", markup[start:])
+    root: Element | None = etree.fromstring(repaired.encode(), etree.XMLParser(recover=True))
     if root is None:
-        raise Refused("damaged XML")
+        raise UnreadableError("damaged XML")
     return root
 
 

@@ -1,1 +1,1 @@
-"""What a crawl does, from sources to photos."""
+"""The spiders, which decide what a crawl fetches, from sources to photos."""

@@ -1,32 +1,32 @@
-"""Single pages, by their addresses."""
+"""Fetches single pages by their URLs."""
 
 import asyncio
 
-from crawler.extract import Page
-from crawler.failures import CrawlFailure
+from crawler.errors import FetchError
+from crawler.extract import ExtractedArticle
 from crawler.readers import read_page
-from crawler.records import Manners
-from crawler.spiders.base import PoliteSpider, Send
-from crawler.spiders.lanes import Lanes
+from crawler.records import CrawlPolicy
+from crawler.spiders.concurrency import ConcurrencyLimiter
 from crawler.web.fetcher import PAGE
+from crawler.web.spider import PoliteSpider, Send
 
 
 class PagesSpider(PoliteSpider):
     name = "pages"
 
-    def __init__(self, send: Send, manners: Manners, urls: tuple[str, ...]) -> None:
-        super().__init__(send, manners, urls)
-        self._urls, self._lanes = urls, Lanes(manners.delay)
+    def __init__(self, send: Send, policy: CrawlPolicy, urls: tuple[str, ...]) -> None:
+        super().__init__(send, policy, urls)
+        self._urls, self._limiter = urls, ConcurrencyLimiter(policy.delay)
 
-    async def work(self) -> None:
-        pages = {url: asyncio.create_task(self._page(url)) for url in dict.fromkeys(self._urls)}
+    async def run(self) -> None:
+        pages = {url: asyncio.create_task(self._fetch_page(url)) for url in dict.fromkeys(self._urls)}
         for url in self._urls:
             await self.report((url, await pages[url]))
 
-    async def _page(self, url: str) -> Page:
+    async def _fetch_page(self, url: str) -> ExtractedArticle:
         try:
-            async with self._lanes.enter(url):
+            async with self._limiter.slot(url):
                 _, page = await self.fetch(url, PAGE, read_page)
                 return page
-        except CrawlFailure as failure:
-            return Page(rejection=str(failure))
+        except FetchError as error:
+            return ExtractedArticle(rejection=str(error))

@@ -1,98 +1,101 @@
-"""From a source's URL to its new leads, by way of whatever listings it points at."""
+"""Finds a source's new links, by reading whatever listings its URL leads to."""
 
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from crawler.failures import CrawlFailure
-from crawler.records import Lead, Listed, Source, Validators
-from crawler.spiders.base import PoliteSpider
-from crawler.spiders.claims import Claims
+from crawler.errors import FetchError
+from crawler.records import ArticleLink, CacheValidators, CrawlSource, SourceListed
+from crawler.spiders.deduplicator import LinkDeduplicator
 from crawler.web.fetcher import LISTING
 from crawler.web.responses import header
+from crawler.web.spider import PoliteSpider
 
-MAX_DEPTH = 2  # an index of indexes of sitemaps
-MAX_LISTINGS = 25  # for one source
+MAX_DEPTH = 2  # This allows for an index of indexes of sitemaps.
+MAX_LISTINGS = 25  # The limit applies to each source.
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
 class SourceReader:
-    """Reads one source once. Its validators name every listing behind it, to be polled if it is unchanged."""
+    """Reads one source once. Its validators name all its listings, which are polled if it is unchanged."""
 
-    def __init__(self, spider: PoliteSpider, source: Source) -> None:
+    def __init__(self, spider: PoliteSpider, source: CrawlSource) -> None:
         self._spider, self._source = spider, source
-        self._remembered = {known.url: known for known in source.validators}
-        self._validators: dict[str, Validators] = {}
+        self._previous = {known.url: known for known in source.validators}
+        self._validators: dict[str, CacheValidators] = {}
 
-    async def new_leads(self, claims: Claims) -> Listed:
+    async def read_new_links(self, deduplicator: LinkDeduplicator) -> SourceListed:
         listed = [
-            replace(lead, source=self._source.url) for lead in await self._read(self._source.url, depth=0)
+            replace(link, source=self._source.url) for link in await self._read(self._source.url, depth=0)
         ]
-        leads: dict[str, Lead] = {}
-        for lead in filter(claims.is_new, listed):
-            leads.setdefault(lead.key, lead)
-        newest = sorted(leads.values(), key=lambda lead: lead.published or _UNDATED, reverse=True)
-        limit = self._spider.manners.max_articles_per_source
-        claims.stake(newest[:limit])
-        # After a cut, a 304 would hide the rest.
+        links: dict[str, ArticleLink] = {}
+        for link in filter(deduplicator.is_new, listed):
+            links.setdefault(link.key, link)
+        newest = sorted(links.values(), key=lambda link: link.published or _UNDATED, reverse=True)
+        limit = self._spider.policy.max_articles_per_source
+        deduplicator.claim(newest[:limit])
+        # If links were left out, a 304 next time would hide them.
         validators = () if len(newest) > limit else tuple(self._validators.values())
-        return Listed(self._source.url, tuple(newest[:limit]), validators, claims.line_up(listed))
+        return SourceListed(
+            self._source.url, tuple(newest[:limit]), validators, deduplicator.add_spares(listed)
+        )
 
-    async def _read(self, url: str, depth: int) -> list[Lead]:
-        known = self._remembered.get(url, Validators(url))
-        self._validators[url] = Validators(url)  # if it fails, it is asked for in full next time
-        response = await self._spider.fetcher.get(url, LISTING, _conditions(known))
+    async def _read(self, url: str, depth: int) -> list[ArticleLink]:
+        known = self._previous.get(url, CacheValidators(url))
+        # If this request fails, the next one is unconditional.
+        self._validators[url] = CacheValidators(url)
+        response = await self._spider.fetcher.get(url, LISTING, _conditional_headers(known))
         if response.status == 304:
             self._validators[url] = known
-            return await self._read_all(list(self._remembered) if depth == 0 else [], depth + 1)
+            return await self._read_all(list(self._previous) if depth == 0 else [], depth + 1)
 
-        from crawler.listings import read_listing  # a crawl that finds nothing changed needs no parser
+        from crawler.listings import read_listing  # A crawl that finds nothing changed needs no parser.
 
         content_type = header(response, "Content-Type")
         listing = await self._spider.sandboxes.run(
             read_listing, response.body, response.url, content_type, LISTING.max_bytes
         )
-        if depth == 0 or not listing.children:  # a 304 from an inner index would not name its children
-            self._validators[url] = Validators(
+        if depth == 0 or not listing.children:  # A 304 from an inner index would not name its children.
+            self._validators[url] = CacheValidators(
                 url, header(response, "ETag"), header(response, "Last-Modified")
             )
         if not listing.children or depth == MAX_DEPTH:
-            return list(listing.leads)
-        return await self._read_children(url, listing.children, listing.leads, depth + 1)
+            return list(listing.links)
+        return await self._read_children(url, listing.children, listing.links, depth + 1)
 
     async def _read_children(
-        self, url: str, children: tuple[str, ...], own_leads: tuple[Lead, ...], depth: int
-    ) -> list[Lead]:
-        """A front page's own links stand in for a feed that is broken or empty."""
+        self, url: str, children: tuple[str, ...], own_links: tuple[ArticleLink, ...], depth: int
+    ) -> list[ArticleLink]:
+        """Reads the child listings. A front page's own links stand in for a feed that is broken or empty."""
         try:
-            leads = await self._read_all(list(children), depth)
-            unchanged = any(self._validators.get(child) == self._remembered.get(child) for child in children)
-            if leads or unchanged or not own_leads:
-                return leads
-        except CrawlFailure:
-            if not own_leads:
+            links = await self._read_all(list(children), depth)
+            unchanged = any(self._validators.get(child) == self._previous.get(child) for child in children)
+            if links or unchanged or not own_links:
+                return links
+        except FetchError:
+            if not own_links:
                 raise
         for child in children:
             self._validators.pop(child, None)
-        return list(own_leads)
+        return list(own_links)
 
-    async def _read_all(self, urls: list[str], depth: int) -> list[Lead]:
-        """Fails only if every one of them does."""
-        leads: list[Lead] = []
-        failure: CrawlFailure | None = None
+    async def _read_all(self, urls: list[str], depth: int) -> list[ArticleLink]:
+        """Reads the listings, and fails only if every one of them fails."""
+        links: list[ArticleLink] = []
+        last_error: FetchError | None = None
         answered = False
         for url in urls:
             if url not in self._validators and len(self._validators) < MAX_LISTINGS:
                 try:
-                    leads += await self._read(url, depth)
+                    links += await self._read(url, depth)
                     answered = True
-                except CrawlFailure as error:
-                    failure = error
-        if failure and not answered:
-            raise failure
-        return leads
+                except FetchError as error:
+                    last_error = error
+        if last_error and not answered:
+            raise last_error
+        return links
 
 
-def _conditions(known: Validators) -> dict[str, str]:
+def _conditional_headers(known: CacheValidators) -> dict[str, str]:
     headers = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
     return {name: value for name, value in headers.items() if value}

@@ -1,1 +1,1 @@
-"""Downloads, with manners and guards."""
+"""Downloads URLs politely and safely."""

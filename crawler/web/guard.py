@@ -13,31 +13,31 @@ _NAT64 = ip_network("64:ff9b::/96")
 def is_public(address: str) -> bool:
     ip = ip_address(address)
     if isinstance(ip, IPv6Address):
-        carried = IPv4Address(ip.packed[-4:]) if ip in _NAT64 else ip.ipv4_mapped or ip.sixtofour
-        if carried:
-            return is_public(str(carried))
+        embedded = IPv4Address(ip.packed[-4:]) if ip in _NAT64 else ip.ipv4_mapped or ip.sixtofour
+        if embedded:
+            return is_public(str(embedded))
         if ip.is_site_local:
             return False
     return ip.is_global and not ip.is_multicast and not ip.is_reserved
 
 
 class AddressGuard:
-    """An `IHostnameResolver` that withholds private addresses, except for the hosts of `named_urls`.
+    """An `IHostnameResolver` that withholds private addresses, except for the hosts of `allowed_urls`.
 
     Twisted connects only to what its resolver gives, for a numeric host too. So the address checked is the
     address used, and neither a redirect nor a name that changes its answer gets round it.
     """
 
-    def __init__(self, resolver: Any, named_urls: Iterable[str]) -> None:
+    def __init__(self, resolver: Any, allowed_urls: Iterable[str]) -> None:
         self._resolver = resolver
-        self._named = set(map(_host_name, named_urls))
+        self._allowed = set(map(_host_name, allowed_urls))
         self._refused: set[str] = set()
 
-    def admit(self, url: str) -> None:
-        self._named.add(_host_name(url))
+    def allow(self, url: str) -> None:
+        self._allowed.add(_host_name(url))
 
-    def admits(self, url: str) -> bool:
-        return _host_name(url) in self._named
+    def allows(self, url: str) -> bool:
+        return _host_name(url) in self._allowed
 
     def has_refused(self, url: str) -> bool:
         return urlsplit(url).hostname in self._refused
@@ -50,8 +50,8 @@ class AddressGuard:
         addressTypes: Sequence[Any] | None = None,
         transportSemantics: str = "TCP",
     ) -> Any:
-        if hostName not in self._named:
-            resolutionReceiver = _PublicOnly(resolutionReceiver, hostName, self._refused)
+        if hostName not in self._allowed:
+            resolutionReceiver = _PublicOnlyReceiver(resolutionReceiver, hostName, self._refused)
         return self._resolver.resolveHostName(
             resolutionReceiver, hostName, portNumber, addressTypes, transportSemantics
         )
@@ -61,7 +61,7 @@ def _host_name(url: str) -> str | None:
     return urlsplit(web_url(url)).hostname
 
 
-class _PublicOnly:
+class _PublicOnlyReceiver:
     def __init__(self, receiver: Any, host: str, refused: set[str]) -> None:
         self._receiver, self._host, self._refused = receiver, host, refused
         self.resolutionBegan = receiver.resolutionBegan

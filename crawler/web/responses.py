@@ -1,4 +1,4 @@
-"""What a response, or the lack of one, means for us."""
+"""Interprets responses and download errors."""
 
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -7,21 +7,22 @@ from scrapy import exceptions
 from scrapy.http import Response
 from w3lib.html import get_meta_refresh
 
-from crawler.failures import CrawlFailure, NotFound, Passing, Refused
+from crawler.errors import FetchError, NotFoundError, TransientError, UnreadableError
 
 SUCCESS = (200, 203)
 BUSY = (429, 503)
 _FORWARDING_PAGE_BYTES = 2000
-_FORWARDING_SECONDS = 5  # a longer meta refresh reloads a page that has content of its own
+_FORWARDING_SECONDS = 5  # A longer meta refresh reloads a page that has content of its own.
 
-_ERRORS: dict[type[Exception], tuple[type[CrawlFailure], str]] = {
-    exceptions.CannotResolveHostError: (Passing, "host not found"),
-    exceptions.DownloadConnectionRefusedError: (Passing, "connection refused"),
-    exceptions.DownloadTimeoutError: (Passing, "timed out"),
-    exceptions.ResponseDataLossError: (Passing, "download cut short"),
-    exceptions.DecompressionError: (Passing, "damaged download"),
-    exceptions.DownloadCancelledError: (Refused, "too large"),
-    exceptions.IgnoreRequest: (Refused, "too large"),  # once decompressed
+_ERRORS: dict[type[Exception], tuple[type[FetchError], str]] = {
+    exceptions.CannotResolveHostError: (TransientError, "host not found"),
+    exceptions.DownloadConnectionRefusedError: (TransientError, "connection refused"),
+    exceptions.DownloadTimeoutError: (TransientError, "timed out"),
+    exceptions.ResponseDataLossError: (TransientError, "download cut short"),
+    exceptions.DecompressionError: (TransientError, "damaged download"),
+    exceptions.DownloadCancelledError: (UnreadableError, "too large"),
+    # Scrapy raises this when the decompressed body is too large.
+    exceptions.IgnoreRequest: (UnreadableError, "too large"),
 }
 
 
@@ -43,34 +44,34 @@ def redirect_target(response: Response) -> str:
 
 
 def retry_after(response: Response) -> float | None:
-    """The seconds for which a busy server asks to be left alone."""
+    """Returns the seconds for which a busy server asks to be left alone, if it does."""
     if response.status not in BUSY:
         return None
     value = header(response, "Retry-After")
     if value.replace(".", "", 1).isdecimal():
         return float(value)
     try:
-        moment = parsedate_to_datetime(value)
+        date = parsedate_to_datetime(value)
     except (ValueError, OverflowError):
         return None
-    return max(0, (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
+    return max(0, (date.replace(tzinfo=date.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
 
 
-def status_failure(status: int) -> CrawlFailure:
+def error_for_status(status: int) -> FetchError:
     if status in (404, 410):
-        return NotFound(f"not found (HTTP {status})")
+        return NotFoundError(f"not found (HTTP {status})")
     if status in (408, 425, *BUSY):
-        return Passing(f"server busy (HTTP {status})")
+        return TransientError(f"server busy (HTTP {status})")
     if status >= 500:
-        return Passing(f"server error (HTTP {status})")
-    return Refused(f"refused (HTTP {status})")
+        return TransientError(f"server error (HTTP {status})")
+    return UnreadableError(f"refused (HTTP {status})")
 
 
-def download_failure(error: Exception) -> CrawlFailure:
+def error_for_download(error: Exception) -> FetchError:
     if type(error) in _ERRORS:
-        kind, reason = _ERRORS[type(error)]
-        return kind(reason)
+        error_type, reason = _ERRORS[type(error)]
+        return error_type(reason)
     details = str(error).lower()
     if "certificate" in details or "verificationerror" in details:
-        return Passing("certificate not trusted")
-    return Passing("connection failed")
+        return TransientError("certificate not trusted")
+    return TransientError("connection failed")

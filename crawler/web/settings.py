@@ -1,10 +1,10 @@
-"""Scrapy, set up to do one thing: a safe download of the URL that it is given."""
+"""Configures Scrapy to do one thing: download the URL that it is given, safely."""
 
 from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
 
-from crawler.records import Manners
+from crawler.records import CrawlPolicy
 
 
 def user_agent(contact: str) -> str:
@@ -12,13 +12,13 @@ def user_agent(contact: str) -> str:
     return f"Newsblaster/{version('newsblaster')} (self-hosted news aggregator{operator})"
 
 
-def scrapy_settings(manners: Manners) -> dict[str, Any]:
+def scrapy_settings(policy: CrawlPolicy) -> dict[str, Any]:
     return {
-        "USER_AGENT": user_agent(manners.contact),
-        "DOWNLOAD_TIMEOUT": manners.timeout,
+        "USER_AGENT": user_agent(policy.contact),
+        "DOWNLOAD_TIMEOUT": policy.timeout,
         "DOWNLOAD_VERIFY_CERTIFICATES": True,
         "DOWNLOAD_HANDLERS": dict.fromkeys(["data", "file", "ftp", "s3"]),
-        # Listed afresh, so that no later default slips in. `Fetcher` sees to robots.txt, redirects,
+        # The list is complete, so that no later default slips in. `Fetcher` handles robots.txt, redirects,
         # retries and cookies (for which Scrapy would download a list of domains). There is no proxy, since
         # it would hide from the guard which address is reached.
         "DOWNLOADER_MIDDLEWARES_BASE": {
@@ -28,13 +28,14 @@ def scrapy_settings(manners: Manners) -> dict[str, Any]:
             "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware": 500,
             "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
         },
-        "TWISTED_DNS_RESOLVER": "scrapy.resolver.CachingHostnameResolver",  # the default knows no IPv6
+        # The default resolver does not support IPv6.
+        "TWISTED_DNS_RESOLVER": "scrapy.resolver.CachingHostnameResolver",
         "SPIDER_MIDDLEWARES_BASE": {},
-        "EXTENSIONS_BASE": {},  # among them the telnet console and the remote control
+        "EXTENSIONS_BASE": {},  # This also turns off the telnet console and the remote control.
         # Requests must leave Scrapy as they enter it, or a queue there would undo our pacing.
         "CONCURRENT_REQUESTS_PER_DOMAIN": 1000,
         "RESPONSE_MAX_ACTIVE_SIZE": 0,
-        "REACTOR_THREADPOOL_MAXSIZE": 32,  # for name lookups, which may hang
+        "REACTOR_THREADPOOL_MAXSIZE": 32,  # The threads are for name lookups, which may hang.
         "LOG_ENABLED": False,
         "LOG_VERSIONS": [],
     }

@@ -6,20 +6,20 @@ import sys
 
 import typer
 
-from crawler.failures import CrawlError
+from crawler.errors import CrawlError
 from newsblaster.cli import (
     archive,
-    cycles,
     evaluation,
     files,
+    init,
     labels,
-    learning,
+    maintenance,
+    models,
     pictures,
-    searching,
+    runs,
+    search,
     sources,
-    starting,
     status,
-    upkeep,
 )
 from newsblaster.cli.terminal import say
 from newsblaster.errors import InputError, NewsblasterError
@@ -42,15 +42,15 @@ app = typer.Typer(
     context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
 )
 for commands in (
-    starting.app,
-    cycles.app,
+    init.app,
+    runs.app,
     status.app,
     archive.app,
-    searching.app,
-    upkeep.app,
+    search.app,
+    maintenance.app,
     files.app,
     pictures.app,
-    learning.app,
+    models.app,
     evaluation.app,
 ):
     app.add_typer(commands)

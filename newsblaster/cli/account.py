@@ -6,10 +6,10 @@ from newsblaster.cli.terminal import count, say
 
 if TYPE_CHECKING:
     from newsblaster.config import Config
-    from newsblaster.stages.work import Account
+    from newsblaster.stages.context import RunStats
 
 
-def report(config: "Config", account: "Account") -> None:
+def report(config: "Config", account: "RunStats") -> None:
     done, front_page = account.seconds, config.output / "index.html"
     failures = [
         f"{source.name} ({source.shown_url}): {reason}"

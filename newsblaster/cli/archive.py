@@ -15,7 +15,7 @@ from newsblaster.errors import NewsblasterError
 
 if TYPE_CHECKING:
     from newsblaster.config import Config
-    from newsblaster.stages.work import Work
+    from newsblaster.stages.context import RunContext
     from newsblaster.store.archive import Archive
 
 app = typer.Typer()
@@ -32,23 +32,23 @@ class Part(StrEnum):
 def opened(path: Path) -> Iterator[tuple["Config", "Archive"]]:
     from newsblaster.config import load_config
     from newsblaster.store.archive import DATABASE, open_archive
-    from newsblaster.store.renamings import follow_renamings
+    from newsblaster.store.categories import apply_renames
 
     config = load_config(path)
     if not (config.data / DATABASE).exists():
         raise NewsblasterError(f"There is no archive in {config.data} yet. `newsblaster run` starts one.")
     with open_archive(config.data) as archive:
-        follow_renamings(archive, config)
+        apply_renames(archive, config)
         yield config, archive
 
 
 @contextmanager
-def working(path: Path) -> Iterator["Work"]:
+def working(path: Path) -> Iterator["RunContext"]:
     """For a command that needs the archive's models, but is no run."""
-    from newsblaster.stages.work import Account, Work
+    from newsblaster.stages.context import RunContext, RunStats
 
     with opened(path) as (config, archive), showing_progress() as progress:
-        yield Work(config, archive, datetime.now(UTC), progress, Account())
+        yield RunContext(config, archive, datetime.now(UTC), progress, RunStats())
 
 
 @app.command()
@@ -61,4 +61,4 @@ def export(
     from newsblaster.store import exports
 
     with opened(config) as (_, archive):
-        (print_csv if as_csv else print_rows)(getattr(exports, part)(archive))
+        (print_csv if as_csv else print_rows)(exports.EXPORTERS[part](archive))

@@ -13,11 +13,11 @@ from newsblaster.cli.options import DEFAULT_CONFIG, OptionalConfigFile, Options,
 from newsblaster.cli.pictures import Features
 from newsblaster.cli.terminal import print_rows, print_table, showing_progress
 from newsblaster.errors import InputError
-from newsblaster.names import as_id
+from newsblaster.identifiers import to_id
 
 if TYPE_CHECKING:
-    from newsblaster.files.keywords import WordedPhoto
-    from pipeline.categorize.evaluation import Report
+    from newsblaster.batch.tagged_photos import TaggedPhoto
+    from pipeline.classify.evaluation import EvaluationReport
 
 app = typer.Typer()
 
@@ -42,7 +42,7 @@ def evaluate(
     """Compare methods on your own labels. With --task keywords, compare annotators."""
     if option and not method:
         raise InputError("--option needs a --method.")
-    if as_id(task) == "keywords":
+    if to_id(task) == "keywords":
         _evaluate_annotators(file, test, method, features, option, as_json, config)
     elif features:
         raise InputError("--features goes with --task keywords.")
@@ -59,12 +59,12 @@ def _evaluate_annotators(
     as_json: bool,
     config: Path | None,
 ) -> None:
-    from newsblaster.files.keywords import worded_photos
-    from newsblaster.files.trials import choices_of, compare_annotators, held_out
+    from newsblaster.batch.evaluate_annotators import choices_of, compare_annotators, held_out
+    from newsblaster.batch.tagged_photos import read_tagged_photos
 
     choices = choices_of(method, features, option)
-    photos = worded_photos(file) if file else _captioned_photos(config := config or DEFAULT_CONFIG)
-    training, tested = (photos, worded_photos(test, like=photos)) if test else held_out(photos)
+    photos = read_tagged_photos(file) if file else _captioned_photos(config := config or DEFAULT_CONFIG)
+    training, tested = (photos, read_tagged_photos(test, like=photos)) if test else held_out(photos)
     with showing_progress() as progress:
         encoders = load_encoders(optional_config(config), progress)
         reports = compare_annotators(choices, training, tested, encoders, progress)
@@ -79,14 +79,16 @@ def _evaluate_annotators(
     print_table([("", *names), *rows])
 
 
-def _captioned_photos(config: Path) -> list["WordedPhoto"]:
-    from newsblaster.files.keywords import WordedPhoto
-    from newsblaster.stages.annotators import MOST_FOR_CLASSIC, Annotators
+def _captioned_photos(config: Path) -> list["TaggedPhoto"]:
+    from newsblaster.batch.tagged_photos import TaggedPhoto
+    from newsblaster.stages.archive_annotator import MAX_CLASSIC_TRAINING_PHOTOS, ArchiveAnnotator
     from newsblaster.store import keywords
 
-    with working(config) as work:
-        photos = Annotators(work, keywords.corrections(work.archive)).captioned_photos(MOST_FOR_CLASSIC)
-    return [WordedPhoto(None, path, wording) for path, wording in photos.items()]
+    with working(config) as context:
+        photos = ArchiveAnnotator(context, keywords.get_corrections(context.archive)).captioned_photos(
+            MAX_CLASSIC_TRAINING_PHOTOS
+        )
+    return [TaggedPhoto(None, path, wording) for path, wording in photos.items()]
 
 
 def _evaluate_categorizers(
@@ -98,8 +100,8 @@ def _evaluate_categorizers(
     as_json: bool,
     config: Path | None,
 ) -> None:
-    from newsblaster.comparison import compare_on_archive, compare_on_file
-    from newsblaster.files.items import recipe_of
+    from newsblaster.batch.classify import recipe_of
+    from newsblaster.batch.evaluate_classifiers import compare_on_archive, compare_on_file
 
     recipes = [recipe_of(name, option) for name in method or ()]
     if file:
@@ -107,15 +109,15 @@ def _evaluate_categorizers(
             encoders = load_encoders(optional_config(config), progress)
             reports = compare_on_file(task, recipes, file, test, encoders, progress)
     else:
-        with working(config or DEFAULT_CONFIG) as work:
-            reports = compare_on_archive(work, task, recipes, test)
+        with working(config or DEFAULT_CONFIG) as context:
+            reports = compare_on_archive(context, task, recipes, test)
     if as_json:
         print_rows({"method": name} | asdict(report) for name, report in reports.items())
     else:
         _print_tables(dict(sorted(reports.items(), key=lambda pair: -pair[1].accuracy)))
 
 
-def _print_tables(reports: Mapping[str, "Report"]) -> None:
+def _print_tables(reports: Mapping[str, "EvaluationReport"]) -> None:
     best_name, best = next(iter(reports.items()))
     labels = sorted({label for report in reports.values() for label in report.f1})
     print(f"Accuracy and F1, on {best.tested:,} items")

@@ -24,7 +24,7 @@ def extract(
     ],
 ) -> None:
     """Print the text, date, authors and photos of article pages."""
-    from newsblaster.files.extraction import extract_all
+    from newsblaster.batch.extract import extract_all
 
     with showing_progress() as progress:
         print_rows(extract_all(inputs, progress))
@@ -33,14 +33,14 @@ def extract(
 @app.command()
 def cluster(file: InputFile, config: OptionalConfigFile = None) -> None:
     """Group articles into stories. Rows have id, title, text, and optionally published and source."""
-    from newsblaster.files.documents import documents_in
-    from newsblaster.files.rows import read_rows
+    from newsblaster.batch.stories import read_articles
+    from newsblaster.formats.rows import read_rows
     from pipeline import stories
 
     rows = read_rows(file, ("title", "text"))
     with showing_progress() as progress:
         found = stories.cluster(
-            documents_in(rows), load_encoders(optional_config(config), progress), progress=progress
+            read_articles(rows), load_encoders(optional_config(config), progress), progress=progress
         )
     print_rows({"id": row.id, "story": story} for row, story in zip(rows, found.stories, strict=True))
 
@@ -51,17 +51,17 @@ def summarize(
     words: Annotated[int, typer.Option(min=1, metavar="N", help="The length to aim for.")] = 80,
 ) -> None:
     """Summarize stories in cited sentences. Rows have id and articles, or are articles with a story."""
-    from newsblaster.files.documents import stories_in
-    from newsblaster.files.rows import read_rows
+    from newsblaster.batch.stories import read_stories
+    from newsblaster.formats.rows import read_rows
     from pipeline import stories
 
     print_rows(
         {
             "id": story,
-            "title": stories.headline(documents) if documents else "",
+            "title": stories.choose_headline(documents) if documents else "",
             "sentences": [sentence._asdict() for sentence in stories.summarize(documents, words)],
         }
-        for story, documents in stories_in(read_rows(file, ("articles", "story")))
+        for story, documents in read_stories(read_rows(file, ("articles", "story")))
     )
 
 
@@ -77,11 +77,11 @@ def classify(
     config: OptionalConfigFile = None,
 ) -> None:
     """Put articles or photos in categories. Rows have id and any of title, text, caption and image."""
-    from newsblaster.files.items import ITEM_FIELDS, item_in, model_for, recipe_of
-    from newsblaster.files.rows import read_rows
+    from newsblaster.batch.classify import ITEM_FIELDS, model_for, read_sample, recipe_of
+    from newsblaster.formats.rows import read_rows
 
     rows, settings = read_rows(file, ITEM_FIELDS), optional_config(config)
-    items = [item_in(row) for row in rows]
+    items = [read_sample(row) for row in rows]
     with showing_progress() as progress:
         predictions = model_for(
             task, train, recipe_of(method, option), settings, load_encoders(settings, progress)

@@ -27,11 +27,14 @@ def _list_by_default(context: typer.Context, config: ConfigFile = DEFAULT_CONFIG
 @app.command("list")
 def list_pending(config: ConfigFile = DEFAULT_CONFIG) -> None:
     """Print the pending suggestions, each with its item's headline or caption and present label."""
-    from newsblaster.store import items, labels
+    from newsblaster.store import effective_labels, items, labels
 
     with opened(config) as (_, archive):
-        pending = list(labels.listed(archive, "pending"))
-        print_rows(asdict(label) | items.glance(archive, label.item, label.task) for label in pending)
+        pending = list(labels.get_all(archive, "pending"))
+        for label in pending:
+            about = items.get_preview(archive, label.item).words
+            present = effective_labels.get(archive, label.item, label.task)
+            print_rows([asdict(label) | {"about": about, "present": present and present.label}])
     say(f"{count(len(pending), 'suggestion')} pending.")
 
 
@@ -54,12 +57,12 @@ def import_file(
 ) -> None:
     """Take the editor's own labels, as accepted. A file with a wrong row changes nothing."""
     from newsblaster import labelling
-    from newsblaster.files.rows import read_rows
+    from newsblaster.formats.rows import read_rows
 
     rows = read_rows(file, "item", "task", "label")
     with opened(config) as (settings, archive):
-        claims = labelling.claims_in(archive, settings.tasks, rows)
-        taken = len(labelling.assert_labels(archive, settings.tasks, claims))
+        claims = labelling.parse_label_rows(archive, settings.tasks, rows)
+        taken = len(labelling.add_editor_labels(archive, settings.tasks, claims))
     rest = f" {len(rows) - taken:,} more were in force already, repeated, empty or not accepted." * (
         taken < len(rows)
     )
@@ -75,6 +78,6 @@ def _decide(
     if every == bool(numbers):
         raise InputError("Give either the ids of suggestions, or --all.")
     with opened(config) as (settings, archive):
-        chosen = numbers or [label.id for label in labels.listed(archive, "pending")]
-        decided = labelling.decide(archive, settings.tasks, chosen, status)
+        chosen = numbers or [label.id for label in labels.get_all(archive, "pending")]
+        decided = labelling.decide_suggestions(archive, settings.tasks, chosen, status)
     say(f"{status.capitalize()} {count(decided, 'suggestion')}.")

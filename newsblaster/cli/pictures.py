@@ -34,9 +34,9 @@ def annotate(
     config: OptionalConfigFile = None,
 ) -> None:
     """Give photos keywords, and name their regions. Rows have id and image."""
-    from newsblaster.files.annotation import annotate_file, choice_of
+    from newsblaster.batch.annotate import annotate_file, parse_annotator_spec
 
-    choice = choice_of(method, features, option)
+    choice = parse_annotator_spec(method, features, option)
     with showing_progress() as progress:
         encoders = load_encoders(optional_config(config), progress)
         print_rows(annotate_file(file, train, choice, masks, encoders, progress))
@@ -52,13 +52,13 @@ def illustrate(
     config: OptionalConfigFile = None,
 ) -> None:
     """Find the ten best photos for passages. Rows have id and text."""
-    from newsblaster.files.annotation import illustrate_file
+    from newsblaster.batch.illustrate import illustrate_file
 
     if photos is None:
-        from newsblaster.searching.illustration import illustrate_from_archive
+        from newsblaster.batch.illustrate import illustrate_from_archive
 
-        with working(config or DEFAULT_CONFIG) as work:
-            print_rows(illustrate_from_archive(file, work.config, work.archive, work.progress))
+        with working(config or DEFAULT_CONFIG) as context:
+            print_rows(illustrate_from_archive(file, context.config, context.archive, context.progress))
         return
     with showing_progress() as progress:
         print_rows(illustrate_file(file, photos, load_encoders(optional_config(config), progress), progress))

@@ -12,7 +12,7 @@ from newsblaster.cli.terminal import count, print_rows, say, showing_progress
 from newsblaster.errors import InputError, NewsblasterError
 
 if TYPE_CHECKING:
-    from crawler.records import Listed, SourceFailed
+    from crawler.records import SourceFailed, SourceListed
     from newsblaster.config import Config
 
 app = typer.Typer(help="Add, check, import and export sources.", no_args_is_help=True)
@@ -28,12 +28,12 @@ def add(
     """Find an address's feed, try it, and add it to the config."""
     from crawler.records import SourceFailed
     from newsblaster.config import load_config
-    from newsblaster.config.editing import change_sources, source_at
+    from newsblaster.config.editing import change_sources, make_source
 
     settings = load_config(config)
-    source = source_at(url, name, section)
+    source = make_source(url, name, section)
     [outcome] = _try(settings, [source.url]).values()
-    if isinstance(outcome, SourceFailed) or not outcome.leads:
+    if isinstance(outcome, SourceFailed) or not outcome.links:
         reason = outcome.reason if isinstance(outcome, SourceFailed) else "it lists no articles"
         raise NewsblasterError(f"{source.shown_url} was not added: {reason}.")
     behind = [listing.url for listing in outcome.validators if listing.url != source.url]
@@ -42,13 +42,13 @@ def add(
     if known := next((known for known in settings.sources if known.url == source.url), None):
         raise InputError(f'{source.shown_url} is in {config} already, as "{known.name}".')
     change_sources(settings, add=[source])
-    say(f'Added "{source.name}" ({source.shown_url}), which lists {count(len(outcome.leads), "article")}.')
+    say(f'Added "{source.name}" ({source.shown_url}), which lists {count(len(outcome.links), "article")}.')
 
 
 @app.command()
 def check(config: ConfigFile = DEFAULT_CONFIG) -> None:
     """Try every source, and store nothing. Exits with 1 if any fails."""
-    from crawler.records import Listed
+    from crawler.records import SourceListed
     from newsblaster.config import load_config
 
     settings = load_config(config)
@@ -56,8 +56,8 @@ def check(config: ConfigFile = DEFAULT_CONFIG) -> None:
     rows = []
     for source in settings.sources:
         outcome = outcomes[source.url]
-        articles = len(outcome.leads) if isinstance(outcome, Listed) else 0
-        error = None if isinstance(outcome, Listed) else outcome.reason
+        articles = len(outcome.links) if isinstance(outcome, SourceListed) else 0
+        error = None if isinstance(outcome, SourceListed) else outcome.reason
         rows.append({"name": source.name, "url": source.shown_url, "articles": articles, "error": error})
     print_rows(rows)
     if failed := sum(row["error"] is not None for row in rows):
@@ -71,9 +71,9 @@ def import_opml(
     """Add a feed reader's list. A folder named like a section gives its feeds that section."""
     from crawler.urls import page_key
     from newsblaster.config import load_config
-    from newsblaster.config.editing import change_sources, source_at
+    from newsblaster.config.editing import change_sources, make_source
     from newsblaster.config.tasks import find_label
-    from newsblaster.files.opml import read_opml
+    from newsblaster.formats.opml import read_opml
 
     settings, outlines = load_config(config), list(read_opml(file))
     if not outlines:
@@ -82,7 +82,7 @@ def import_opml(
     for outline in outlines:
         sections = filter(None, (find_label(settings.tasks["section"], folder) for folder in outline.folders))
         try:
-            source = source_at(outline.url, outline.name, next(sections, ""))
+            source = make_source(outline.url, outline.name, next(sections, ""))
         except InputError as error:
             say(f"Left out: {error}")
             continue
@@ -97,22 +97,22 @@ def import_opml(
 def export_opml(config: ConfigFile = DEFAULT_CONFIG) -> None:
     """Print the sources as OPML."""
     from newsblaster.config import load_config
-    from newsblaster.files.opml import write_opml
+    from newsblaster.formats.opml import write_opml
 
     sys.stdout.buffer.write(write_opml(load_config(config)))
 
 
-def _try(config: "Config", urls: Sequence[str]) -> dict[str, "Listed | SourceFailed"]:
+def _try(config: "Config", urls: Sequence[str]) -> dict[str, "SourceListed | SourceFailed"]:
     from dataclasses import replace
 
     from crawler.crawl import crawl
-    from crawler.records import Listed, NoMemory, Plan, Source, SourceFailed
+    from crawler.records import CrawlSource, NoSeenUrls, Plan, SourceFailed, SourceListed
 
     manners = replace(config.crawl.manners, max_articles_per_source=sys.maxsize)
-    outcomes: dict[str, Listed | SourceFailed] = {}
+    outcomes: dict[str, SourceListed | SourceFailed] = {}
     with showing_progress() as progress:
-        for event in crawl(Plan(tuple(map(Source, urls)), NoMemory(), manners, follow_leads=False)):
-            if isinstance(event, Listed | SourceFailed):
+        for event in crawl(Plan(tuple(map(CrawlSource, urls)), NoSeenUrls(), manners, follow_links=False)):
+            if isinstance(event, SourceListed | SourceFailed):
                 outcomes[event.source] = event
             progress("Trying sources", len(outcomes), len(urls))
     return outcomes

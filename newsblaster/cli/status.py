@@ -12,7 +12,7 @@ from newsblaster.cli.terminal import count, print_rows, print_table
 from newsblaster.errors import NewsblasterError
 
 if TYPE_CHECKING:
-    from newsblaster.standing import Standing
+    from newsblaster.status import SystemStatus
 
 app = typer.Typer()
 
@@ -24,10 +24,10 @@ def status(
     config: ConfigFile = DEFAULT_CONFIG,
 ) -> None:
     """Show the archive's size, the last run and each source's health."""
-    from newsblaster.standing import standing_of
+    from newsblaster.status import get_status
 
     with opened(config) as (settings, archive):
-        standing = standing_of(settings, archive, datetime.now(UTC))
+        standing = get_status(settings, archive, datetime.now(UTC))
     if as_json:
         print_rows([asdict(standing)])
     else:
@@ -38,7 +38,7 @@ def status(
         raise NewsblasterError(" ".join(standing.problems))
 
 
-def _print_overview(standing: "Standing", zone: tzinfo) -> None:
+def _print_overview(standing: "SystemStatus", zone: tzinfo) -> None:
     totals, disk = standing.totals, standing.disk
     holdings = count(totals["articles"], "article"), count(totals["stories"], "story", "stories")
     overview = [
@@ -59,7 +59,7 @@ def _print_overview(standing: "Standing", zone: tzinfo) -> None:
     print_table([*overview, *(("Problem", problem) for problem in standing.problems)])
 
 
-def _print_sources(standing: "Standing", zone: tzinfo) -> None:
+def _print_sources(standing: "SystemStatus", zone: tzinfo) -> None:
     rows: list[tuple[object, ...]] = [("Source", "Articles", "Last success", "Last error", "URL")]
     for source in sorted(standing.sources, key=lambda source: not source.failing):
         error = f"{_when(source.last_error_at, zone)}: {source.last_error}" if source.last_error else ""

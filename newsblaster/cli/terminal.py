@@ -24,7 +24,7 @@ def print_rows(rows: Iterable[Mapping[str, object]]) -> None:
 
 def print_csv(rows: Iterable[Mapping[str, object]]) -> None:
     """With the byte-order mark by which spreadsheets know UTF-8."""
-    from newsblaster.files.spreadsheets import write_csv
+    from newsblaster.formats.spreadsheets import write_csv
 
     with open(sys.stdout.fileno(), "w", encoding="utf-8-sig", newline="", closefd=False) as stream:
         write_csv(rows, stream)

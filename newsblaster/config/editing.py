@@ -11,14 +11,14 @@ from newsblaster.config.loading import parse_config
 from newsblaster.config.schema import Config
 from newsblaster.config.settings import SourceSettings
 from newsblaster.errors import InputError
-from newsblaster.files.text import read_text
-from newsblaster.names import as_id
+from newsblaster.formats.text import read_text
+from newsblaster.identifiers import to_id
 from pipeline.files import write_atomically
 
 HOLLOW = "\0"  # marks a line to drop, as no TOML file can hold it
 
 
-def source_at(address: str, name: str, section: str) -> SourceSettings:
+def make_source(address: str, name: str, section: str) -> SourceSettings:
     """An address may lack its scheme, or have a feed reader's. A source with no name gets its site's."""
     url = re.sub(r"^feed:(//)?", "", address.strip())
     url = url if "://" in url else f"https://{url}"
@@ -33,7 +33,7 @@ def change_sources(
 ) -> None:
     """`remove` holds URLs. The file is written only if it is then still a sound config."""
     document = tomlkit.parse(read_text(config.path))
-    sources = next(document[key] for key in document if as_id(key) == "sources")
+    sources = next(document[key] for key in document if to_id(key) == "sources")
     assert isinstance(sources, list)
     for position, source in reversed(list(enumerate(config.sources))):
         if source.url in remove and isinstance(sources, AoT):

@@ -9,7 +9,7 @@ from pydantic_core import ErrorDetails
 
 from newsblaster.config.schema import Config
 from newsblaster.errors import InputError
-from newsblaster.files.text import read_text
+from newsblaster.formats.text import read_text
 
 SOURCE_EXAMPLE = '[[sources]]\nname = "Example"\nurl = "https://example.com/feed"'
 PLAIN_WORDS = {

@@ -20,9 +20,9 @@ from newsblaster.config.settings import (
 )
 from newsblaster.config.table import Table
 from newsblaster.config.tasks import TaskSettings, TaskTables, find_label, resolve_tasks
-from newsblaster.errors import InputError, choices
-from newsblaster.names import as_id
-from pipeline.categorize.records import Task
+from newsblaster.errors import InputError, list_allowed
+from newsblaster.identifiers import to_id
+from pipeline.classify.records import Task
 
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
@@ -75,12 +75,12 @@ class Config(Table):
         return self._model("models.text", self.models.text)
 
     @property
-    def sees(self) -> bool:
+    def has_image_model(self) -> bool:
         return self.models.image.lower() != "none"
 
     @property
     def image_model(self) -> str | Path | None:
-        return self._model("models.image", self.models.image) if self.sees else None
+        return self._model("models.image", self.models.image) if self.has_image_model else None
 
     @cached_property
     def tasks(self) -> dict[str, Task]:
@@ -97,13 +97,14 @@ class Config(Table):
     def section_of(self, source: SourceSettings) -> str:
         """The id of a source's section, which may be given by its name or a former id."""
         task, settings = self.tasks["section"], self.settings_of("section")
-        given = as_id(source.section)
+        given = to_id(source.section)
         if not given or given in settings.removed:
             return ""
         if section := settings.renamed.get(given) or find_label(task, given):
             return section
         raise ValueError(
-            f'sources "{source.name}": "{source.section}" is not a section. {choices(given, task.labels)}'
+            f'sources "{source.name}": "{source.section}" is not a section. '
+            + list_allowed(given, task.labels)
         )
 
     def edition_date(self, moment: datetime) -> str:

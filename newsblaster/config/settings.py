@@ -8,14 +8,14 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, Field, model_validator
 from tzlocal import get_localzone
 
-from crawler.records import Manners
+from crawler.records import CrawlPolicy
 from newsblaster.config.table import Table
 from newsblaster.config.values import SchedulerAddress, TimeOfDay, TimeZone, WebAddress, Words
-from newsblaster.errors import InputError, choices
-from newsblaster.names import as_id
+from newsblaster.errors import InputError, list_allowed
+from newsblaster.identifiers import to_id
 from pipeline.defaults import IMAGE_MODEL, TEXT_MODEL
 
-MANNERS = Manners()
+MANNERS = CrawlPolicy()
 
 
 class SourceSettings(Table):
@@ -37,8 +37,8 @@ class CrawlSettings(Table):
     contact: str = Field("", pattern=r"^[ -~]*$")
 
     @property
-    def manners(self) -> Manners:
-        return Manners(**self.model_dump())
+    def manners(self) -> CrawlPolicy:
+        return CrawlPolicy(**self.model_dump())
 
 
 class ScheduleSettings(Table):
@@ -67,11 +67,11 @@ class ComputeSettings(Table):
 
 
 def _keyword_method(name: str) -> str:
-    if (method := as_id(name).replace("_", "-")) != "default":
+    if (method := to_id(name).replace("_", "-")) != "default":
         from pipeline.annotate.methods import METHOD_NAMES
 
         if method not in METHOD_NAMES:
-            raise ValueError(f'"{name}" is not a method. {choices(name, METHOD_NAMES)}')
+            raise ValueError(f'"{name}" is not a method. {list_allowed(name, METHOD_NAMES)}')
     return method
 
 

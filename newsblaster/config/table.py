@@ -4,17 +4,17 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
-from newsblaster.errors import choices
-from newsblaster.names import as_id
+from newsblaster.errors import list_allowed
+from newsblaster.identifiers import to_id
 
 
 def keys_as_ids(table: dict[str, Any]) -> dict[str, str]:
     """Each id, with the key as it was typed."""
     typed: dict[str, str] = {}
     for key in table:
-        if not as_id(key):
+        if not to_id(key):
             raise ValueError(f'"{key}" needs a letter or a digit.')
-        if (twin := typed.setdefault(as_id(key), key)) != key:
+        if (twin := typed.setdefault(to_id(key), key)) != key:
             raise ValueError(f'"{twin}" and "{key}" are the same key. Keep one.')
     return typed
 
@@ -31,5 +31,5 @@ class Table(BaseModel):
         typed = keys_as_ids(table)
         for key, as_typed in typed.items():
             if key not in allowed:
-                raise ValueError(f'"{as_typed}" is not a key here. {choices(key, allowed)}')
+                raise ValueError(f'"{as_typed}" is not a key here. {list_allowed(key, allowed)}')
         return {key: table[as_typed] for key, as_typed in typed.items()}

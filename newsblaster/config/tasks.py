@@ -8,10 +8,10 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from newsblaster.config.table import Table, keys_as_ids
-from newsblaster.errors import LONGEST_ECHO, InputError, choices
-from newsblaster.names import as_id
-from pipeline.categorize.records import METHOD_NAMES, Category, Recipe, Task
-from pipeline.categorize.taxonomy import DEFAULT_TASKS
+from newsblaster.errors import MAX_QUOTED_LENGTH, InputError, list_allowed
+from newsblaster.identifiers import to_id
+from pipeline.classify.records import METHOD_NAMES, Category, MethodSpec, Task
+from pipeline.classify.taxonomy import DEFAULT_TASKS
 
 
 class CategorySettings(Table):
@@ -41,28 +41,32 @@ def _by_id(tasks: Any) -> Any:
     )
 
 
-def known_method(name: str) -> str:
-    if (method := as_id(name).replace("_", "-")) not in METHOD_NAMES:
-        raise ValueError(f'"{name}" is not a method. {choices(name, METHOD_NAMES)}')
+def require_method(name: str) -> str:
+    if (method := to_id(name).replace("_", "-")) not in METHOD_NAMES:
+        raise ValueError(f'"{name}" is not a method. {list_allowed(name, METHOD_NAMES)}')
     return method
 
 
 class TaskSettings(Table):
     name: str = ""
     under: str = ""
-    method: Annotated[str, AfterValidator(known_method)] | None = None
+    method: Annotated[str, AfterValidator(require_method)] | None = None
     options: dict[str, bool | int | float | str] = Field({})
     categories: Annotated[dict[str, CategorySettings | None], BeforeValidator(_spell_out)] = Field({})
 
     @property
-    def recipe(self) -> Recipe | None:
+    def recipe(self) -> MethodSpec | None:
         """None leaves the choice to cross-validation."""
-        return Recipe(self.method or Recipe().method, self.options) if self.method or self.options else None
+        return (
+            MethodSpec(self.method or MethodSpec().method, self.options)
+            if self.method or self.options
+            else None
+        )
 
     @property
     def renamed(self) -> dict[str, str]:
         """Present ids by former ones."""
-        return {as_id(new.formerly): key for key, new in self.categories.items() if new and new.formerly}
+        return {to_id(new.formerly): key for key, new in self.categories.items() if new and new.formerly}
 
     @property
     def removed(self) -> set[str]:
@@ -74,24 +78,24 @@ TaskTables = Annotated[dict[str, TaskSettings], BeforeValidator(_by_id)]
 
 def find_label(task: Task, words: str) -> str | None:
     """The category that an id or a shown name stands for, however it is spelled."""
-    spellings = {as_id(category.name): category.id for category in task.categories}
-    return (spellings | {label: label for label in task.labels}).get(as_id(words))
+    spellings = {to_id(category.name): category.id for category in task.categories}
+    return (spellings | {label: label for label in task.labels}).get(to_id(words))
 
 
-def known_label(task: Task, words: str) -> str:
+def require_label(task: Task, words: str) -> str:
     if (label := find_label(task, words)) is None:
         raise InputError(
-            f'"{words[:LONGEST_ECHO]}" is not a label of {task.id}. {choices(words, task.labels)}'
+            f'"{words[:MAX_QUOTED_LENGTH]}" is not a label of {task.id}. {list_allowed(words, task.labels)}'
         )
     return label
 
 
-def find_task(tasks: Mapping[str, Task], words: str) -> Task:
+def require_task(tasks: Mapping[str, Task], words: str) -> Task:
     """By its id or its shown name."""
     if (
-        task := ({as_id(task.name): task for task in tasks.values()} | dict(tasks)).get(as_id(words))
+        task := ({to_id(task.name): task for task in tasks.values()} | dict(tasks)).get(to_id(words))
     ) is None:
-        raise InputError(f'"{words[:LONGEST_ECHO]}" is not a task. {choices(words, tasks)}')
+        raise InputError(f'"{words[:MAX_QUOTED_LENGTH]}" is not a task. {list_allowed(words, tasks)}')
     return task
 
 
@@ -128,7 +132,8 @@ def _changed(task: Task, settings: TaskSettings) -> Task:
         if new is None:
             if categories.pop(key, None) is None:
                 raise ValueError(
-                    f'tasks.{task.id}.categories: there is no "{key}" to remove. {choices(key, categories)}'
+                    f'tasks.{task.id}.categories: there is no "{key}" to remove. '
+                    + list_allowed(key, categories)
                 )
             continue
         old = categories.get(key, Category(key, _name(key)))
@@ -144,7 +149,7 @@ def _changed(task: Task, settings: TaskSettings) -> Task:
             raise ValueError(
                 f'tasks.{task.id}.under: a photo task may be under a category, such as "event.crime".'
             )
-        parent = as_id(above), as_id(category)
+        parent = to_id(above), to_id(category)
     return replace(
         task, name=settings.name or task.name, categories=tuple(categories.values()), parent=parent
     )
@@ -156,13 +161,13 @@ def _placed(task: Task, above: dict[str, Task], settings: dict[str, TaskSettings
         return task
     parent, category = task.parent
     if parent not in above:
-        raise ValueError(f'tasks.{task.id}.under: "{parent}" is not a task. {choices(parent, above)}')
+        raise ValueError(f'tasks.{task.id}.under: "{parent}" is not a task. {list_allowed(parent, above)}')
     changes = settings.get(parent, TaskSettings())
     if category in changes.removed:
         return None
     category = changes.renamed.get(category, category)
     if category not in (labels := above[parent].labels):
         raise ValueError(
-            f'tasks.{task.id}.under: "{category}" is not in {parent}. {choices(category, labels)}'
+            f'tasks.{task.id}.under: "{category}" is not in {parent}. {list_allowed(category, labels)}'
         )
     return replace(task, parent=(parent, category))

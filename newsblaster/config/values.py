@@ -8,7 +8,7 @@ from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, StringConstraints
 
-from newsblaster.errors import near_miss
+from newsblaster.errors import did_you_mean
 
 SCHEDULER = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?/?")
 CLOCK = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
@@ -36,7 +36,7 @@ def _time_zone(name: str) -> str:
     known = {zone.lower(): zone for zone in available_timezones()}
     if (zone := known.get(name.lower().replace(" ", "_"))) is None:
         raise ValueError(
-            f'"{name}" is not a time zone, such as "Europe/Paris". {near_miss(name, known.values())}'
+            f'"{name}" is not a time zone, such as "Europe/Paris". {did_you_mean(name, known.values())}'
         )
     return zone
 

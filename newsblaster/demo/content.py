@@ -10,7 +10,7 @@ from pydantic import BaseModel
 HERE = Path(__file__).parent
 
 
-class Outlet(BaseModel, extra="forbid"):
+class DemoOutlet(BaseModel, extra="forbid"):
     id: str
     name: str
     section: str | None = None
@@ -21,7 +21,7 @@ class Outlet(BaseModel, extra="forbid"):
     reporters: list[str]
 
 
-class Article(BaseModel, extra="forbid"):
+class DemoArticle(BaseModel, extra="forbid"):
     section: str
     story: str
     outlet: str
@@ -50,14 +50,14 @@ def read_toml(file: Path) -> dict[str, Any]:
     return tomllib.loads(file.read_text("utf-8"))
 
 
-def load_outlets() -> dict[str, Outlet]:
-    return {key: Outlet(id=key, **fields) for key, fields in read_toml(HERE / "outlets.toml").items()}
+def load_outlets() -> dict[str, DemoOutlet]:
+    return {key: DemoOutlet(id=key, **fields) for key, fields in read_toml(HERE / "outlets.toml").items()}
 
 
-def load_articles() -> list[Article]:
+def load_articles() -> list[DemoArticle]:
     """Newest first."""
     articles = (
-        Article(section=file.stem, story=story, **fields)
+        DemoArticle(section=file.stem, story=story, **fields)
         for file in sorted((HERE / "stories").glob("*.toml"))
         for story, tellings in read_toml(file).items()
         for fields in tellings

@@ -9,28 +9,30 @@ from typing import Literal
 
 from werkzeug.serving import WSGIRequestHandler, make_server
 
-from newsblaster.demo.sites import Sites
+from newsblaster.demo.outlet_app import OutletApp
 
 HOST = "127.0.0.1"
 
 
 @dataclass(frozen=True)
-class Source:
+class DemoSource:
     name: str
     url: str
     section: str | None
 
 
-class Newsstand:
-    def __init__(self, sites: Sites, port: int) -> None:
+class DemoPublishers:
+    def __init__(self, sites: OutletApp, port: int) -> None:
         self._sites = sites
         self.port = port
         self.sources = [
-            Source(o.name, f"http://{HOST}:{port}/{o.id}/{o.listing.removesuffix('index.html')}", o.section)
+            DemoSource(
+                o.name, f"http://{HOST}:{port}/{o.id}/{o.listing.removesuffix('index.html')}", o.section
+            )
             for o in sites.outlets.values()
         ]
 
-    def open_day(self, day: Literal[1, 2]) -> None:
+    def publish_day(self, day: Literal[1, 2]) -> None:
         """Publish the articles up to that day: day 1 is about a day ago, day 2 the last few hours."""
         self._sites.day = day
 
@@ -41,16 +43,16 @@ class _QuietHandler(WSGIRequestHandler):
 
 
 @contextmanager
-def serve_publishers(port: int = 0) -> Iterator[Newsstand]:
+def serve_publishers(port: int = 0) -> Iterator[DemoPublishers]:
     """The same port gives the same addresses, and 0 takes a free one. A port in use raises OSError."""
-    sites = Sites()
+    sites = OutletApp()
     # Bound here because Werkzeug would exit the process over a port in use.
     with socket.create_server((HOST, port)) as listener:
         server = make_server(HOST, port, sites.app, True, request_handler=_QuietHandler, fd=listener.fileno())
         thread = Thread(target=server.serve_forever, kwargs={"poll_interval": 0.05}, daemon=True)
         thread.start()
         try:
-            yield Newsstand(sites, listener.getsockname()[1])
+            yield DemoPublishers(sites, listener.getsockname()[1])
         finally:
             server.shutdown()
             thread.join()

@@ -12,14 +12,14 @@ from newsblaster.errors import InputError
 from newsblaster.server.keys import EditorKey
 from newsblaster.server.republishing import Republisher
 from newsblaster.site import paths, publish
-from newsblaster.site.templating import environment, fill
+from newsblaster.site.templating import create_environment, render_template
 from newsblaster.store.archive import Archive, open_archive
-from newsblaster.store.renamings import follow_renamings
+from newsblaster.store.categories import apply_renames
 
 
 class Backend:
     def __init__(self, config: Config, log: Callable[[str], None]) -> None:
-        self._config, self._templates = config, environment(config)
+        self._config, self._templates = config, create_environment(config)
         self._config_saved: int | None = None
         self._followed: Config | None = None
         self._lock = threading.Lock()
@@ -38,14 +38,14 @@ class Backend:
         config = self.config
         with open_archive(config.data) as archive:
             if config is not self._followed:
-                follow_renamings(archive, config)
+                apply_renames(archive, config)
                 self._followed = config
             yield archive
 
     def page(self, template: str, status: int = 200, /, **values: object) -> Response:
         """Its links are relative, so that a proxy may put the server under any path."""
         _, templates = self._current()
-        return Response(fill(templates, template, request.path[1:], values), status)
+        return Response(render_template(templates, template, request.path[1:], values), status)
 
     def has_edition(self) -> bool:
         return (self._config.output / paths.FRONT).exists()
@@ -62,7 +62,7 @@ class Backend:
                 self._config_saved = saved
                 try:
                     config = load_config(self._config.path)
-                    self._config, self._templates = config, environment(config)
+                    self._config, self._templates = config, create_environment(config)
                 except InputError as error:
                     self.log(f"The server keeps its earlier config. {error}")
         return self._config, self._templates

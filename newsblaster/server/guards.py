@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, abort, request
 
 from newsblaster.config import Config
-from newsblaster.site.policy import content_policy
+from newsblaster.site.csp import content_security_policy
 
 LOOPBACK_NAMES = "127.0.0.1", "localhost"
 DEFAULT_PORTS = {"http": ":80", "https": ":443"}
@@ -41,7 +41,7 @@ def install(app: Flask, config: Config) -> None:
     origins = {origin_of(url) for url in public}
     app.config["TRUSTED_HOSTS"] = [*LOOPBACK_NAMES, *(urlsplit(url).hostname for url in public)]
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_FORM
-    policy = f"{content_policy(origins)}; frame-ancestors 'none'"  # which only a header can say
+    policy = f"{content_security_policy(origins)}; frame-ancestors 'none'"  # which only a header can say
 
     @app.before_request
     def refuse_foreign_posts() -> None:

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, jsonify
 
 from newsblaster.errors import ArchiveError
 from newsblaster.server.backend import Backend
-from newsblaster.standing import is_overdue
+from newsblaster.status import is_overdue
 from newsblaster.store import editions
 
 
@@ -27,7 +27,7 @@ def blueprint(backend: Backend) -> Blueprint:
 def _examine(backend: Backend, now: datetime) -> tuple[str, str | None]:
     try:
         with backend.archive() as archive:
-            edition, overdue = editions.latest(archive), is_overdue(backend.config, archive, now)
+            edition, overdue = editions.get_latest_date(archive), is_overdue(backend.config, archive, now)
     except (ArchiveError, OSError):
         return "archive unusable", None
     if not (edition and backend.has_edition()):

@@ -14,8 +14,8 @@ from waitress.server import TcpWSGIServer, create_server
 from newsblaster.config import Config
 from newsblaster.errors import NewsblasterError
 from newsblaster.server import guards
-from newsblaster.server.access import invitation
 from newsblaster.server.app import create_app
+from newsblaster.server.auth import invitation
 from newsblaster.server.backend import Backend
 
 HOST = "127.0.0.1"

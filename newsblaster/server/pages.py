@@ -8,7 +8,7 @@ from werkzeug.exceptions import NotFound
 
 from newsblaster.server.backend import Backend
 from newsblaster.site import paths
-from newsblaster.site.assets import assets
+from newsblaster.site.assets import build_assets
 
 
 def blueprint(backend: Backend) -> Blueprint:
@@ -30,7 +30,7 @@ def blueprint(backend: Backend) -> Blueprint:
     @routes.get("/assets/<name>")
     def asset(name: str) -> Response:
         """The server's own pages need these before there is a site."""
-        if not backend.has_edition() and (content := assets(backend.config).get(f"assets/{name}")):
+        if not backend.has_edition() and (content := build_assets(backend.config).get(f"assets/{name}")):
             return send_file(BytesIO(content), download_name=name)
         return file(f"assets/{name}")
 

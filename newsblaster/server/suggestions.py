@@ -8,11 +8,11 @@ from werkzeug import Response
 from newsblaster import labelling
 from newsblaster.config import Config
 from newsblaster.errors import InputError
-from newsblaster.server.access import is_editor
-from newsblaster.server.allowance import Allowance
+from newsblaster.server.auth import is_editor
 from newsblaster.server.backend import Backend
-from newsblaster.server.failures import wants_json
+from newsblaster.server.errors import wants_json
 from newsblaster.server.guards import origin_of
+from newsblaster.server.rate_limit import TokenBucket
 from newsblaster.store import keywords, labels
 from newsblaster.store.archive import Archive
 
@@ -22,16 +22,16 @@ PATIENCE = 3  # seconds for which the way back waits, so that the page shows the
 SITE_PAGE = re.compile(r"(?:[\w-]+/)*[\w-]+\.html")
 
 
-def claim_in_form(archive: Archive, config: Config) -> labelling.Claim:
+def claim_in_form(archive: Archive, config: Config) -> labelling.ProposedLabel:
     item, task, label = (request.form.get(name, "") for name in ("item", "task", "label"))
     try:
-        return labelling.check(archive, config.tasks, item, task, label)
+        return labelling.validate_label(archive, config.tasks, item, task, label)
     except InputError as error:
         abort(422, str(error))
 
 
 def blueprint(backend: Backend) -> Blueprint:
-    routes, allowance = Blueprint("suggestions", __name__), Allowance(BURST, PER_SECOND)
+    routes, allowance = Blueprint("suggestions", __name__), TokenBucket(BURST, PER_SECOND)
 
     @routes.post("/suggest")
     def suggest() -> Response:
@@ -49,7 +49,7 @@ def blueprint(backend: Backend) -> Blueprint:
     def file_at_once(config: Config) -> Response:
         with backend.archive() as archive:
             claim = claim_in_form(archive, config)
-            labelling.assert_labels(archive, config.tasks, [claim])
+            labelling.add_editor_labels(archive, config.tasks, [claim])
         shown = backend.republisher.request()
         if wants_json():
             spelled = {"keyword": claim.label} if claim.task in keywords.TASKS else {}

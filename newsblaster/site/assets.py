@@ -32,7 +32,7 @@ def template_files(config: Config) -> dict[str, Path]:
     }
 
 
-def assets(config: Config) -> dict[str, bytes]:
+def build_assets(config: Config) -> dict[str, bytes]:
     files = template_files(config)
 
     def joined(folder: str, suffix: str) -> bytes:

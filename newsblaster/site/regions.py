@@ -4,14 +4,14 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from newsblaster.store.annotations import Regions
-from newsblaster.store.keywords import Keyword
+from newsblaster.store.annotations import StoredRegions
+from newsblaster.store.keywords import EffectiveKeyword
 
 MOST_SPOTS = 12  # the stylesheet has a rule for each
 BLEED = 3  # cells by which a shape goes past the photo's edge, where smoothing would otherwise round it off
 
 
-class Spotlights(NamedTuple):
+class RegionHighlights(NamedTuple):
     width: int
     height: int
     shapes: list[str]  # SVG paths
@@ -19,7 +19,7 @@ class Spotlights(NamedTuple):
     relations: list[str]
 
 
-def spotlights(regions: Regions, keywords: Sequence[Keyword]) -> Spotlights:
+def build_highlights(regions: StoredRegions, keywords: Sequence[EffectiveKeyword]) -> RegionHighlights:
     """A keyword that the editor has struck out takes its region and its relations with it."""
     words = [keyword.word for keyword in keywords]
     relations = {
@@ -29,7 +29,7 @@ def spotlights(regions: Regions, keywords: Sequence[Keyword]) -> Spotlights:
     }
     named = {**{word: (word,) for word in words}, **relations}
     shapes = {name: shape for name, parts in named.items() if (shape := _shape(regions, parts))}
-    return Spotlights(
+    return RegionHighlights(
         len(regions.rows[0]) if regions.rows else 0,
         len(regions.rows),
         list(shapes.values())[:MOST_SPOTS],
@@ -38,7 +38,7 @@ def spotlights(regions: Regions, keywords: Sequence[Keyword]) -> Spotlights:
     )
 
 
-def _shape(regions: Regions, words: Collection[str]) -> str:
+def _shape(regions: StoredRegions, words: Collection[str]) -> str:
     """A rectangle for each run of cells in a row."""
     if not any(inside := bytes(word in words for word in regions.words)):
         return ""

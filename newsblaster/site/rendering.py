@@ -4,48 +4,48 @@ from collections.abc import Callable
 
 from newsblaster.config import Config
 from newsblaster.site import search
-from newsblaster.site.draft import Draft
-from newsblaster.site.pages import editions, fixtures, grids, keywords, photo, story
-from newsblaster.site.planning import plan
-from newsblaster.site.press import Press, Sheets
+from newsblaster.site.context import RenderContext, RenderedFiles
+from newsblaster.site.pages import editions, grids, keywords, photo, static_assets, story
+from newsblaster.site.planning import mark_dirty_targets
+from newsblaster.site.staging import StagedOutput
 from newsblaster.store.archive import Archive
 from newsblaster.store.changes import Changes
-from newsblaster.store.reading.ledger import Ledger
+from newsblaster.store.manifest.database import BuildManifest
 from pipeline.progress import Progress
 
 ACTIVITY = "Rendering pages"
 PROGRESS_EVERY = 100
 
 # Pages are released in this order, so that the front page changes last.
-RENDERERS: dict[str, Callable[[Press, str], Sheets]] = {
-    "fixtures": fixtures.fixtures,
-    "photo": photo.photo,
-    "story": story.story,
-    "grid": grids.grid,
-    "listing": grids.listing_pages,
-    "photo index": grids.photo_index,
-    "keyword": keywords.keyword,
-    "keyword index": keywords.keyword_index,
-    "shard": search.shard,
-    "shard list": search.shard_list,
-    "edition": editions.edition,
-    "contents": editions.contents,
-    "front": editions.front,
+RENDERERS: dict[str, Callable[[RenderContext, str], RenderedFiles]] = {
+    "fixtures": static_assets.render_static_assets,
+    "photo": photo.render_photo,
+    "story": story.render_story,
+    "grid": grids.render_grid,
+    "listing": grids.render_page_list,
+    "photo index": grids.render_photo_index,
+    "keyword": keywords.render_keyword,
+    "keyword index": keywords.render_keyword_index,
+    "shard": search.render_shard,
+    "shard list": search.render_shard_list,
+    "edition": editions.render_edition,
+    "contents": editions.render_index_pages,
+    "front": editions.render_front_page,
 }
 
 
 def render(
-    config: Config, archive: Archive, ledger: Ledger, changes: Changes | None, progress: Progress
-) -> Draft:
-    press = Press(config, archive, ledger)
-    plan(press, changes)
+    config: Config, archive: Archive, manifest: BuildManifest, changes: Changes | None, progress: Progress
+) -> StagedOutput:
+    context = RenderContext(config, archive, manifest)
+    mark_dirty_targets(context, changes)
     kinds = list(RENDERERS)
-    units = sorted(ledger.due(), key=lambda unit: kinds.index(unit.kind))
-    with ledger.transaction(), Draft(config.output, ledger) as draft:
+    units = sorted(manifest.due(), key=lambda unit: kinds.index(unit.kind))
+    with manifest.transaction(), StagedOutput(config.output, manifest) as draft:
         for done, unit in enumerate(units):
             if done % PROGRESS_EVERY == 0:
                 progress(ACTIVITY, done, len(units))
-            draft.add(unit, RENDERERS[unit.kind](press, unit.key))
+            draft.add(unit, RENDERERS[unit.kind](context, unit.key))
     if units:
         progress(ACTIVITY, len(units), len(units))
     return draft

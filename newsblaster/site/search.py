@@ -12,11 +12,12 @@ from typing import Any
 
 from newsblaster.errors import NewsblasterError
 from newsblaster.site import paths
-from newsblaster.site.extracts import Allowance
-from newsblaster.site.pictures import caption_of
-from newsblaster.site.press import Press, Sheets
-from newsblaster.store.reading import photos, shards, stories
-from newsblaster.store.reading.ledger import Unit
+from newsblaster.site.context import RenderContext, RenderedFiles
+from newsblaster.site.display_photos import caption_of
+from newsblaster.site.quotes import QuoteBudget
+from newsblaster.store import articles, photo_appearances, stories, story_versions
+from newsblaster.store.manifest import search_shards
+from newsblaster.store.manifest.database import BuildTarget
 from pipeline.files import content_key
 
 Entry = dict[str, Any]
@@ -31,39 +32,47 @@ RUNTIME = (
 )  # its other scripts are ready-made forms
 
 
-def enter(press: Press, story_ids: Collection[int], photo_ids: Collection[str], everything: bool) -> bool:
+def update_entries(
+    context: RenderContext, story_ids: Collection[int], photo_ids: Collection[str], everything: bool
+) -> bool:
     """Whether something that could be found has left the site."""
-    ledger = press.ledger
-    entries = {paths.story(story): _story_entry(press, story) for story in story_ids}
-    entries |= {paths.photo(photo): _photo_entry(press, photo) for photo in photo_ids}
+    manifest = context.manifest
+    entries = {paths.story(story): _story_entry(context, story) for story in story_ids}
+    entries |= {paths.photo(photo): _photo_entry(context, photo) for photo in photo_ids}
     if everything:
-        entries = dict.fromkeys(shards.pages(ledger)) | entries
+        entries = dict.fromkeys(search_shards.get_pages(manifest)) | entries
     present = sorted((entry["date"], page, entry) for page, entry in entries.items() if entry)
-    reduced = [page for _, page, entry in present if shards.enter(ledger, page, entry)]
-    withdrawn = [page for page, entry in entries.items() if not entry and shards.withdraw(ledger, page)]
+    reduced = [page for _, page, entry in present if search_shards.save_entry(manifest, page, entry)]
+    withdrawn = [
+        page for page, entry in entries.items() if not entry and search_shards.delete_entry(manifest, page)
+    ]
     return bool(reduced or withdrawn)
 
 
-def stale_units(press: Press) -> list[Unit]:
-    stale = shards.take_stale(press.ledger, REWORDED_SHARDS_A_NIGHT)
-    return [Unit("shard list"), *(Unit("shard", str(number)) for number in stale)]
+def take_stale_targets(context: RenderContext) -> list[BuildTarget]:
+    stale = search_shards.take_stale(context.manifest, REWORDED_SHARDS_A_NIGHT)
+    return [BuildTarget("shard list"), *(BuildTarget("shard", str(number)) for number in stale)]
 
 
-def shard_list(press: Press, _: str) -> Sheets:
-    return Sheets({"search/shards.json": json.dumps(shards.filled(press.ledger)).encode()})
+def render_shard_list(context: RenderContext, _: str) -> RenderedFiles:
+    return RenderedFiles(
+        {"search/shards.json": json.dumps(search_shards.get_nonempty(context.manifest)).encode()}
+    )
 
 
-def shard(press: Press, number: str) -> Sheets:
-    if not (entries := shards.entries(press.ledger, int(number))):
-        return Sheets()
+def render_shard(context: RenderContext, number: str) -> RenderedFiles:
+    if not (entries := search_shards.get_entries(context.manifest, int(number))):
+        return RenderedFiles()
     with TemporaryDirectory() as scratch:
         pages, index = Path(scratch, "pages"), Path(scratch, "index")
         for page, entry in entries.items():
             (pages / page).parent.mkdir(parents=True, exist_ok=True)
-            (pages / page).write_bytes(press.fill("search/entry.html", page, **entry))
+            (pages / page).write_bytes(context.fill("search/entry.html", page, **entry))
         _run_pagefind(pages, index)
         wanted = (file for file in index.rglob("*.*") if file.name in RUNTIME or _is_data(file))
-        return Sheets({f"search/{number}/{f.relative_to(index).as_posix()}": f.read_bytes() for f in wanted})
+        return RenderedFiles(
+            {f"search/{number}/{f.relative_to(index).as_posix()}": f.read_bytes() for f in wanted}
+        )
 
 
 def _is_data(file: Path) -> bool:
@@ -79,11 +88,14 @@ def _run_pagefind(pages: Path, index: Path) -> None:
         raise NewsblasterError(f"Pagefind could not index the site, which stays as it was: {done.stderr}")
 
 
-def _story_entry(press: Press, number: int) -> Entry | None:
-    if not stories.stands_alone(press.archive, number):
+def _story_entry(context: RenderContext, number: int) -> Entry | None:
+    if not stories.has_own_page(context.archive, number):
         return None
-    reports, told = stories.reports(press.archive, number), stories.installments(press.archive, number)[-1]
-    summary = Allowance(reports).quote(told.summary)
+    reports, told = (
+        articles.get_summarized_metadata(context.archive, number),
+        story_versions.get_all(context.archive, number)[-1],
+    )
+    summary = QuoteBudget(reports).quote(told.summary)
     headlines = dict.fromkeys(report.title for report in reports if report.title != told.title)
     return {
         "kind": "story",
@@ -94,10 +106,10 @@ def _story_entry(press: Press, number: int) -> Entry | None:
     }
 
 
-def _photo_entry(press: Press, photo: str) -> Entry | None:
-    if (picture := press.picture(photo)) is None:
+def _photo_entry(context: RenderContext, photo: str) -> Entry | None:
+    if (picture := context.picture(photo)) is None:
         return None
-    appearances = photos.appearances_of(press.archive, photo)
+    appearances = photo_appearances.get_by_photo(context.archive, photo)
     captions = dict.fromkeys(filter(None, map(caption_of, appearances)))
     return {
         "kind": "photo",

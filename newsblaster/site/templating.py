@@ -14,14 +14,14 @@ from newsblaster.config import Config
 from newsblaster.errors import InputError
 from newsblaster.site import paths
 from newsblaster.site.assets import template_folders
-from newsblaster.site.extracts import paragraphs, shorten
-from newsblaster.site.policy import content_policy
+from newsblaster.site.csp import content_security_policy
+from newsblaster.site.quotes import paragraphs, shorten
 from newsblaster.store import keywords
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def environment(config: Config) -> Environment:
+def create_environment(config: Config) -> Environment:
     zone = config.schedule.zone
 
     @lru_cache(4096)
@@ -44,14 +44,14 @@ def environment(config: Config) -> Environment:
         "site": config.site,
         "tasks": config.tasks,
         "paths": paths,
-        "sees": config.sees,
+        "sees": config.has_image_model,
         "correcting": keywords,
         "policy": _policy(config),
     }
     return templates
 
 
-def fill(templates: Environment, name: str, page: str, values: dict[str, Any]) -> bytes:
+def render_template(templates: Environment, name: str, page: str, values: dict[str, Any]) -> bytes:
     try:
         text = templates.get_template(name).render(values, page=page, root=paths.root_from(page))
     except Exception as error:  # a user's template can raise anything
@@ -85,7 +85,7 @@ def web(url: str) -> str:
 
 def _policy(config: Config) -> str:
     server = urlsplit(config.site.feedback_url or "")
-    return content_policy([f"{server.scheme}://{server.netloc}"] if server.netloc else [])
+    return content_security_policy([f"{server.scheme}://{server.netloc}"] if server.netloc else [])
 
 
 def _whereabouts(error: Exception) -> str | None:

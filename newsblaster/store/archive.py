@@ -13,7 +13,8 @@ from typing import Any, Literal
 from newsblaster.errors import ArchiveError
 
 DATABASE = "archive.sqlite3"
-PATIENCE = 60  # seconds to wait for another writer
+BUSY_TIMEOUT = 60  # seconds to wait for another writer
+MIN_SQLITE = (3, 35)  # for RETURNING
 MIGRATIONS = sorted((files(__package__) / "migrations").iterdir(), key=lambda script: script.name)
 
 
@@ -43,13 +44,19 @@ class Archive:
         return self.folder / "photos" / file[:2] / f"{file}-{size}.webp"
 
 
-def file_of_thumbnail(path: Path) -> str:
+def thumbnail_key(path: Path) -> str:
     return path.name.partition("-")[0]
 
 
 @contextmanager
 def open_archive(folder: Path) -> Iterator[Archive]:
     """Creates the archive where there is none."""
+    if sqlite3.sqlite_version_info < MIN_SQLITE:
+        raise ArchiveError(
+            f"Newsblaster needs SQLite {'.'.join(map(str, MIN_SQLITE))} or later, but this Python has "
+            f"{sqlite3.sqlite_version}. Install it with a newer Python, such as uv's own: "
+            "`uv tool install --managed-python .` Nothing was changed."
+        )
     folder.mkdir(parents=True, exist_ok=True)
     try:
         with closing(connect(folder)) as db:
@@ -64,22 +71,24 @@ def open_archive(folder: Path) -> Iterator[Archive]:
 
 
 def connect(folder: Path) -> sqlite3.Connection:
-    db = sqlite3.connect(folder / DATABASE, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
+    db = sqlite3.connect(
+        folder / DATABASE, timeout=BUSY_TIMEOUT, isolation_level=None, check_same_thread=False
+    )
     db.row_factory = sqlite3.Row
     db.execute("PRAGMA foreign_keys = ON")
     return db
 
 
-def as_text(moment: datetime) -> str:
+def to_timestamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="seconds")
 
 
-def as_array(values: Iterable[object]) -> str:
+def to_json_array(values: Iterable[object]) -> str:
     """One parameter for `IN (SELECT value FROM json_each(?))`, however many the values."""
     return json.dumps(list(values))
 
 
-def with_json(row: sqlite3.Row, *columns: str) -> dict[str, Any]:
+def parse_json_columns(row: sqlite3.Row, *columns: str) -> dict[str, Any]:
     """A row by column, with those that hold JSON parsed."""
     return dict(row) | {column: json.loads(row[column]) for column in columns}
 
@@ -111,3 +120,13 @@ def _statements(script: str) -> Iterator[str]:
         if sqlite3.complete_statement(statement):
             yield statement
             statement = ""
+
+
+@contextmanager
+def snapshot(archive: Archive) -> Iterator[None]:
+    with archive.db:
+        archive.db.execute("BEGIN DEFERRED")
+        yield
+
+
+IS_CLASSIFIED = "EXISTS (SELECT 1 FROM effective_labels WHERE item = CAST({} AS TEXT))"

@@ -1,37 +1,42 @@
 """Stores the articles that a crawl finds."""
 
 import json
-from datetime import datetime
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import NamedTuple
 
-from crawler.records import Article, ArticleFound
+from crawler.records import ArticleFound, CrawledArticle
 from newsblaster.store import frontier, photos
-from newsblaster.store.archive import Archive, as_array, as_text
+from newsblaster.store.archive import Archive, parse_json_columns, to_json_array, to_timestamp
 from newsblaster.store.deletion import PRUNED, REMOVED
 
 
 def add(archive: Archive, found: ArticleFound, now: datetime) -> bool:
     """Whether the article is new, and not a known one under another address."""
-    keys = {found.lead.key, found.article.key, *found.aliases}
+    keys = {found.link.key, found.article.key, *found.aliases}
     known = archive.value(
         """SELECT article FROM addresses WHERE key IN (SELECT value FROM json_each(?)) AND article IS NOT NULL
         UNION ALL SELECT id FROM articles WHERE url = ?""",
-        as_array(keys),
+        to_json_array(keys),
         found.article.url,
     )
     if known is None and _was_deleted(archive, keys):
-        frontier.settle(archive, keys, skipped=REMOVED)
+        frontier.mark_seen(archive, keys, skipped=REMOVED)
         return False
-    article = known or _insert(archive, found.article, found.lead.source, now)
-    frontier.settle(archive, keys, article=article)
+    article = known or _insert(archive, found.article, found.link.source, now)
+    frontier.mark_seen(archive, keys, article=article)
     return known is None
 
 
 def _was_deleted(archive: Archive, keys: set[str]) -> bool:
     query = "SELECT 1 FROM addresses WHERE key IN (SELECT value FROM json_each(?)) AND skipped IN (?, ?)"
-    return bool(archive.value(query, as_array(keys), REMOVED, PRUNED))
+    return bool(archive.value(query, to_json_array(keys), REMOVED, PRUNED))
 
 
-def _insert(archive: Archive, article: Article, source: str, now: datetime) -> int:
+def _insert(archive: Archive, article: CrawledArticle, source: str, now: datetime) -> int:
     [number] = archive.column(
         """INSERT INTO articles (
             url, source, outlet, title, published, fetched, authors, language, publisher_section, max_snippet,
@@ -41,8 +46,8 @@ def _insert(archive: Archive, article: Article, source: str, now: datetime) -> i
         article.url,
         source,
         article.title,
-        article.published and as_text(article.published),
-        as_text(now),
+        article.published and to_timestamp(article.published),
+        to_timestamp(now),
         json.dumps(article.authors),
         article.language,
         article.section,
@@ -61,5 +66,100 @@ def _insert(archive: Archive, article: Article, source: str, now: datetime) -> i
             (number, position, image.url, *words, photo, skipped),
         )
         if photo:
-            photos.touch(archive, photo)
+            photos.mark_changed(archive, photo)
     return int(number)
+
+
+def count_daily(archive: Archive, now: datetime, days: int) -> dict[str, list[int]]:
+    """By source, how many articles are dated in each 24 hours up to now, oldest first."""
+    rows = archive.db.execute(
+        """SELECT source, CAST(julianday(?1) - julianday(dated) AS INTEGER) AS age, count(*) FROM articles
+        WHERE dated > ?2 AND dated <= ?1 GROUP BY source, age""",
+        (to_timestamp(now), to_timestamp(now - timedelta(days=days))),
+    )
+    counts: dict[str, list[int]] = defaultdict(lambda: [0] * days)
+    for source, age, number in rows:
+        counts[source][-1 - age] = number
+    return counts
+
+
+def find_ids(archive: Archive, name: str, key: str) -> list[int]:
+    """By id, by URL, or by the key of any address that led to it."""
+    query = """SELECT id FROM articles
+        WHERE id = ?1 OR url = ?1 OR id = (SELECT article FROM addresses WHERE key = ?2)"""
+    return archive.column(query, name, key)
+
+
+def get_ids_by_outlet(archive: Archive, names: Collection[str], sources: Collection[str]) -> list[int]:
+    """Also those that its sources brought while it had another name."""
+    query = """SELECT id FROM articles
+        WHERE outlet IN (SELECT value FROM json_each(?)) OR source IN (SELECT value FROM json_each(?))"""
+    return archive.column(query, to_json_array(names), to_json_array(sources))
+
+
+@dataclass(frozen=True)
+class StoredArticle:
+    """An article, as far as its story is concerned."""
+
+    id: int
+    story: int | None
+    edition: str | None
+    outlet: str
+    title: str
+    text: str
+    dated: datetime
+    language: str
+    max_snippet: int | None
+    photos: frozenset[str]
+
+
+def _to_article(row: sqlite3.Row) -> StoredArticle:
+    fields = parse_json_columns(row, "photos")
+    fields.update(dated=datetime.fromisoformat(row["dated"]), photos=frozenset(fields["photos"]))
+    return StoredArticle(**fields)
+
+
+def _select(archive: Archive, condition: str, *parameters: object) -> list[StoredArticle]:
+    rows = archive.db.execute(
+        f"""SELECT id, story, edition, outlet, title, text_or_summary AS text, dated, language,
+            max_snippet, (SELECT json_group_array(photo) FROM appearances WHERE article = id) AS photos
+        FROM articles WHERE {condition} ORDER BY dated, url""",
+        parameters,
+    )
+    return [_to_article(row) for row in rows]
+
+
+def get_unclustered(archive: Archive) -> list[StoredArticle]:
+    return _select(archive, "story IS NULL")
+
+
+def get_by_story(archive: Archive, story: int) -> list[StoredArticle]:
+    return _select(archive, "story = ?", story)
+
+
+def get_in_stories_between(archive: Archive, start: datetime, end: datetime) -> list[StoredArticle]:
+    condition = "story IN (SELECT story FROM articles WHERE dated BETWEEN ? AND ?)"
+    return _select(archive, condition, to_timestamp(start), to_timestamp(end))
+
+
+class ArticleMetadata(NamedTuple):
+    """An article, without its text."""
+
+    id: int
+    url: str
+    outlet: str
+    title: str
+    dated: str
+    edition: str
+    max_snippet: int | None
+
+
+def get_summarized_metadata(archive: Archive, story: int) -> list[ArticleMetadata]:
+    """The articles that an installment covers, oldest first."""
+    query = f"""SELECT {", ".join(ArticleMetadata._fields)} FROM articles
+        WHERE story = ? AND edition IS NOT NULL ORDER BY +dated, id"""
+    return [ArticleMetadata(*row) for row in archive.db.execute(query, (story,))]
+
+
+def get_outlets(archive: Archive) -> list[str]:
+    return sorted(archive.column("SELECT DISTINCT outlet FROM articles"), key=str.casefold)

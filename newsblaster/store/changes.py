@@ -15,12 +15,12 @@ class Changes:
     through: int
 
 
-def note(archive: Archive, subject: Literal["story", "photo", "edition"], items: Iterable[object]) -> None:
+def add(archive: Archive, subject: Literal["story", "photo", "edition"], items: Iterable[object]) -> None:
     rows = ((subject, str(item)) for item in items)
     archive.db.executemany("INSERT INTO changes (subject, item) VALUES (?, ?)", rows)
 
 
-def pending(archive: Archive) -> Changes:
+def get_pending(archive: Archive) -> Changes:
     through = archive.value("SELECT coalesce(max(id), 0) FROM changes")
 
     def of(subject: str) -> set[str]:
@@ -29,6 +29,11 @@ def pending(archive: Archive) -> Changes:
     return Changes({int(story) for story in of("story")}, of("photo"), of("edition"), through)
 
 
-def forget(archive: Archive, shown: Changes) -> None:
+def mark_published(archive: Archive, shown: Changes) -> None:
     """Whatever was noted while the site was being written stays on the list."""
     archive.db.execute("DELETE FROM changes WHERE id <= ?", (shown.through,))
+
+
+def count_all(archive: Archive) -> int:
+    """Only ever grows, unless the archive is replaced by an older copy."""
+    return int(archive.value("SELECT seq FROM sqlite_sequence WHERE name = 'changes'") or 0)

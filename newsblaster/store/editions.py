@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from newsblaster.store import changes
-from newsblaster.store.archive import Archive, as_text
+from newsblaster.store.archive import Archive, to_json_array, to_timestamp
 
 
 @dataclass(frozen=True)
-class Candidate:
+class EditionCandidate:
     story: int
     outlets: int
     dates: list[datetime]
 
 
-def latest(archive: Archive) -> str | None:
+def get_latest_date(archive: Archive) -> str | None:
     date: str | None = archive.value("SELECT max(date) FROM editions")
     return date
 
@@ -25,25 +25,25 @@ def reopen(archive: Archive, date: str, now: datetime) -> None:
     archive.db.execute(
         """INSERT INTO editions (date, closed) VALUES (?, ?)
         ON CONFLICT DO UPDATE SET closed = excluded.closed, composed = 0""",
-        (date, as_text(now)),
+        (date, to_timestamp(now)),
     )
 
 
-def uncomposed(archive: Archive) -> list[tuple[str, datetime]]:
+def get_uncomposed(archive: Archive) -> list[tuple[str, datetime]]:
     rows = archive.db.execute("SELECT date, closed FROM editions WHERE NOT composed")
     return [(date, datetime.fromisoformat(closed)) for date, closed in rows]
 
 
-def candidates(archive: Archive, date: str, recent: datetime) -> list[Candidate]:
+def get_candidates(archive: Archive, date: str, recent: datetime) -> list[EditionCandidate]:
     """The stories that are new in an edition, and the recent ones of earlier editions."""
     rows = archive.db.execute(
         """SELECT id, outlets, (SELECT json_group_array(dated) FROM articles WHERE story = stories.id)
         FROM stories WHERE merged_into IS NULL AND (edition = ?1 OR updated >= ?2 AND +edition < ?1)
         ORDER BY +id""",
-        (date, as_text(recent)),
+        (date, to_timestamp(recent)),
     )
     return [
-        Candidate(story, outlets, [datetime.fromisoformat(moment) for moment in json.loads(dates)])
+        EditionCandidate(story, outlets, [datetime.fromisoformat(moment) for moment in json.loads(dates)])
         for story, outlets, dates in rows
     ]
 
@@ -54,4 +54,38 @@ def compose(archive: Archive, date: str, stories: Iterable[int]) -> None:
         rows = ((date, position, story) for position, story in enumerate(stories))
         archive.db.executemany("INSERT INTO edition_stories VALUES (?, ?, ?)", rows)
         archive.db.execute("UPDATE editions SET composed = 1 WHERE date = ?", (date,))
-        changes.note(archive, "edition", [date])
+        changes.add(archive, "edition", [date])
+
+
+def get_dates(archive: Archive) -> list[str]:
+    """Oldest first. An edition that a run has reopened stands as it was last composed."""
+    return archive.column(
+        """SELECT date FROM editions
+        WHERE composed OR EXISTS (SELECT 1 FROM edition_stories WHERE edition = date) ORDER BY date"""
+    )
+
+
+def get_closing_time(archive: Archive, date: str) -> str:
+    return str(archive.value("SELECT closed FROM editions WHERE date = ?", date))
+
+
+def get_story_ids(archive: Archive, date: str) -> list[int]:
+    """The lead story is first."""
+    return archive.column("SELECT story FROM edition_stories WHERE edition = ? ORDER BY position", date)
+
+
+def get_containing(archive: Archive, stories: Iterable[int]) -> list[tuple[str, int]]:
+    """Each edition that lists one of the stories, with that story."""
+    query = "SELECT edition, story FROM edition_stories WHERE story IN (SELECT value FROM json_each(?))"
+    return [(date, story) for date, story in archive.db.execute(query, (to_json_array(stories),))]
+
+
+def get_size_and_headline(archive: Archive, date: str) -> tuple[int, str | None]:
+    """How many stories an edition lists, and its first headline."""
+    lead = archive.value(
+        """SELECT title FROM edition_stories CROSS JOIN story_versions USING (story)
+        WHERE edition_stories.edition = ?1 AND story_versions.edition <= ?1
+        ORDER BY position, story_versions.edition DESC LIMIT 1""",
+        date,
+    )
+    return archive.value("SELECT count(*) FROM edition_stories WHERE edition = ?", date), lead

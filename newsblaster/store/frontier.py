@@ -9,14 +9,14 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from crawler.records import DeadLink, HostClosed, Lead, PageSkipped, PhotoSkipped, WantedPhoto
-from newsblaster.store.archive import Archive, as_array, as_text, connect
+from crawler.records import ArticleLink, DeadLink, HostClosed, PageSkipped, PendingPhoto, PhotoSkipped
+from newsblaster.store.archive import Archive, connect, to_json_array, to_timestamp
 
-LEAD = TypeAdapter(Lead)
+LINK = TypeAdapter(ArticleLink)
 
 
 @dataclass
-class StoredMemory:
+class StoredSeenUrls:
     """Connects on first use, which is in the crawl's process."""
 
     folder: Path
@@ -25,64 +25,67 @@ class StoredMemory:
     def _db(self) -> sqlite3.Connection:
         return connect(self.folder)
 
-    def knows_page(self, key: str) -> bool:
-        query = "SELECT 1 FROM addresses WHERE key = :key UNION ALL SELECT 1 FROM leads WHERE key = :key"
+    def has_page(self, key: str) -> bool:
+        query = (
+            "SELECT 1 FROM addresses WHERE key = :key UNION ALL SELECT 1 FROM article_links WHERE key = :key"
+        )
         return bool(self._db.execute(query, {"key": key}).fetchall())
 
-    def knows_photo(self, url: str) -> bool:
+    def has_photo(self, url: str) -> bool:
         query = "SELECT 1 FROM images WHERE url = ? AND coalesce(photo, skipped) IS NOT NULL LIMIT 1"
         return bool(self._db.execute(query, (url,)).fetchall())
 
 
-def add_leads(archive: Archive, leads: Iterable[Lead]) -> None:
+def add_links(archive: Archive, links: Iterable[ArticleLink]) -> None:
     """Leaves out a spare that comes after its article."""
     archive.db.executemany(
-        """INSERT OR IGNORE INTO leads (key, url, source, lead)
+        """INSERT OR IGNORE INTO article_links (key, url, source, link)
         SELECT ?1, ?2, ?3, ?4 WHERE NOT EXISTS (SELECT 1 FROM addresses WHERE key = ?1)""",
-        ((lead.key, lead.url, lead.source, LEAD.dump_json(lead).decode()) for lead in leads),
+        ((link.key, link.url, link.source, LINK.dump_json(link).decode()) for link in links),
     )
 
 
-def waiting_leads(archive: Archive, sources: Iterable[str]) -> tuple[Lead, ...]:
-    query = "SELECT lead, failures FROM leads WHERE source IN (SELECT value FROM json_each(?)) ORDER BY rowid"
-    rows = archive.db.execute(query, (as_array(sources),))
-    return tuple(replace(LEAD.validate_json(lead), failures=failures) for lead, failures in rows)
+def get_pending_links(archive: Archive, sources: Iterable[str]) -> tuple[ArticleLink, ...]:
+    query = """SELECT link, failures FROM article_links
+        WHERE source IN (SELECT value FROM json_each(?)) ORDER BY rowid"""
+    rows = archive.db.execute(query, (to_json_array(sources),))
+    return tuple(replace(LINK.validate_json(link), failures=failures) for link, failures in rows)
 
 
-def waiting_photos(archive: Archive) -> tuple[WantedPhoto, ...]:
+def get_pending_images(archive: Archive) -> tuple[PendingPhoto, ...]:
     query = "SELECT url, max(failures) FROM images WHERE photo IS NULL AND skipped IS NULL GROUP BY +url"
-    return tuple(WantedPhoto(*row) for row in archive.db.execute(query))
+    return tuple(PendingPhoto(*row) for row in archive.db.execute(query))
 
 
-def close_host(archive: Archive, closed: HostClosed) -> None:
-    archive.db.execute("REPLACE INTO closed_hosts VALUES (?, ?)", (closed.host, as_text(closed.until)))
+def pause_host(archive: Archive, closed: HostClosed) -> None:
+    archive.db.execute("REPLACE INTO paused_hosts VALUES (?, ?)", (closed.host, to_timestamp(closed.until)))
 
 
-def closed_hosts(archive: Archive, now: datetime) -> tuple[HostClosed, ...]:
-    rows = archive.db.execute("SELECT host, until FROM closed_hosts WHERE until > ?", (as_text(now),))
+def get_paused_hosts(archive: Archive, now: datetime) -> tuple[HostClosed, ...]:
+    rows = archive.db.execute("SELECT host, until FROM paused_hosts WHERE until > ?", (to_timestamp(now),))
     return tuple(HostClosed(host, datetime.fromisoformat(until)) for host, until in rows)
 
 
-def is_shown(archive: Archive, photo_url: str) -> bool:
+def is_image_used(archive: Archive, photo_url: str) -> bool:
     """False for a photo that came only with a second copy of a known article."""
     return bool(archive.value("SELECT 1 FROM images WHERE url = ?", photo_url))
 
 
-def forget_other_sources(archive: Archive, sources: Iterable[str]) -> None:
-    """The leads of a source that left the config would otherwise hide its articles from its successor."""
-    query = "DELETE FROM leads WHERE source NOT IN (SELECT value FROM json_each(?)) RETURNING source"
-    orphaned = archive.column(query, as_array(sources))
+def delete_orphaned_links(archive: Archive, sources: Iterable[str]) -> None:
+    """The links of a source that left the config would otherwise hide its articles from its successor."""
+    query = "DELETE FROM article_links WHERE source NOT IN (SELECT value FROM json_each(?)) RETURNING source"
+    orphaned = archive.column(query, to_json_array(sources))
     archive.db.execute(
         "UPDATE sources SET validators = '[]' WHERE url IN (SELECT value FROM json_each(?))",
-        (as_array(orphaned),),
+        (to_json_array(orphaned),),
     )
 
 
-def settle(
+def mark_seen(
     archive: Archive, keys: Iterable[str], *, article: int | None = None, skipped: str | None = None
 ) -> None:
     for key in keys:
-        archive.db.execute("DELETE FROM leads WHERE key = ?", (key,))
+        archive.db.execute("DELETE FROM article_links WHERE key = ?", (key,))
         archive.db.execute(
             """INSERT INTO addresses VALUES (?, ?, ?)
             ON CONFLICT DO UPDATE SET article = excluded.article, skipped = excluded.skipped
@@ -93,19 +96,21 @@ def settle(
 
 def skip_page(archive: Archive, event: PageSkipped) -> None:
     if event.try_again:
-        query = "UPDATE leads SET failures = failures + 1 WHERE key = ? AND url = ?"
-        archive.db.execute(query, (event.lead.key, event.lead.url))
+        query = "UPDATE article_links SET failures = failures + 1 WHERE key = ? AND url = ?"
+        archive.db.execute(query, (event.link.key, event.link.url))
     else:
-        settle(archive, [event.lead.key], skipped=event.reason)
-    add_leads(archive, event.spares)
+        mark_seen(archive, [event.link.key], skipped=event.reason)
+    add_links(archive, event.spares)
 
 
-def drop_link(archive: Archive, event: DeadLink) -> None:
-    archive.db.execute("DELETE FROM leads WHERE key = ? AND url = ?", (event.lead.key, event.lead.url))
-    settle(archive, [event.lead.url], skipped=event.reason)
+def mark_dead_link(archive: Archive, event: DeadLink) -> None:
+    archive.db.execute(
+        "DELETE FROM article_links WHERE key = ? AND url = ?", (event.link.key, event.link.url)
+    )
+    mark_seen(archive, [event.link.url], skipped=event.reason)
 
 
-def skip_photo(archive: Archive, event: PhotoSkipped) -> None:
+def skip_image(archive: Archive, event: PhotoSkipped) -> None:
     archive.db.execute(
         """UPDATE images SET failures = failures + 1, skipped = ?
         WHERE url = ? AND photo IS NULL AND skipped IS NOT 'removed'""",
@@ -116,6 +121,6 @@ def skip_photo(archive: Archive, event: PhotoSkipped) -> None:
         archive.db.execute(query, (event.url,))
 
 
-def lacks_photo(archive: Archive, reason: str, url: str) -> bool:
+def was_image_skipped(archive: Archive, reason: str, url: str) -> bool:
     """Whether an article shows this image, which was skipped for that reason."""
     return bool(archive.value("SELECT 1 FROM images WHERE url = ? AND skipped = ?", url, reason))

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from newsblaster.store import annotations
-from newsblaster.store.archive import Archive, as_array
+from newsblaster.store.archive import Archive, to_json_array
 
 MISSING, WRONG = "missing-keyword", "wrong-keyword"
 TASKS = {MISSING: "Missing keyword", WRONG: "Wrong keyword"}
@@ -16,41 +16,43 @@ LONGEST = 40
 SPELLING = re.compile(r"[^\W_]+(?:[ -][^\W_]+){0,3}")
 
 
-class Keyword(NamedTuple):
+class EffectiveKeyword(NamedTuple):
     word: str
     confidence: float
     accepted: bool  # whether the editor said so
 
 
-def is_well_spelled(word: str) -> bool:
+def is_valid(word: str) -> bool:
     """Whether it is fit to name a folder of the site."""
     return len(word) <= LONGEST and SPELLING.fullmatch(word) is not None
 
 
-def corrections(archive: Archive, photos: Collection[str] | None = None) -> dict[tuple[str, str], bool]:
+def get_corrections(archive: Archive, photos: Collection[str] | None = None) -> dict[tuple[str, str], bool]:
     """The editor's last word, by photo and keyword, on whether that can be seen."""
     which = "task" if photos is None else "item IN (SELECT value FROM json_each(:photos)) AND +task"
     rows = archive.db.execute(
         f"""SELECT item, label, task FROM labels
         WHERE {which} IN (:missing, :wrong) AND status = 'accepted' ORDER BY decided, id""",
-        {"photos": as_array(photos or ()), "missing": MISSING, "wrong": WRONG},
+        {"photos": to_json_array(photos or ()), "missing": MISSING, "wrong": WRONG},
     )
     return {(photo, word): task == MISSING for photo, word, task in rows}
 
 
-def as_labels(archive: Archive, photos: Collection[str] | None = None) -> list[tuple[str, str, str]]:
+def get_corrections_as_labels(
+    archive: Archive, photos: Collection[str] | None = None
+) -> list[tuple[str, str, str]]:
     """The corrections in force, each as an item, a task and a label."""
-    said = corrections(archive, photos)
+    said = get_corrections(archive, photos)
     return [(photo, MISSING if visible else WRONG, word) for (photo, word), visible in said.items()]
 
 
-def of(archive: Archive, photo: str) -> list[Keyword]:
+def get_effective(archive: Archive, photo: str) -> list[EffectiveKeyword]:
     """Best first."""
-    said = {word: visible for (_, word), visible in corrections(archive, [photo]).items()}
-    found = [Keyword(word, 1.0, True) for word, visible in said.items() if visible]
+    said = {word: visible for (_, word), visible in get_corrections(archive, [photo]).items()}
+    found = [EffectiveKeyword(word, 1.0, True) for word, visible in said.items() if visible]
     found += (
-        Keyword(word, confidence, False)
-        for word, confidence in annotations.keywords_of(archive, photo).items()
-        if word not in said and is_well_spelled(word)
+        EffectiveKeyword(word, confidence, False)
+        for word, confidence in annotations.get_keywords(archive, photo).items()
+        if word not in said and is_valid(word)
     )
     return sorted(found, key=lambda keyword: -keyword.confidence)

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 
 from newsblaster.store import photos
-from newsblaster.store.archive import Archive, as_array, as_text
-from pipeline.categorize.records import Task
+from newsblaster.store.archive import Archive, to_json_array, to_timestamp
+from pipeline.classify.records import Task
 
 Status = Literal["pending", "accepted", "rejected"]
 
@@ -33,7 +33,7 @@ def suggest(archive: Archive, item: str, task: str, label: str, votes: int = 1) 
         task,
         label,
         votes,
-        as_text(datetime.now(UTC)),
+        to_timestamp(datetime.now(UTC)),
     )
     return int(number)
 
@@ -47,24 +47,24 @@ def reinstate_photos(archive: Archive, items: Collection[str]) -> None:
     """A picture that the editor has labelled is a photo, even if it was taken for an outlet's placeholder."""
     query = """UPDATE photos SET placeholder = 0 WHERE id IN (SELECT value FROM json_each(?)) AND placeholder
         AND EXISTS (SELECT 1 FROM labels WHERE item = photos.id AND status = 'accepted') RETURNING id"""
-    for photo in archive.column(query, as_array(items)):
-        photos.touch(archive, photo)
+    for photo in archive.column(query, to_json_array(items)):
+        photos.mark_changed(archive, photo)
 
 
-def span_of(archive: Archive, numbers: Collection[int]) -> str:
+def get_decision_span(archive: Archive, numbers: Collection[int]) -> str:
     """Names decisions that were made together, however many, by the ISO 8601 interval that they fill."""
     query = """SELECT coalesce(min(decided) || '/' || max(decided), '') FROM labels
         WHERE id IN (SELECT value FROM json_each(?))"""
-    return str(archive.value(query, as_array(numbers)))
+    return str(archive.value(query, to_json_array(numbers)))
 
 
-def decided_in(archive: Archive, span: str) -> list[Label]:
+def get_decided_in(archive: Archive, span: str) -> list[Label]:
     first, _, last = span.partition("/")
     rows = archive.db.execute("SELECT * FROM labels WHERE decided BETWEEN ? AND ?", (first, last))
     return [Label(**dict(row)) for row in rows]
 
 
-def undecide(archive: Archive, label: Label) -> None:
+def undo_decision(archive: Archive, label: Label) -> None:
     """A suggestion is pending again, with any votes that it has had since. The editor's own label goes."""
     since = archive.column(
         "DELETE FROM labels WHERE item = ? AND task = ? AND label = ? AND status = 'pending' RETURNING votes",
@@ -79,21 +79,21 @@ def undecide(archive: Archive, label: Label) -> None:
         archive.db.execute("DELETE FROM labels WHERE id = ?", (label.id,))
 
 
-def listed(archive: Archive, status: Status | None = None) -> Iterator[Label]:
+def get_all(archive: Archive, status: Status | None = None) -> Iterator[Label]:
     query = "SELECT * FROM labels WHERE status = coalesce(?, status) ORDER BY id"
     return (Label(**dict(row)) for row in archive.db.execute(query, (status,)))
 
 
-def by_id(archive: Archive, numbers: Collection[int]) -> dict[int, Label]:
+def get_by_ids(archive: Archive, numbers: Collection[int]) -> dict[int, Label]:
     query = "SELECT * FROM labels WHERE id IN (SELECT value FROM json_each(?))"
-    return {row["id"]: Label(**dict(row)) for row in archive.db.execute(query, (as_array(numbers),))}
+    return {row["id"]: Label(**dict(row)) for row in archive.db.execute(query, (to_json_array(numbers),))}
 
 
-def rename(archive: Archive, task: str, former: str, present: str) -> None:
+def rename_category(archive: Archive, task: str, former: str, present: str) -> None:
     _change(archive, {"task": task, "label": former}, "label", present)
 
 
-def move(archive: Archive, former: str, present: str) -> None:
+def move_to_item(archive: Archive, former: str, present: str) -> None:
     _change(archive, {"item": former}, "item", present)
 
 
@@ -108,25 +108,43 @@ def _change(archive: Archive, which: Mapping[str, str], column: str, value: str)
         suggest(archive, **repeat)
 
 
-def in_force(
+def get_accepted(
     archive: Archive, tasks: Mapping[str, Task], items: Collection[str] | None = None
 ) -> dict[str, dict[str, str]]:
     """The editor's last word, by task and item. Accepting a photo's subcategory also accepts its category."""
     of_items = "" if items is None else "AND item IN (SELECT value FROM json_each(:items))"
     rows = archive.db.execute(
         f"SELECT item, task, label FROM labels WHERE status = 'accepted' {of_items} ORDER BY decided, id",
-        {"items": as_array(items or ())},
+        {"items": to_json_array(items or ())},
     )
     found: dict[str, dict[str, str]] = {task: {} for task in tasks}
     for item, *said in rows:
-        for task, label in implied(tasks, *said):
+        for task, label in implied_labels(tasks, *said):
             found[task][item] = label
     return found
 
 
-def implied(tasks: Mapping[str, Task], task: str, label: str) -> Iterator[tuple[str, str]]:
+def implied_labels(tasks: Mapping[str, Task], task: str, label: str) -> Iterator[tuple[str, str]]:
     """A task and its label, then the categories above them. Nothing, if the config no longer has them."""
     if task in tasks and label in tasks[task].labels:
         yield task, label
         if (parent := tasks[task].parent) and tasks[parent[0]].subject == tasks[task].subject:
-            yield from implied(tasks, *parent)
+            yield from implied_labels(tasks, *parent)
+
+
+def get_pending_ids(archive: Archive) -> list[int]:
+    return archive.column("SELECT id FROM labels WHERE status = 'pending'")
+
+
+def get_pending(archive: Archive, skipped: int, count: int) -> list[Label]:
+    """The most voted first, with the suggestions for one item together."""
+    query = """SELECT * FROM labels WHERE status = 'pending'
+        WINDOW kin AS (PARTITION BY item)
+        ORDER BY max(votes) OVER kin DESC, min(id) OVER kin, task, votes DESC, id LIMIT ? OFFSET ?"""
+    return [Label(**dict(row)) for row in archive.db.execute(query, (count, skipped))]
+
+
+def get_latest_decisions(archive: Archive, tasks: Collection[str], count: int) -> list[Label]:
+    query = """SELECT * FROM labels WHERE decided NOTNULL AND task IN (SELECT value FROM json_each(?))
+        ORDER BY decided DESC LIMIT ?"""
+    return [Label(**dict(row)) for row in archive.db.execute(query, (to_json_array(tasks), count))]

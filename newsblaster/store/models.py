@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from newsblaster.store.archive import Archive, as_text, with_json
+from newsblaster.store.archive import Archive, parse_json_columns, to_timestamp
 
 
 @dataclass(frozen=True)
@@ -14,11 +14,11 @@ class StoredModel:
     id: int
     task: str
     created: str
-    occasion: str
+    training_key: str
     method: str
     options: dict[str, Any]
     label_count: int
-    report: dict[str, Any] | None  # the fields of `pipeline.categorize.evaluation.Report`
+    report: dict[str, Any] | None  # the fields of `pipeline.classify.evaluation.Report`
     rivals: dict[str, float]
     adopted: bool
     in_use: bool
@@ -27,7 +27,7 @@ class StoredModel:
 @dataclass(frozen=True)
 class NewModel:
     task: str
-    occasion: str
+    training_key: str
     method: str
     options: Mapping[str, Any]
     labels: Mapping[str, str]
@@ -41,12 +41,13 @@ def add(archive: Archive, model: NewModel, now: datetime) -> int:
     with archive.transaction():
         [number] = archive.column(
             """INSERT INTO models (
-                task, created, occasion, method, adopted, in_use, label_count, options, labels, report, rivals
+                task, created, training_key, method, adopted, in_use, label_count,
+                options, labels, report, rivals
             ) VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?) RETURNING id""",
             *(
                 model.task,
-                as_text(now),
-                model.occasion,
+                to_timestamp(now),
+                model.training_key,
                 model.method,
                 model.adopted,
                 len(model.labels),
@@ -54,11 +55,11 @@ def add(archive: Archive, model: NewModel, now: datetime) -> int:
             ),
         )
         if model.adopted:
-            use(archive, number)
+            set_in_use(archive, number)
     return int(number)
 
 
-def use(archive: Archive, number: int) -> None:
+def set_in_use(archive: Archive, number: int) -> None:
     with archive.transaction():
         archive.db.execute(
             "UPDATE models SET in_use = 0 WHERE task = (SELECT task FROM models WHERE id = ?)", (number,)
@@ -66,7 +67,7 @@ def use(archive: Archive, number: int) -> None:
         archive.db.execute("UPDATE models SET in_use = 1 WHERE id = ?", (number,))
 
 
-def rename(archive: Archive, task: str, former: str, present: str) -> None:
+def rename_category(archive: Archive, task: str, former: str, present: str) -> None:
     """So that an earlier model, if it is restored, still has those labels."""
     archive.db.execute(
         """UPDATE models SET labels = (
@@ -76,32 +77,35 @@ def rename(archive: Archive, task: str, former: str, present: str) -> None:
     )
 
 
-def history(archive: Archive) -> list[StoredModel]:
+def get_history(archive: Archive) -> list[StoredModel]:
     """Oldest first."""
     return _models(archive, "1")
 
 
-def in_use(archive: Archive, task: str) -> StoredModel | None:
+def get_in_use(archive: Archive, task: str) -> StoredModel | None:
     return next(iter(_models(archive, "task = ? AND in_use", task)), None)
 
 
-def tasks_in_use(archive: Archive) -> list[str]:
+def get_tasks_in_use(archive: Archive) -> list[str]:
     return archive.column("SELECT task FROM models WHERE in_use")
 
 
-def labels_of(archive: Archive, number: int) -> dict[str, str]:
+def get_training_labels(archive: Archive, number: int) -> dict[str, str]:
     return dict(json.loads(archive.value("SELECT labels FROM models WHERE id = ?", number)))
 
 
-def last_occasion(archive: Archive, task: str) -> str | None:
-    occasion: str | None = archive.value("SELECT occasion FROM models WHERE task = ? ORDER BY id DESC", task)
-    return occasion
+def get_last_training_key(archive: Archive, task: str) -> str | None:
+    training_key: str | None = archive.value(
+        "SELECT training_key FROM models WHERE task = ? ORDER BY id DESC", task
+    )
+    return training_key
 
 
 def _models(archive: Archive, condition: str, *parameters: object) -> list[StoredModel]:
     rows = archive.db.execute(
-        f"""SELECT id, task, created, occasion, method, options, report, rivals, adopted, in_use, label_count
+        f"""SELECT id, task, created, training_key, method, options, report, rivals,
+            adopted, in_use, label_count
         FROM models WHERE {condition} ORDER BY id""",
         parameters,
     )
-    return [StoredModel(**with_json(row, "options", "report", "rivals")) for row in rows]
+    return [StoredModel(**parse_json_columns(row, "options", "report", "rivals")) for row in rows]

@@ -2,17 +2,18 @@
 
 from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from filelock import FileLock
 
 from crawler.records import Thumbnails
-from newsblaster.store import changes, unsorted, vectors
-from newsblaster.store.archive import Archive, as_array, as_text
+from newsblaster.store import changes, classification_queue, vectors
+from newsblaster.store.archive import IS_CLASSIFIED, Archive, to_json_array, to_timestamp
 from pipeline.files import content_key, write_atomically
 
 ID_DIGITS = 15  # as many as fit SQLite's integers
-DAMAGED = "damaged"  # a folder of the archive
-LOOKALIKES = 20
+DAMAGED_FOLDER = "damaged"  # a folder of the archive
+MAX_DUPLICATE_CANDIDATES = 20
 GOOD_WIDTH = 800
 MUCH_BETTER = 1.5
 
@@ -22,7 +23,7 @@ UNCAPTIONED_REPEATS = 4
 CAPTIONED_REPEATS = 10
 
 
-def lookalikes(archive: Archive, keys: Iterable[int]) -> list[tuple[str, bytes]]:
+def get_duplicate_candidates(archive: Archive, keys: Iterable[int]) -> list[tuple[str, bytes]]:
     """The ids and fingerprints of the photos that share the most keys."""
     rows = archive.db.execute(
         f"""WITH found AS (
@@ -31,17 +32,17 @@ def lookalikes(archive: Archive, keys: Iterable[int]) -> list[tuple[str, bytes]]
         )
         SELECT id, coalesce(photos.fingerprint, banned_photos.fingerprint)
         FROM found LEFT JOIN photos USING (id) LEFT JOIN banned_photos USING (id) ORDER BY shared DESC""",
-        (as_array(keys), LOOKALIKES),
+        (to_json_array(keys), MAX_DUPLICATE_CANDIDATES),
     )
     return [(photo, fingerprint) for photo, fingerprint in rows]
 
 
-def id_of(thumbnails: Thumbnails) -> str:
+def make_id(thumbnails: Thumbnails) -> str:
     """The letter keeps a spreadsheet from reading it as a number, and sets it apart from a story's."""
     return f"p{thumbnails.digest[:ID_DIGITS]}"
 
 
-def number_of(photo: str) -> int:
+def id_to_number(photo: str) -> int:
     return int(photo[1:], 16)
 
 
@@ -56,12 +57,19 @@ def exists(archive: Archive, photo: str) -> bool:
 def add(
     archive: Archive, thumbnails: Thumbnails, keys: Iterable[int], fingerprint: bytes, now: datetime
 ) -> str:
-    photo = id_of(thumbnails)
+    photo = make_id(thumbnails)
     archive.db.execute(
         "INSERT INTO photos (id, file, width, height, first_seen, fingerprint) VALUES (?, ?, ?, ?, ?, ?)",
-        (photo, _write(archive, thumbnails), thumbnails.width, thumbnails.height, as_text(now), fingerprint),
+        (
+            photo,
+            _write(archive, thumbnails),
+            thumbnails.width,
+            thumbnails.height,
+            to_timestamp(now),
+            fingerprint,
+        ),
     )
-    rows = ((key, number_of(photo)) for key in keys)
+    rows = ((key, id_to_number(photo)) for key in keys)
     archive.db.executemany("INSERT OR IGNORE INTO photo_keys VALUES (?, ?)", rows)
     return photo
 
@@ -82,22 +90,22 @@ def keep_if_better(archive: Archive, photo: str, copy: Thumbnails) -> None:
 
 def attach(archive: Archive, url: str, photo: str) -> None:
     archive.db.execute("UPDATE images SET photo = ?, skipped = NULL WHERE url = ?", (photo, url))
-    touch(archive, photo)
+    mark_changed(archive, photo)
 
 
-def touch(archive: Archive, photo: str) -> None:
+def mark_changed(archive: Archive, photo: str) -> None:
     """A photo with a new caption is to be categorized and shown anew, and so are its stories."""
-    unsorted.add(archive, photo)
-    changes.note(archive, "photo", [photo])
+    classification_queue.add(archive, photo)
+    changes.add(archive, "photo", [photo])
     stories = archive.column(
         """SELECT DISTINCT story FROM images JOIN articles ON articles.id = article
         JOIN photos ON photos.id = photo WHERE photo = ? AND story IS NOT NULL AND NOT placeholder""",
         photo,
     )
-    changes.note(archive, "story", stories)
+    changes.add(archive, "story", stories)
 
 
-def set_placeholders_aside(archive: Archive, now: datetime) -> int:
+def mark_placeholders(archive: Archive, now: datetime) -> int:
     """Marks the pictures that an outlet puts on one unrelated story after another. Labelled ones stay."""
     with archive.transaction():
         found = archive.column(
@@ -106,19 +114,19 @@ def set_placeholders_aside(archive: Archive, now: datetime) -> int:
             GROUP BY photo, outlet
             HAVING count(DISTINCT story) >= ? OR count(DISTINCT story) >= ?
                 AND NOT EXISTS (SELECT 1 FROM images WHERE photo = shown.photo AND caption != '')""",
-            as_text(now - PLACEHOLDER_SPAN),
+            to_timestamp(now - PLACEHOLDER_SPAN),
             CAPTIONED_REPEATS,
             UNCAPTIONED_REPEATS,
         )
         for photo in found:
-            touch(archive, photo)
+            mark_changed(archive, photo)
             archive.db.execute("UPDATE photos SET placeholder = 1 WHERE id = ?", (photo,))
-            archive.db.execute("DELETE FROM filings WHERE item = ?", (photo,))
+            archive.db.execute("DELETE FROM effective_labels WHERE item = ?", (photo,))
     return len(found)
 
 
 def discard_files(archive: Archive, files: Collection[str]) -> None:
-    vectors.forget(archive, files)
+    vectors.delete(archive, files)
     archive.db.executemany("INSERT OR IGNORE INTO trash VALUES (?)", ((file,) for file in files))
 
 
@@ -133,7 +141,7 @@ def empty_trash(archive: Archive) -> None:
     with deletion_lock(archive):
         for file in archive.column("SELECT file FROM trash EXCEPT SELECT file FROM photos"):
             small = archive.thumbnail(file, "small")
-            for path in small, archive.thumbnail(file, "large"), archive.folder / DAMAGED / small.name:
+            for path in small, archive.thumbnail(file, "large"), archive.folder / DAMAGED_FOLDER / small.name:
                 path.unlink(missing_ok=True)
     archive.db.execute("DELETE FROM trash")
 
@@ -143,3 +151,26 @@ def _write(archive: Archive, thumbnails: Thumbnails) -> str:
     write_atomically(archive.thumbnail(file, "large"), thumbnails.large)
     write_atomically(archive.thumbnail(file, "small"), thumbnails.small)
     return file
+
+
+def get_file(archive: Archive, photo: str) -> str | None:
+    file: str | None = archive.value("SELECT file FROM photos WHERE id = ?", photo)
+    return file
+
+
+class StoredPhoto(NamedTuple):
+    id: str
+    file: str
+    width: int
+    height: int
+
+
+def get_all_ids(archive: Archive) -> list[str]:
+    return archive.column("SELECT id FROM photos")
+
+
+def get_publishable(archive: Archive, photo: str) -> StoredPhoto | None:
+    query = f"""SELECT id, file, width, height FROM photos
+        WHERE id = ? AND NOT placeholder AND {IS_CLASSIFIED.format("id")}"""
+    row = archive.db.execute(query, (photo,)).fetchone()
+    return StoredPhoto(*row) if row else None

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from newsblaster.store.archive import Archive, as_text, with_json
+from newsblaster.store.archive import Archive, parse_json_columns, to_timestamp
 
 
 @dataclass(frozen=True)
-class Run:
+class StoredRun:
     command: str
     started: str
     finished: str | None  # None while it runs, and for good if it was killed
@@ -19,7 +19,7 @@ class Run:
 
 def start(archive: Archive, command: str, now: datetime) -> int:
     [run] = archive.column(
-        "INSERT INTO runs (command, started) VALUES (?, ?) RETURNING id", command, as_text(now)
+        "INSERT INTO runs (command, started) VALUES (?, ?) RETURNING id", command, to_timestamp(now)
     )
     return int(run)
 
@@ -27,17 +27,17 @@ def start(archive: Archive, command: str, now: datetime) -> int:
 def finish(archive: Archive, run: int, account: dict[str, Any], error: str | None) -> None:
     archive.db.execute(
         "UPDATE runs SET finished = ?, account = ?, error = ? WHERE id = ?",
-        (as_text(datetime.now(UTC)), json.dumps(account), error, run),
+        (to_timestamp(datetime.now(UTC)), json.dumps(account), error, run),
     )
 
 
-def recent(archive: Archive, count: int) -> list[Run]:
+def get_recent(archive: Archive, count: int) -> list[StoredRun]:
     query = "SELECT command, started, finished, error, account FROM runs ORDER BY id DESC LIMIT ?"
-    return [Run(**with_json(row, "account")) for row in archive.db.execute(query, (count,))]
+    return [StoredRun(**parse_json_columns(row, "account")) for row in archive.db.execute(query, (count,))]
 
 
-def last_success(archive: Archive, command: str, now: datetime) -> datetime:
+def get_last_success(archive: Archive, command: str, now: datetime) -> datetime:
     """When its last successful run began, or 1970. One that a wrong clock dated in the future is none."""
     query = """SELECT started FROM runs
         WHERE command = ? AND started <= ? AND finished NOTNULL AND error ISNULL ORDER BY id DESC"""
-    return datetime.fromisoformat(archive.value(query, command, as_text(now)) or "1970-01-01T00:00Z")
+    return datetime.fromisoformat(archive.value(query, command, to_timestamp(now)) or "1970-01-01T00:00Z")

@@ -1,20 +1,20 @@
 """The sources, and how each has fared."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
 from pydantic import TypeAdapter
 
-from crawler.records import Source, Validators
+from crawler.records import CacheValidators, CrawlSource
 from newsblaster.config.settings import SourceSettings
-from newsblaster.store.archive import Archive, as_text
+from newsblaster.store.archive import Archive, to_json_array, to_timestamp
 
-VALIDATORS = TypeAdapter(tuple[Validators, ...])
+VALIDATORS = TypeAdapter(tuple[CacheValidators, ...])
 
 
 @dataclass(frozen=True)
-class Health:
+class SourceHealth:
     name: str
     url: str
     articles: int
@@ -27,7 +27,7 @@ class Health:
         return (self.last_error_at or "") > (self.last_success or "")
 
 
-def register(archive: Archive, url: str, name: str, section: str) -> Source:
+def register(archive: Archive, url: str, name: str, section: str) -> CrawlSource:
     """Brings a source in line with the config, and gives it as the crawler needs it."""
     [validators] = archive.column(
         """INSERT INTO sources (url, name, section) VALUES (?, ?, ?)
@@ -36,27 +36,41 @@ def register(archive: Archive, url: str, name: str, section: str) -> Source:
         name,
         section,
     )
-    return Source(url, VALIDATORS.validate_json(validators))
+    return CrawlSource(url, VALIDATORS.validate_json(validators))
 
 
-def note_success(archive: Archive, url: str, validators: tuple[Validators, ...], now: datetime) -> None:
+def record_success(
+    archive: Archive, url: str, validators: tuple[CacheValidators, ...], now: datetime
+) -> None:
     archive.db.execute(
         "UPDATE sources SET last_success = ?, validators = ? WHERE url = ?",
-        (as_text(now), VALIDATORS.dump_json(validators).decode(), url),
+        (to_timestamp(now), VALIDATORS.dump_json(validators).decode(), url),
     )
 
 
-def note_error(archive: Archive, url: str, reason: str, now: datetime) -> None:
+def record_error(archive: Archive, url: str, reason: str, now: datetime) -> None:
     archive.db.execute(
-        "UPDATE sources SET last_error = ?, last_error_at = ? WHERE url = ?", (reason, as_text(now), url)
+        "UPDATE sources SET last_error = ?, last_error_at = ? WHERE url = ?", (reason, to_timestamp(now), url)
     )
 
 
-def health(archive: Archive, configured: Iterable[SourceSettings]) -> list[Health]:
+def get_health(archive: Archive, configured: Iterable[SourceSettings]) -> list[SourceHealth]:
     """Also of a source that has never been tried."""
     counts = dict(archive.db.execute("SELECT source, count(*) FROM articles GROUP BY source"))
     query = "SELECT url, last_success, last_error, last_error_at FROM sources"
     known = {url: outcome for url, *outcome in archive.db.execute(query)}
     return [
-        Health(s.name, s.shown_url, counts.get(s.url, 0), *known.get(s.url, [None] * 3)) for s in configured
+        SourceHealth(s.name, s.shown_url, counts.get(s.url, 0), *known.get(s.url, [None] * 3))
+        for s in configured
     ]
+
+
+def get_outlet_names(archive: Archive) -> list[str]:
+    return archive.column("SELECT outlet FROM articles UNION SELECT name FROM sources")
+
+
+def get_urls_by_outlet(archive: Archive, names: Collection[str]) -> list[str]:
+    """Also those that have left the config."""
+    return archive.column(
+        "SELECT url FROM sources WHERE name IN (SELECT value FROM json_each(?))", to_json_array(names)
+    )

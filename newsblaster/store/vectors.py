@@ -3,18 +3,18 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from newsblaster.store.archive import Archive, as_array
+from newsblaster.store.archive import Archive, to_json_array
 
 
 @dataclass(frozen=True)
-class StoredVectors:
+class StoredVectorCache:
     archive: Archive
 
     def get(self, encoder: str, keys: Sequence[str]) -> dict[str, bytes]:
         query = (
             "SELECT key, vector FROM vectors WHERE encoder = ? AND key IN (SELECT value FROM json_each(?))"
         )
-        return dict(self.archive.db.execute(query, (encoder, as_array(keys))))
+        return dict(self.archive.db.execute(query, (encoder, to_json_array(keys))))
 
     def put(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
         with self.archive.transaction():
@@ -22,9 +22,9 @@ class StoredVectors:
             self.archive.db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
 
 
-def forget(archive: Archive, keys: Collection[str]) -> None:
+def delete(archive: Archive, keys: Collection[str]) -> None:
     """Those of every encoder, one after another, so that the index is used."""
     encoder = ""
     while encoder := archive.value("SELECT min(encoder) FROM vectors WHERE encoder > ?", encoder):
         query = "DELETE FROM vectors WHERE encoder = ? AND key IN (SELECT value FROM json_each(?))"
-        archive.db.execute(query, (encoder, as_array(keys)))
+        archive.db.execute(query, (encoder, to_json_array(keys)))

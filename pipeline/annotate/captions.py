@@ -1,4 +1,4 @@
-"""What an English caption says is in its photo: common nouns, and relations between them."""
+"""Parses an English caption into the common nouns that it mentions, and the relations between them."""
 
 import re
 from collections.abc import Iterator
@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import sentencex
 
-from pipeline.annotate.default.vocabulary import ABSTRACTIONS, SYNONYMS, is_barred, singular
-from pipeline.annotate.records import Relation, Wording
-from pipeline.features.tagging import Word, tagged
+from pipeline.annotate.default.vocabulary import ABSTRACTIONS, SYNONYMS, is_blocked, singularize
+from pipeline.annotate.records import CaptionTerms, Relation
+from pipeline.text.tagging import TaggedWord, tag_words
 
-READ_CHARACTERS = 600  # what follows is background
+MAX_CHARACTERS = 600  # Later text is background.
 
-# What may link two nouns, and the relation that it states. A leading "-" turns the pair round.
-LINKS = {
+# Maps the words between two nouns to the relation that they state. A leading "-" swaps the nouns.
+RELATION_PHRASES = {
     "above|over": "above",
     "below|beneath|under|underneath": "below",
     "on top of|atop|on|upon|aboard": "on top of",
@@ -38,97 +38,99 @@ LINKS = {
     "smoother than": "-more textured",
     "similar to": "similar",
 }
-_LINK = re.compile(r"\b(?:" + "|".join(f"({link})" for link in LINKS) + r")\b")
-_PLAIN = re.compile(r"[a-z][a-z-]+[a-z]")  # no name, number or abbreviation
-_LINKING_NOUNS = {"top", "front", "left", "right"}
-_FILLERS = ("DT", "JJ", "VB", "RB", "RP", "CD", "PRP$")  # may stand between two nouns, beside their link
+_RELATION_PHRASE = re.compile(r"\b(?:" + "|".join(f"({phrase})" for phrase in RELATION_PHRASES) + r")\b")
+_COMMON_WORD = re.compile(r"[a-z][a-z-]+[a-z]")  # This excludes names, numbers and abbreviations.
+_RELATION_NOUNS = {"top", "front", "left", "right"}
+# These parts of speech may stand between two nouns, beside the relation phrase.
+_FILLER_TAGS = ("DT", "JJ", "VB", "RB", "RP", "CD", "PRP$")
 
 
-class _Phrase(NamedTuple):
-    nouns: tuple[str, ...]  # the one that relations are about is last; none for a name
+class _NounPhrase(NamedTuple):
+    nouns: tuple[str, ...]  # Relations refer to the last noun. A proper name has no nouns.
     start: int
     end: int
 
 
-def wording(caption: str) -> Wording:
+def parse_caption(caption: str) -> CaptionTerms:
     nouns: list[str] = []
     relations: list[Relation] = []
-    for sentence in sentencex.segment("en", caption.strip()[:READ_CHARACTERS]):
-        words = _with_first_name(tagged(sentence), sentence)
-        phrases = list(_phrases(words))
+    for sentence in sentencex.segment("en", caption.strip()[:MAX_CHARACTERS]):
+        words = _retag_leading_name(tag_words(sentence), sentence)
+        phrases = list(_noun_phrases(words))
         nouns += [noun for phrase in phrases for noun in phrase.nouns]
         for first, second in pairwise(phrases):
             if first.nouns and second.nouns and first.nouns[-1] != second.nouns[-1]:
-                relations += _relation(first.nouns[-1], words[first.end : second.start], second.nouns[-1])
-    return Wording(tuple(dict.fromkeys(nouns)), tuple(dict.fromkeys(relations)))
+                between = words[first.end : second.start]
+                relations += _relations_between(first.nouns[-1], between, second.nouns[-1])
+    return CaptionTerms(tuple(dict.fromkeys(nouns)), tuple(dict.fromkeys(relations)))
 
 
-def stated(claim: str) -> Relation | None:
-    """Of two keywords and their link alone, as in "polar bear on ice"."""
-    claim = " ".join(claim.lower().split())
-    if not (link := _longest_link(claim)):
+def parse_relation(text: str) -> Relation | None:
+    """Parses two keywords joined by a relation phrase, as in "polar bear on ice"."""
+    text = " ".join(text.lower().split())
+    if not (match := _find_relation_phrase(text)):
         return None
-    subject, other = claim[: link.start()].strip(), claim[link.end() :].strip()
-    return _linked(subject, link, other) if subject and other else None
+    subject, object_ = text[: match.start()].strip(), text[match.end() :].strip()
+    return _build_relation(subject, match, object_) if subject and object_ else None
 
 
-def _with_first_name(words: list[Word], sentence: str) -> list[Word]:
-    """A singular noun with no article, as in "Bush speaks", is a name unless it is known to be a thing."""
+def _retag_leading_name(words: list[TaggedWord], sentence: str) -> list[TaggedWord]:
+    """Tags a singular noun with no article, as in "Bush speaks", as a name unless it is a known keyword."""
     if words and words[0].tag == "NN" and sentence.lstrip()[0].isupper():
-        is_known = words[0].text in SYNONYMS or (len(words) > 1 and _compound(words, 1) in SYNONYMS)
-        return words if is_known else [Word(words[0].text.title(), "NNP"), *words[1:]]
+        is_known = words[0].text in SYNONYMS or (len(words) > 1 and _compound_ending_at(words, 1) in SYNONYMS)
+        return words if is_known else [TaggedWord(words[0].text.title(), "NNP"), *words[1:]]
     return words
 
 
-def _phrases(words: list[Word]) -> Iterator[_Phrase]:
-    for is_noun, run in groupby(range(len(words)), lambda at: _is_noun(words, at)):
+def _noun_phrases(words: list[TaggedWord]) -> Iterator[_NounPhrase]:
+    for is_noun, run in groupby(range(len(words)), lambda index: _is_noun(words, index)):
         if is_noun:
-            places = list(run)
-            yield _Phrase(_nouns(words, places[0], places[-1]), places[0], places[-1] + 1)
+            indices = list(run)
+            yield _NounPhrase(_nouns_in_phrase(words, indices[0], indices[-1]), indices[0], indices[-1] + 1)
 
 
-def _is_noun(words: list[Word], at: int) -> bool:
-    """The tagger takes many verbs for nouns, as in "smoke rises" and "firefighters work"."""
-    word, before = words[at], words[at - 1] if at else Word("", "")
-    if _compound(words, at) in SYNONYMS:
+def _is_noun(words: list[TaggedWord], index: int) -> bool:
+    """Corrects the tagger, which takes many verbs for nouns, as in "smoke rises" and "firefighters work"."""
+    word, previous = words[index], words[index - 1] if index else TaggedWord("", "")
+    if _compound_ending_at(words, index) in SYNONYMS:
         return True
-    if not word.is_noun or word.text.lower() in _LINKING_NOUNS:
+    if not word.is_noun or word.text.lower() in _RELATION_NOUNS:
         return False
-    agrees = before.is_noun and before.is_plural != word.is_plural
-    return not (agrees and word.can_be_verb and singular(word.text) not in SYNONYMS)
+    follows_subject = previous.is_noun and previous.is_plural != word.is_plural
+    return not (follows_subject and word.can_be_verb and singularize(word.text) not in SYNONYMS)
 
 
-def _compound(words: list[Word], at: int) -> str:
-    return f"{words[at - 1].text.lower()} {singular(words[at].text)}" if at else ""
+def _compound_ending_at(words: list[TaggedWord], index: int) -> str:
+    return f"{words[index - 1].text.lower()} {singularize(words[index].text)}" if index else ""
 
 
-def _nouns(words: list[Word], first: int, last: int) -> tuple[str, ...]:
-    """A known compound alone. Or else the known nouns of the phrase, its compound, and its head."""
-    head, compound = singular(words[last].text), _compound(words, last)
+def _nouns_in_phrase(words: list[TaggedWord], first: int, last: int) -> tuple[str, ...]:
+    """Returns a known compound alone, or else the phrase's known nouns, its compound and its head."""
+    head, compound = singularize(words[last].text), _compound_ending_at(words, last)
     if compound in SYNONYMS and words[last].text.islower():
         return (compound,)
-    if words[last].tag == "PRP" or not _PLAIN.fullmatch(words[last].text) or head in ABSTRACTIONS:
+    if words[last].tag == "PRP" or not _COMMON_WORD.fullmatch(words[last].text) or head in ABSTRACTIONS:
         return ()
     nouns = [word.text for word in words[first:last] if word.text in SYNONYMS]
     if first < last and words[last - 1].tag == "NN" and words[last - 1].text.islower():
         nouns.append(compound)
-    return tuple(noun for noun in (*nouns, head) if not is_barred(noun))
+    return tuple(noun for noun in (*nouns, head) if not is_blocked(noun))
 
 
-def _relation(subject: str, between: list[Word], other: str) -> list[Relation]:
+def _relations_between(subject: str, between: list[TaggedWord], object_: str) -> list[Relation]:
     text = " ".join(word.text.lower() for word in between)
-    if not (link := _longest_link(text)):
+    if not (match := _find_relation_phrase(text)):
         return []
-    around = between[: text.count(" ", 0, link.start())] + between[text.count(" ", 0, link.end()) + 1 :]
-    if not all(word.tag.startswith(_FILLERS) and word.text != "not" for word in around):
+    around = between[: text.count(" ", 0, match.start())] + between[text.count(" ", 0, match.end()) + 1 :]
+    if not all(word.tag.startswith(_FILLER_TAGS) and word.text != "not" for word in around):
         return []
-    return [_linked(subject, link, other)]
+    return [_build_relation(subject, match, object_)]
 
 
-def _longest_link(text: str) -> re.Match[str] | None:
-    return max(_LINK.finditer(text), key=lambda link: len(link[0]), default=None)
+def _find_relation_phrase(text: str) -> re.Match[str] | None:
+    return max(_RELATION_PHRASE.finditer(text), key=lambda match: len(match[0]), default=None)
 
 
-def _linked(subject: str, link: re.Match[str], other: str) -> Relation:
-    name = list(LINKS.values())[(link.lastindex or 1) - 1]
-    return Relation(other, name[1:], subject) if name[0] == "-" else Relation(subject, name, other)
+def _build_relation(subject: str, match: re.Match[str], object_: str) -> Relation:
+    name = list(RELATION_PHRASES.values())[(match.lastindex or 1) - 1]
+    return Relation(object_, name[1:], subject) if name[0] == "-" else Relation(subject, name, object_)

@@ -1,11 +1,11 @@
-"""The annotating methods, by the names that the config and the command line use."""
+"""The annotation methods, by the names that the config and the command line use."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from pipeline.annotate.records import KEYWORDS, Annotation, Annotator, Keyword
+from pipeline.annotate.records import KEYWORDS_PER_PHOTO, Annotation, Annotator, Keyword
 from pipeline.encoders import Encoders
 from pipeline.errors import UnusableInputError
 from pipeline.progress import Progress, silent
@@ -17,10 +17,10 @@ METHOD_NAMES = (
 )
 
 
-def build(
+def build_annotator(
     name: str, encoders: Encoders, progress: Progress = silent, options: Mapping[str, object] | None = None
 ) -> Annotator:
-    """The method's estimator, not yet fitted."""
+    """Returns the method's estimator, unfitted. It is imported here, so that `METHOD_NAMES` loads quickly."""
     if name not in METHOD_NAMES:
         raise UnusableInputError(f"There is no method {name!r}. Choose from: {', '.join(METHOD_NAMES)}.")
     if name == DEFAULT_METHOD:
@@ -32,13 +32,17 @@ def build(
     return ESTIMATORS[name](encoders, progress).set_params(**options or {})
 
 
-def best_keywords(annotator: Annotator, paths: Sequence[Path]) -> list[list[Keyword]]:
+def predict_keywords(annotator: Annotator, paths: Sequence[Path]) -> list[list[Keyword]]:
     return [
-        [Keyword(str(annotator.words_[n]), float(row[n])) for n in np.argsort(-row, kind="stable")[:KEYWORDS]]
+        [
+            Keyword(str(annotator.words_[n]), float(row[n]))
+            for n in np.argsort(-row, kind="stable")[:KEYWORDS_PER_PHOTO]
+        ]
         for row in annotator.predict_proba(paths)
     ]
 
 
-def annotations(annotator: Annotator, paths: Sequence[Path]) -> Iterator[Annotation]:
-    regions = annotator.name_regions(paths)  # first, since that pass leaves the photos' vectors in the cache
-    return map(Annotation, best_keywords(annotator, paths), regions)
+def annotate_photos(annotator: Annotator, paths: Sequence[Path]) -> Iterator[Annotation]:
+    # Regions come first, since that pass leaves the photos' vectors in the cache.
+    regions = annotator.name_regions(paths)
+    return map(Annotation, predict_keywords(annotator, paths), regions)

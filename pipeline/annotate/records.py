@@ -1,5 +1,6 @@
-"""What annotators learn from, and what they tell."""
+"""The inputs and outputs of annotators, and the interface that they share."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,9 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
-KEYWORDS = 5  # how many an annotator gives a photo, as in the papers
+from pipeline.errors import UnusableInputError
+
+KEYWORDS_PER_PHOTO = 5  # as in the papers
 
 
 class Relation(NamedTuple):
@@ -18,8 +21,8 @@ class Relation(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
-    """What was said of a photo. No word is tied to a region."""
+class CaptionTerms:
+    """The words and relations that describe a photo. No word is tied to a region."""
 
     words: tuple[str, ...]
     relations: tuple[Relation, ...] = ()
@@ -27,9 +30,9 @@ class Wording:
 
 @dataclass(frozen=True, slots=True)
 class NamedRegions:
-    mask: NDArray[np.uint8]  # spans the whole photo, at any resolution; its values index `words`
-    words: tuple[str | None, ...]  # None where a region has no name
-    relations: tuple[Relation, ...] = ()  # those that are sure
+    mask: NDArray[np.uint8]  # The mask spans the photo at any resolution; its values index `words`.
+    words: tuple[str | None, ...]  # A region with no name has None.
+    relations: tuple[Relation, ...] = ()  # Only confident relations are listed.
 
 
 class Keyword(NamedTuple):
@@ -42,23 +45,31 @@ class Annotation(NamedTuple):
     regions: NamedRegions
 
 
-def mentions(wordings: Sequence[Wording], words: Sequence[str]) -> NDArray[np.bool_]:
-    """A row for each wording, and a column for each word."""
+def select_vocabulary(captions: Sequence[CaptionTerms], size: int) -> list[str]:
+    """Returns the words that occur in the most captions, in alphabetical order."""
+    counts = Counter(word for caption in captions for word in dict.fromkeys(caption.words))
+    if not counts:
+        raise UnusableInputError("No photo has a keyword or a caption to learn words from.")
+    return sorted(word for word, _ in counts.most_common(size))
+
+
+def label_matrix(captions: Sequence[CaptionTerms], words: Sequence[str]) -> NDArray[np.bool_]:
+    """Returns a multi-hot matrix with a row for each caption and a column for each word."""
     columns = {word: column for column, word in enumerate(words)}
-    said = np.zeros((len(wordings), len(words)), bool)
-    for row, wording in zip(said, wordings, strict=True):
-        row[[columns[word] for word in wording.words if word in columns]] = True
-    return said
+    labels = np.zeros((len(captions), len(words)), bool)
+    for row, caption in zip(labels, captions, strict=True):
+        row[[columns[word] for word in caption.words if word in columns]] = True
+    return labels
 
 
 class Annotator(Protocol):
-    """A scikit-learn estimator whose samples are picture files."""
+    """A scikit-learn estimator whose samples are image files."""
 
     words_: NDArray[np.str_]
 
-    def fit(self, X: Sequence[Path], y: Sequence[Wording]) -> Self: ...
+    def fit(self, X: Sequence[Path], y: Sequence[CaptionTerms]) -> Self: ...
 
     def predict_proba(self, X: Sequence[Path]) -> NDArray[np.float64]:
-        """A row for each photo, and a column for each of `words_`."""
+        """Returns a row for each photo, and a column for each of `words_`."""
 
     def name_regions(self, X: Sequence[Path]) -> list[NamedRegions]: ...

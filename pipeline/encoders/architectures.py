@@ -1,24 +1,25 @@
-"""BERT and SigLIP's two towers, as graphs from an item to its vector."""
+"""Builds BERT and SigLIP's two towers as ONNX graphs that map one input to its vector."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from onnx import TensorProto
 
-from pipeline.encoders.graph import Checkpoint, Graph
+from pipeline.encoders.graph import Checkpoint, GraphBuilder
 
 Config = dict[str, Any]
 
-# What a SigLIP config.json leaves unsaid.
+# A SigLIP config.json omits the values that equal these defaults.
 SIGLIP_DEFAULTS = {"num_hidden_layers": 12, "num_attention_heads": 12, "image_size": 224, "patch_size": 16}
 SIGLIP_EPSILON = 1e-6
-TEXTURE_DEPTH = 1 / 4  # of the tower. Any deeper, and the grass beside a cow begins to mean "cow"
+TEXTURE_DEPTH = 1 / 4  # of the tower's layers; any deeper, and the grass beside a cow begins to mean "cow"
 
 
-def bert(weights: Checkpoint, config: Config) -> bytes:
-    """Token ids to the mean of their last states (Reimers and Gurevych, 2019)."""
-    graph = Graph(TensorProto.INT64, [1, "tokens"])
+def build_bert(weights: Checkpoint, config: Config) -> bytes:
+    """Maps token ids to the mean of their last hidden states (Reimers and Gurevych, 2019)."""
+    graph = GraphBuilder(TensorProto.INT64, [1, "tokens"])
 
     def norm(x: str, name: str) -> str:
         layer = weights.layer(f"{name}.LayerNorm")
@@ -26,26 +27,28 @@ def bert(weights: Checkpoint, config: Config) -> bytes:
 
     positions = weights["embeddings.position_embeddings.weight"]
     positions = positions + weights["embeddings.token_type_embeddings.weight"][0]
-    used = graph.apply("Slice", positions, np.array([0]), graph.apply("Shape", graph.input, start=1))
+    used_positions = graph.apply(
+        "Slice", positions, np.array([0]), graph.apply("Shape", graph.input, start=1)
+    )
     words = graph.embedding(graph.input, weights["embeddings.word_embeddings.weight"])
-    x = norm(graph.apply("Add", words, used), "embeddings")
+    x = norm(graph.apply("Add", words, used_positions), "embeddings")
     for n in range(config["num_hidden_layers"]):
         name = f"encoder.layer.{n}"
         projections = weights.layer(*(f"{name}.attention.self.{part}" for part in ("query", "key", "value")))
         attended = _self_attention(graph, graph.linear(x, *projections), config)
-        change = graph.linear(attended, *weights.layer(f"{name}.attention.output.dense"))
-        x = norm(graph.apply("Add", x, change), f"{name}.attention.output")
-        wide = graph.apply("Gelu", graph.linear(x, *weights.layer(f"{name}.intermediate.dense")))
-        change = graph.linear_by_token(wide, *weights.layer(f"{name}.output.dense"))
-        x = norm(graph.apply("Add", x, change), f"{name}.output")
-    return graph.finish(graph.apply("ReduceMean", x, axes=[1]))
+        update = graph.linear(attended, *weights.layer(f"{name}.attention.output.dense"))
+        x = norm(graph.apply("Add", x, update), f"{name}.attention.output")
+        hidden = graph.apply("Gelu", graph.linear(x, *weights.layer(f"{name}.intermediate.dense")))
+        update = graph.linear_per_token(hidden, *weights.layer(f"{name}.output.dense"))
+        x = norm(graph.apply("Add", x, update), f"{name}.output")
+    return graph.serialize(graph.apply("ReduceMean", x, axes=[1]))
 
 
-def siglip_vision(weights: Checkpoint, config: Config) -> bytes:
-    """RGB bytes to the pooled vector, and the patches' last and early states (Zhai and others, 2023)."""
+def build_siglip_vision(weights: Checkpoint, config: Config) -> bytes:
+    """Maps RGB bytes to the pooled vector and the patches' last and early states (Zhai et al., 2023)."""
     config = SIGLIP_DEFAULTS | config["vision_config"]
     size, patch = config["image_size"], config["patch_size"]
-    graph = Graph(TensorProto.UINT8, [size, size, 3])
+    graph = GraphBuilder(TensorProto.UINT8, [size, size, 3])
     tower = _SiglipTower(graph, weights, "vision_model", config)
 
     side = size // patch
@@ -66,37 +69,46 @@ def siglip_vision(weights: Checkpoint, config: Config) -> bytes:
     weight, bias = weights[f"{head}.attention.in_proj_weight"], weights[f"{head}.attention.in_proj_bias"]
     width = len(bias) // 3
     query = weights[f"{head}.probe"] @ weight[:width].T + bias[:width]
-    keys, values = graph.several(2, "Split", graph.linear(x, weight[width:], bias[width:]), axis=-1)
+    keys, values = graph.apply_multi(2, "Split", graph.linear(x, weight[width:], bias[width:]), axis=-1)
     pooled = graph.apply("MultiHeadAttention", query, keys, values, num_heads=config["num_attention_heads"])
-    return graph.finish(tower.project(pooled), x, layer_inputs[int(len(layer_inputs) * TEXTURE_DEPTH)])
+    return graph.serialize(tower.project(pooled), x, layer_inputs[int(len(layer_inputs) * TEXTURE_DEPTH)])
 
 
-def siglip_head(weights: Checkpoint, config: Config) -> bytes:
-    """Means of patches to the vectors that the pooling head would give, if it attended to those alone."""
-    graph = Graph(TensorProto.FLOAT, ["regions", "width"])
+def build_siglip_head(weights: Checkpoint, config: Config) -> bytes:
+    """Maps a mean of patches to the vector that the pooling head would give if it attended only to them."""
+    graph = GraphBuilder(TensorProto.FLOAT, ["regions", "width"])
     tower = _SiglipTower(graph, weights, "vision_model", config["vision_config"])
     weight, bias = (weights[f"vision_model.head.attention.in_proj_{part}"] for part in ("weight", "bias"))
     width = len(bias) // 3
-    return graph.finish(tower.project(graph.linear(graph.input, weight[-width:], bias[-width:])))
+    return graph.serialize(tower.project(graph.linear(graph.input, weight[-width:], bias[-width:])))
 
 
-def siglip_text(weights: Checkpoint, config: Config) -> bytes:
-    """Padded token ids to a vector in the photos' space, read off the last position."""
-    graph = Graph(TensorProto.INT64, [1, "tokens"])
+def build_siglip_text(weights: Checkpoint, config: Config) -> bytes:
+    """Maps padded token ids to a vector in the photos' space, taken from the last position."""
+    graph = GraphBuilder(TensorProto.INT64, [1, "tokens"])
     config = SIGLIP_DEFAULTS | config["text_config"]
     tower = _SiglipTower(graph, weights, "text_model", config)
     x, _ = tower.encode(graph.embedding(graph.input, weights["text_model.embeddings.token_embedding.weight"]))
     last = tower.norm(graph.apply("Gather", x, np.array([-1]), axis=1), "final_layer_norm")
-    return graph.finish(graph.linear(last, *tower.layer("head")))
+    return graph.serialize(graph.linear(last, *tower.layer("head")))
 
 
-def _self_attention(graph: Graph, projections: str, config: Config) -> str:
-    parts = graph.several(3, "Split", projections, axis=-1)
+# For each graph, the `model_type` that its config.json must declare, and its builder.
+ARCHITECTURES: dict[str, tuple[str, Callable[[Checkpoint, Config], bytes]]] = {
+    "bert": ("bert", build_bert),
+    "siglip_vision": ("siglip", build_siglip_vision),
+    "siglip_head": ("siglip", build_siglip_head),
+    "siglip_text": ("siglip", build_siglip_text),
+}
+
+
+def _self_attention(graph: GraphBuilder, projections: str, config: Config) -> str:
+    parts = graph.apply_multi(3, "Split", projections, axis=-1)
     return graph.apply("MultiHeadAttention", *parts, num_heads=config["num_attention_heads"])
 
 
 class _SiglipTower:
-    def __init__(self, graph: Graph, weights: Checkpoint, name: str, config: Config) -> None:
+    def __init__(self, graph: GraphBuilder, weights: Checkpoint, name: str, config: Config) -> None:
         self.graph, self.weights, self.name, self.config = graph, weights, name, config
 
     def layer(self, *names: str) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
@@ -106,15 +118,17 @@ class _SiglipTower:
         return self.graph.apply("LayerNormalization", x, *self.layer(name), epsilon=SIGLIP_EPSILON)
 
     def feed_forward(self, x: str, norm: str, name: str) -> str:
-        wide = self.graph.apply("FastGelu", self.graph.linear(self.norm(x, norm), *self.layer(f"{name}.fc1")))
-        return self.graph.apply("Add", x, self.graph.linear_by_token(wide, *self.layer(f"{name}.fc2")))
+        hidden = self.graph.apply(
+            "FastGelu", self.graph.linear(self.norm(x, norm), *self.layer(f"{name}.fc1"))
+        )
+        return self.graph.apply("Add", x, self.graph.linear_per_token(hidden, *self.layer(f"{name}.fc2")))
 
     def project(self, pooled: str) -> str:
         x = self.graph.linear(pooled, *self.layer("head.attention.out_proj"))
         return self.feed_forward(x, "head.layernorm", "head.mlp")
 
     def encode(self, x: str) -> tuple[str, list[str]]:
-        """The last state, and the normalized input of each layer."""
+        """Returns the last hidden state, and the normalized input of each layer."""
         layer_inputs = []
         x = self.graph.apply("Add", x, self.weights[f"{self.name}.embeddings.position_embedding.weight"])
         for n in range(self.config["num_hidden_layers"]):

@@ -1,4 +1,8 @@
-"""Where vectors are kept, so that nothing is encoded twice."""
+"""Caches vectors, so that nothing is encoded twice.
+
+Archives store the keys that are built here, so their form must not change. The store imports this module, so
+it must not load NumPy.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -8,12 +12,27 @@ from zipfile import BadZipFile, ZipFile
 
 from filelock import FileLock
 
+from pipeline.files import content_key
+
+
+def encoder_key(model_stamp: str, kind: str) -> str:
+    """Returns the name under which a model's vectors of one kind ("sentence", "prompt", "photo") are kept."""
+    return f"{model_stamp}/{kind}"
+
+
+def text_key(text: str) -> str:
+    return content_key(text.encode())
+
+
+def image_key(file_content: bytes) -> str:
+    return content_key(file_content)
+
 
 class VectorCache(Protocol):
-    """Vectors by encoder and by a digest of what was encoded."""
+    """Stores vectors by `encoder_key`, and then by `text_key` or `image_key`."""
 
     def get(self, encoder: str, keys: Sequence[str]) -> dict[str, bytes]:
-        """Those of the keys that are present."""
+        """Returns the vectors of those keys that are in the cache."""
 
     def put(self, encoder: str, vectors: Mapping[str, bytes]) -> None: ...
 
@@ -23,15 +42,15 @@ class MemoryCache:
         self._vectors: defaultdict[str, dict[str, bytes]] = defaultdict(dict)
 
     def get(self, encoder: str, keys: Sequence[str]) -> dict[str, bytes]:
-        known = self._vectors[encoder]
-        return {key: known[key] for key in keys if key in known}
+        cached = self._vectors[encoder]
+        return {key: cached[key] for key in keys if key in cached}
 
     def put(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
         self._vectors[encoder].update(vectors)
 
 
 class FolderCache(MemoryCache):
-    """For some thousands of vectors: a zip file for each encoder, whose checksums expose any damage."""
+    """Keeps a few thousand vectors in one zip file per encoder, whose checksums reveal any damage."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Vectors for texts and photos, each computed once."""
+"""Computes vectors for texts and photos, each only once."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,21 +10,23 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pipeline.defaults import IMAGE_MODEL, TEXT_MODEL
-from pipeline.encoders.cache import FolderCache, MemoryCache, VectorCache
-from pipeline.encoders.repository import Repository, cache_folder
-from pipeline.encoders.vectors import Matrix, View
+from pipeline.encoders.cache import FolderCache, MemoryCache, VectorCache, encoder_key, image_key, text_key
+from pipeline.encoders.repository import ModelRepository, cache_folder
+from pipeline.encoders.vectors import STORAGE_DTYPE, Matrix, PhotoEncoding, pack_vector
 from pipeline.errors import UnusableInputError
-from pipeline.files import content_key
 from pipeline.progress import Progress, silent
 
 T = TypeVar("T")
 
-BATCH = 64  # the most work that a kill can lose
-STORED_AS = np.dtype("<f2")  # far finer than the int8 models are
+BATCH_SIZE = 64  # the most work that a killed process can lose
 
 
 class Encoders:
-    """Each method gives a unit vector a row. A model is loaded only when the cache lacks a vector."""
+    """Encodes each input as one row of unit length. A model is loaded only when the cache lacks a vector.
+
+    A `kind` names what is encoded: a "sentence" by the text model, or a "prompt", "photo" or "region" by the
+    image model.
+    """
 
     def __init__(
         self,
@@ -32,102 +34,101 @@ class Encoders:
         image: str | Path | None = IMAGE_MODEL,
         cache: VectorCache | None = None,
         progress: Progress = silent,
-        photo_key: Callable[[Path], str] = lambda path: content_key(path.read_bytes()),
+        photo_key: Callable[[Path], str] = lambda path: image_key(path.read_bytes()),
     ) -> None:
         self._photo_key = photo_key
-        self._text = Repository(text, progress)
-        self._image = Repository(image, progress) if image else None
+        self._text = ModelRepository(text, progress)
+        self._image = ModelRepository(image, progress) if image else None
         self._cache = cache or MemoryCache()
         self._progress = progress
-        self._towers: dict[str, Callable[[Any], Any]] = {}
+        self._loaded_models: dict[str, Callable[[Any], Any]] = {}
 
     def __deepcopy__(self, memo: object) -> "Encoders":
-        """scikit-learn copies an estimator's parameters, but models and cache are there to be shared."""
+        """scikit-learn copies an estimator's parameters, but the models and the cache must be shared."""
         return self
 
     @property
-    def sees(self) -> bool:
+    def has_image_model(self) -> bool:
         """Whether `photos` and `prompts` may be called."""
         return self._image is not None
 
     @cached_property
     def stamp(self) -> str:
-        """Names the models, for what is made of their vectors and stored."""
+        """Identifies the models, for anything that is derived from their vectors and stored."""
         return " ".join(model.stamp for model in (self._text, self._image) if model)
 
     @cached_property
     def shipped(self) -> "Encoders":
-        """For the texts that come with the product, which are encoded once a machine."""
-        twin = copy(self)
-        twin._cache = FolderCache(cache_folder())
-        return twin
+        """The same encoders with a machine-wide cache, for the texts that ship with the product."""
+        encoders = copy(self)
+        encoders._cache = FolderCache(cache_folder())
+        return encoders
 
     def texts(self, texts: Sequence[str]) -> Matrix:
-        return self._encode("sentence", texts, [content_key(text.encode()) for text in texts])
+        return self._encode("sentence", texts, [text_key(text) for text in texts])
 
     def prompts(self, texts: Sequence[str]) -> Matrix:
-        """Texts in the space of `photos`."""
-        return self._encode("prompt", texts, [content_key(text.encode()) for text in texts])
+        """Encodes texts into the vector space of `photos`."""
+        return self._encode("prompt", texts, [text_key(text) for text in texts])
 
     def photos(self, paths: Sequence[Path]) -> Matrix:
         return self._encode("photo", paths, [self._photo_key(path) for path in paths])
 
-    def views(self, paths: Sequence[Path]) -> Iterator[View]:
-        """They are too large to keep, but the same pass fills the cache for `photos`."""
-        encoder = f"{self._model('photo').stamp}/photo"
-        for start in range(0, len(paths), BATCH):
-            batch = paths[start : start + BATCH]
-            views = self._compute("photo", batch)
-            vectors = (_packed(view.vector) for view in views)
+    def photo_encodings(self, paths: Sequence[Path]) -> Iterator[PhotoEncoding]:
+        """Full encodings are too large to cache, but the same pass fills the cache for `photos`."""
+        encoder = encoder_key(self.repository("photo").stamp, "photo")
+        for start in range(0, len(paths), BATCH_SIZE):
+            batch = paths[start : start + BATCH_SIZE]
+            encodings = self.run_model("photo", batch)
+            vectors = (pack_vector(encoding.vector) for encoding in encodings)
             self._cache.put(encoder, dict(zip(map(self._photo_key, batch), vectors, strict=True)))
             self._progress("Encoding photos", start + len(batch), len(paths))
-            yield from views
+            yield from encodings
 
     def patches(self, paths: Sequence[Path]) -> Iterator[Matrix]:
-        """Each photo's patch vectors, by row and column."""
-        return (view.patches for view in self.views(paths))
+        """Yields each photo's patch vectors, by row and column."""
+        return (encoding.patches for encoding in self.photo_encodings(paths))
 
     def regions(self, means: Matrix) -> Matrix:
-        """Parts of a photo in the space of `photos`, from the mean of each part's patches."""
-        return np.asarray(self._tower("region")(means))
+        """Encodes regions of a photo into the space of `photos`, given the mean of each region's patches."""
+        return np.asarray(self.load_model("region")(means))
 
-    def _model(self, kind: str) -> Repository:
-        if (model := self._text if kind == "sentence" else self._image) is None:
+    def repository(self, kind: str) -> ModelRepository:
+        """Returns the repository of the model that encodes this kind of input."""
+        if (repository := self._text if kind == "sentence" else self._image) is None:
             raise UnusableInputError('This needs an image model, but [models] has image = "none".')
-        return model
+        return repository
 
-    def _encode(self, kind: str, items: Sequence[T], keys: Sequence[str]) -> Matrix:
-        encoder = f"{self._model(kind).stamp}/{kind}"
-        if not items:
-            return np.empty((0, 0), np.float32)
-        known = self._cache.get(encoder, keys)
-        missing = [pair for pair in dict(zip(keys, items, strict=True)).items() if pair[0] not in known]
-        for start in range(0, len(missing), BATCH):
-            batch = dict(missing[start : start + BATCH])
-            outputs = self._compute(kind, list(batch.values()))
-            fresh = {
-                key: _packed(out.vector if kind == "photo" else out)
-                for key, out in zip(batch, outputs, strict=True)
-            }
-            self._cache.put(encoder, fresh)
-            known |= fresh
-            self._progress(f"Encoding {kind}s", start + len(batch), len(missing))
-        vectors = np.frombuffer(b"".join(known[key] for key in keys), STORED_AS)
-        return vectors.reshape(len(keys), -1).astype(np.float32)
+    def load_model(self, kind: str) -> Callable[[Any], Any]:
+        """Returns the function that encodes one input of this kind. The model is loaded only once."""
+        from pipeline.encoders.loading import LOADERS  # ONNX Runtime is slow to import
 
-    def _tower(self, kind: str) -> Callable[[Any], Any]:
-        from pipeline.encoders import towers
+        if kind not in self._loaded_models:
+            self._loaded_models[kind] = LOADERS[kind](self.repository(kind))
+        return self._loaded_models[kind]
 
-        if kind not in self._towers:
-            self._towers[kind] = getattr(towers, f"{kind}_tower")(self._model(kind))
-        return self._towers[kind]
-
-    def _compute(self, kind: str, items: Sequence[T]) -> list[Any]:
+    def run_model(self, kind: str, inputs: Sequence[T]) -> list[Any]:
+        """Encodes the inputs on all cores, bypassing the cache. Override it to encode elsewhere."""
         from pipeline.encoders.runtime import core_count
 
         with ThreadPoolExecutor(core_count()) as pool:
-            return list(pool.map(self._tower(kind), items))
+            return list(pool.map(self.load_model(kind), inputs))
 
-
-def _packed(vector: Matrix) -> bytes:
-    return vector.astype(STORED_AS).tobytes()
+    def _encode(self, kind: str, inputs: Sequence[T], keys: Sequence[str]) -> Matrix:
+        encoder = encoder_key(self.repository(kind).stamp, kind)
+        if not inputs:
+            return np.empty((0, 0), np.float32)
+        cached = self._cache.get(encoder, keys)
+        missing = [pair for pair in dict(zip(keys, inputs, strict=True)).items() if pair[0] not in cached]
+        for start in range(0, len(missing), BATCH_SIZE):
+            batch = dict(missing[start : start + BATCH_SIZE])
+            outputs = self.run_model(kind, list(batch.values()))
+            computed = {
+                key: pack_vector(output.vector if kind == "photo" else output)
+                for key, output in zip(batch, outputs, strict=True)
+            }
+            self._cache.put(encoder, computed)
+            cached |= computed
+            self._progress(f"Encoding {kind}s", start + len(batch), len(missing))
+        vectors = np.frombuffer(b"".join(cached[key] for key in keys), STORAGE_DTYPE)
+        return vectors.reshape(len(keys), -1).astype(np.float32)

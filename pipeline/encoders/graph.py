@@ -1,7 +1,7 @@
 """Builds an int8 ONNX graph from a checkpoint, one tensor at a time.
 
-The weights are quantized as they are read, so the float model is never in memory. Graphs take one item at
-a time: activations are scaled by their own range, and a batch would make a vector depend on its neighbours.
+The weights are quantized as they are read, so the float model is never in memory. Graphs take one input at
+a time: activations are scaled by their own range, so in a batch a vector would depend on its neighbours.
 """
 
 from functools import cache
@@ -17,12 +17,12 @@ from pipeline.encoders.runtime import open_session
 
 OPSETS = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
 IR_VERSION = 8
-RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "MultiHeadAttention", "FastGelu", "Gelu"}
-GELU_DIP = 0.17  # how far below zero a GELU reaches
+CONTRIB_OPERATORS = {"DynamicQuantizeMatMul", "MultiHeadAttention", "FastGelu", "Gelu"}
+GELU_NEGATIVE_PEAK = 0.17  # how far below zero a GELU reaches
 
 
-class Graph:
-    """Each method adds nodes, and returns the name of the value that they give."""
+class GraphBuilder:
+    """Each method adds nodes, and returns the name of the value that they output."""
 
     input = "input"
 
@@ -40,24 +40,28 @@ class Graph:
         self._model.graph.initializer.append(numpy_helper.from_array(values, name))
         return name
 
-    def several(self, count: int, operator: str, *inputs: str | NDArray[Any], **attributes: Any) -> list[str]:
+    def apply_multi(
+        self, output_count: int, operator: str, *inputs: str | NDArray[Any], **attributes: Any
+    ) -> list[str]:
         names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
-        outputs = [f"{operator}{len(self._model.graph.node)}.{n}" for n in range(count)]
-        domain = "com.microsoft" if operator in RUNTIME_OPERATORS else ""
+        outputs = [f"{operator}{len(self._model.graph.node)}.{n}" for n in range(output_count)]
+        domain = "com.microsoft" if operator in CONTRIB_OPERATORS else ""
         self._model.graph.node.append(helper.make_node(operator, names, outputs, domain=domain, **attributes))
         return outputs
 
     def apply(self, operator: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
-        return self.several(1, operator, *inputs, **attributes)[0]
+        return self.apply_multi(1, operator, *inputs, **attributes)[0]
 
     def linear(self, x: str, weight: NDArray[Any], bias: NDArray[Any]) -> str:
-        """`x @ weight.T + bias`, with one scale for each output channel and one for all of x."""
-        levels, scales = quantize(weight, _largest_safe_weight())
+        """Computes `x @ weight.T + bias`, with one scale for each output channel and one for all of x."""
+        levels, scales = quantize(weight, _max_safe_weight())
         return self.apply("DynamicQuantizeMatMul", x, levels.T, scales, np.zeros(len(scales), np.int8), bias)
 
-    def linear_by_token(self, x: str, weight: NDArray[Any], bias: NDArray[Any]) -> str:
-        """`linear` for the output of a GELU, where a few huge tokens would drown the rest."""
-        peaks = self.apply("Max", self.apply("ReduceMax", x, axes=[-1]), np.array([GELU_DIP], np.float32))
+    def linear_per_token(self, x: str, weight: NDArray[Any], bias: NDArray[Any]) -> str:
+        """Like `linear`, but scales each token. After a GELU, a few huge tokens would swamp the rest."""
+        peaks = self.apply(
+            "Max", self.apply("ReduceMax", x, axes=[-1]), np.array([GELU_NEGATIVE_PEAK], np.float32)
+        )
         product = self.linear(self.apply("Div", x, peaks), weight, np.zeros_like(bias))
         return self.apply("Add", self.apply("Mul", product, peaks), bias)
 
@@ -66,7 +70,7 @@ class Graph:
         rows = self.apply("Cast", self.apply("Gather", levels, ids), to=TensorProto.FLOAT)
         return self.apply("Mul", rows, self.apply("Gather", scales[:, None], ids))
 
-    def finish(self, *outputs: str) -> bytes:
+    def serialize(self, *outputs: str) -> bytes:
         for output in outputs:
             self._model.graph.output.append(helper.make_tensor_value_info(output, TensorProto.FLOAT, None))
         return bytes(self._model.SerializeToString())
@@ -82,24 +86,24 @@ class Checkpoint:
         return np.asarray(self._file.get_tensor(name), np.float32)
 
     def layer(self, *names: str) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """The weight and bias of a layer, or of several side by side."""
+        """Returns the weight and bias of a layer, or of several layers concatenated."""
         return (
             np.concatenate([self[f"{name}.weight"] for name in names]),
             np.concatenate([self[f"{name}.bias"] for name in names]),
         )
 
 
-def quantize(values: NDArray[Any], largest: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-    scales = np.maximum(np.abs(values).max(axis=-1, initial=0), 1e-12) / np.float32(largest)
+def quantize(values: NDArray[Any], max_level: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    scales = np.maximum(np.abs(values).max(axis=-1, initial=0), 1e-12) / np.float32(max_level)
     return np.rint(values / scales[..., None]).astype(np.int8), scales
 
 
 @cache
-def _largest_safe_weight() -> int:
+def _max_safe_weight() -> int:
     """An x86 processor without VNNI adds int8 products in 16 bits, which full-range weights overflow."""
     size = 64
-    probe = Graph(TensorProto.UINT8, [size, size])
+    probe = GraphBuilder(TensorProto.UINT8, [size, size])
     product = probe.apply("MatMulInteger", probe.input, np.full((size, size), 127, np.int8))
-    session = open_session(probe.finish(probe.apply("Cast", product, to=TensorProto.FLOAT)))
+    session = open_session(probe.serialize(probe.apply("Cast", product, to=TensorProto.FLOAT)))
     (sums,) = session.run(None, {probe.input: np.full((size, size), 255, np.uint8)})
     return 127 if (sums == size * 255 * 127).all() else 63

@@ -1,4 +1,4 @@
-"""A model's files, from Hugging Face or from a folder, and the graphs made of them."""
+"""Finds a model's files, on Hugging Face or in a folder."""
 
 import hashlib
 import json
@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 from pipeline.errors import ModelUnavailableError
 from pipeline.progress import Progress, silent
 
-GRAPH_FORMAT = 1  # raised with any change to the graphs, so that old graphs and vectors are not used
+GRAPH_FORMAT = 1  # increase it with any change to the graphs, so that old graphs and vectors are not used
 MEGABYTE = 10**6
 
 
@@ -22,13 +22,13 @@ def cache_folder() -> Path:
 
 
 @dataclass(frozen=True)
-class Repository:
+class ModelRepository:
     location: str | Path  # a name on Hugging Face, or a folder
     progress: Progress = silent
 
     @property
     def stamp(self) -> str:
-        """Names the model's vectors. A folder's also changes with its weights, but not with its place."""
+        """Identifies the model's vectors. A folder's stamp depends on its weights, and not on its path."""
         if isinstance(self.location, str):
             return f"{self.location.replace('/', '--')}-{GRAPH_FORMAT}"
         with self.file("model.safetensors").open("rb") as weights:
@@ -53,7 +53,7 @@ class Repository:
             return Path(cached)
         progress = self.progress
 
-        class Meter(tqdm):  # type: ignore[type-arg]
+        class DownloadProgressBar(tqdm):  # type: ignore[type-arg]
             def display(self, msg: str | None = None, pos: int | None = None) -> bool:
                 if (total := (self.total or 0) // MEGABYTE) > 1:
                     progress(f"Downloading {model} ({total} MB)", int(self.n // MEGABYTE), int(total))
@@ -61,7 +61,7 @@ class Repository:
 
         logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
         try:
-            return Path(hf_hub_download(model, name, tqdm_class=Meter))
+            return Path(hf_hub_download(model, name, tqdm_class=DownloadProgressBar))
         except Exception as error:  # the client lets errors of its HTTP and storage libraries through
             cause = str(error.__cause__ or error).strip().partition("\n")[0]
             raise ModelUnavailableError(

@@ -7,7 +7,7 @@ import onnxruntime
 
 
 def open_session(model: Path | bytes) -> onnxruntime.InferenceSession:
-    """A session on one thread. Cores are better spent on an item each than on sharing one."""
+    """Opens a single-threaded session. Giving each core its own input is faster than sharing one input."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4  # failures arrive as exceptions

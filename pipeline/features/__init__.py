@@ -1,1 +1,1 @@
-"""What can be computed from text and pixels without a neural model."""
+"""Features that can be computed from text and pixels without a neural model."""

@@ -7,15 +7,17 @@ from PIL import Image
 from scipy.fft import dct
 
 WINDOW = 8
-KEPT = 21  # of each channel's 64 coefficients: the first six diagonals
+COEFFICIENTS_PER_CHANNEL = 21  # the first six diagonals of the 64
 
 _COSINES = dct(np.eye(WINDOW), norm="ortho", axis=0)
-_LOWEST = np.argsort(np.indices((WINDOW, WINDOW)).sum(axis=0).ravel(), kind="stable")[:KEPT]
-_BASIS = np.kron(_COSINES, _COSINES)[_LOWEST].T.astype(np.float32)
+_LOWEST_FREQUENCIES = np.argsort(np.indices((WINDOW, WINDOW)).sum(axis=0).ravel(), kind="stable")[
+    :COEFFICIENTS_PER_CHANNEL
+]
+_BASIS = np.kron(_COSINES, _COSINES)[_LOWEST_FREQUENCIES].T.astype(np.float32)
 
 
-def dct_windows(picture: Image.Image, step: int) -> NDArray[np.float32]:
-    """By row and column, for windows `step` pixels apart: the coefficients of Y, then of B, then of R."""
-    channels = np.asarray(picture.convert("YCbCr"), np.float32) - 128
+def dct_windows(image: Image.Image, step: int) -> NDArray[np.float32]:
+    """Returns the coefficients of Y, then B, then R, for windows `step` pixels apart, by row and column."""
+    channels = np.asarray(image.convert("YCbCr"), np.float32) - 128
     windows = sliding_window_view(channels, (WINDOW, WINDOW), axis=(0, 1))[::step, ::step]
     return (windows.reshape(-1, WINDOW**2) @ _BASIS).reshape(*windows.shape[:2], -1)

@@ -1,4 +1,4 @@
-"""Computes a feature of many pictures on all cores, and of no picture twice."""
+"""Computes a feature of many images on all cores, and caches the results."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -11,32 +11,34 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from pipeline.errors import UnusableInputError
-from pipeline.pictures import open_picture
+from pipeline.images import open_image
 
 SIDE = 128  # pixels; enough for colour and coarse texture
-REMEMBERED = 12_000
+CACHE_SIZE = 12_000
 
 Feature = Callable[[Image.Image], NDArray[np.uint8]]
 
 logger = logging.getLogger(__name__)
 
 
-def extract(feature: Feature, paths: Sequence[Path | None]) -> list[NDArray[np.uint8] | None]:
-    """The feature of each picture, scaled to a square. None stands for no picture, or a damaged one."""
+def extract_features(feature: Feature, paths: Sequence[Path | None]) -> list[NDArray[np.uint8] | None]:
+    """Returns the feature of each image, scaled to a square, or None for a missing or damaged image."""
     distinct = list(dict.fromkeys(filter(None, paths)))
-    found = Parallel(n_jobs=-1, prefer="threads")(delayed(_of_file)(feature, path) for path in distinct)
-    return list(map(dict(zip(distinct, found, strict=True)).get, paths))  # type: ignore[arg-type]
+    results = Parallel(n_jobs=-1, prefer="threads")(
+        delayed(_extract_from_file)(feature, path) for path in distinct
+    )
+    return list(map(dict(zip(distinct, results, strict=True)).get, paths))  # type: ignore[arg-type]
 
 
-def _of_file(feature: Feature, path: Path) -> NDArray[np.uint8] | None:
-    return _of_version(feature, path, path.stat().st_mtime_ns if path.exists() else None)
+def _extract_from_file(feature: Feature, path: Path) -> NDArray[np.uint8] | None:
+    return _extract_cached(feature, path, path.stat().st_mtime_ns if path.exists() else None)
 
 
-@lru_cache(maxsize=REMEMBERED)
-def _of_version(feature: Feature, path: Path, modified: int | None) -> NDArray[np.uint8] | None:
+@lru_cache(maxsize=CACHE_SIZE)
+def _extract_cached(feature: Feature, path: Path, modified: int | None) -> NDArray[np.uint8] | None:
     try:
-        picture = open_picture(path, SIDE)
+        image = open_image(path, SIDE)
     except UnusableInputError as error:
-        logger.warning("%s It is passed over.", error)
+        logger.warning("%s It is skipped.", error)
         return None
-    return feature(picture.resize((SIDE, SIDE), Image.Resampling.BILINEAR))
+    return feature(image.resize((SIDE, SIDE), Image.Resampling.BILINEAR))

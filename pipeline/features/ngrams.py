@@ -1,4 +1,4 @@
-"""Texts as counts of their words, or of their commonest phrases."""
+"""Represents texts as counts of their words, or of their commonest phrases."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,14 +9,14 @@ from scipy.sparse import csr_array, safely_cast_index_arrays
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from pipeline.stories.words import ENGLISH, terms
+from pipeline.text.tokens import ENGLISH, extract_terms
 
-KEPT_BY_LENGTH = {1: 500, 2: 100, 3: 20, 4: 4}
+MAX_NGRAMS_BY_LENGTH = {1: 500, 2: 100, 3: 20, 4: 4}
 
 
-@lru_cache(maxsize=20_000)  # cross-validation meets each text many times
+@lru_cache(maxsize=20_000)  # cross-validation sees each text many times
 def stems(text: str) -> tuple[str, ...]:
-    return tuple(terms(text, ENGLISH))
+    return tuple(extract_terms(text, ENGLISH))
 
 
 def _ngrams(text: str, length: int) -> Iterator[str]:
@@ -24,7 +24,7 @@ def _ngrams(text: str, length: int) -> Iterator[str]:
 
 
 class WordCounts:
-    """A column for each stem, function words aside."""
+    """Counts stems, with a column for each. Stop words are left out."""
 
     def fit(self, texts: Sequence[str]) -> Self:
         self._columns = DictVectorizer().fit([dict.fromkeys(self._vocabulary(texts), 1)])
@@ -47,15 +47,15 @@ class WordCounts:
 
 
 class CommonNgrams(WordCounts):
-    """The 624 commonest 1- to 4-grams, formed after function words are gone (HaCohen-Kerner et al. 2015)."""
+    """Counts the 624 commonest 1- to 4-grams, once stop words are removed (HaCohen-Kerner et al. 2015)."""
 
     def _vocabulary(self, texts: Sequence[str]) -> Iterable[str]:
-        for length, kept in KEPT_BY_LENGTH.items():
+        for length, limit in MAX_NGRAMS_BY_LENGTH.items():
             counts = Counter(ngram for text in texts for ngram in _ngrams(text, length))
-            yield from (ngram for ngram, _ in counts.most_common(kept))
+            yield from (ngram for ngram, _ in counts.most_common(limit))
 
     def _terms(self, text: str) -> Iterable[str]:
-        return (ngram for length in KEPT_BY_LENGTH for ngram in _ngrams(text, length))
+        return (ngram for length in MAX_NGRAMS_BY_LENGTH for ngram in _ngrams(text, length))
 
 
 class Tfidf(TfidfTransformer):  # type: ignore[misc]

@@ -1,6 +1,6 @@
 """Finding photos by a description, a passage or an example, and grouping them into themes."""
 
 from pipeline.retrieval.index import Hit, PhotoIndex
-from pipeline.retrieval.queries import Query, describe
+from pipeline.retrieval.queries import Query, encode_query
 
-__all__ = ["Hit", "PhotoIndex", "Query", "describe"]
+__all__ = ["Hit", "PhotoIndex", "Query", "encode_query"]

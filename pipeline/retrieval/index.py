@@ -1,4 +1,4 @@
-"""All photos' vectors, kept small enough to be searched in full."""
+"""An index of all photos' vectors, small enough to be searched exhaustively."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -12,20 +12,22 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from pipeline.categorize.default import library
+from pipeline.classify.default import seed_data
 from pipeline.encoders import Encoders, Matrix
 from pipeline.files import write_atomically
-from pipeline.retrieval.columns import Columns
+from pipeline.retrieval.quantized import QuantizedMatrix
 from pipeline.retrieval.queries import Query
 
-APPEAL_SHARPNESS = 50
-LEAST_APPEAL = -0.02  # or a photo unlike any news would lead for every query that is not news
-UNRELATED_CAPTION = (
-    0.25  # the cosine that counts for nothing, so that a photo with no caption is not put back
-)
+HUBNESS_SCALE = 50
+# Without this floor, a photo unlike any news would rank first for every query that is not news.
+MIN_HUBNESS = -0.02
+# Caption similarity counts only above this, so that a photo with no caption is not at a disadvantage.
+CAPTION_BASELINE = 0.25
 CAPTION_WEIGHT = 0.3
-TEXT_MATCH, CAPTION_MATCH, EXAMPLE_MATCH = 0.085, 0.05, 0.7  # the least scores of likely matches
-SPARE = 30  # further photos whose rough scores are worked out exactly
+# A hit is a likely match if its score reaches the threshold for its kind of query.
+TEXT_THRESHOLD, CAPTION_THRESHOLD, EXAMPLE_THRESHOLD = 0.085, 0.05, 0.7
+# This many photos beyond the limit have their approximate scores recomputed exactly.
+EXTRA_CANDIDATES = 30
 
 
 class Hit(NamedTuple):
@@ -37,108 +39,119 @@ class Hit(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class PhotoIndex:
     ids: Sequence[str]
-    models: str
-    # Each has its photos along the last axis.
-    pixels: Columns
-    captions: Columns  # of no width, until some photo has a caption
-    appeals: Matrix  # how well each photo suits just any text
+    model_stamp: str
+    # Each of these has the photos along its last axis.
+    image_vectors: QuantizedMatrix
+    caption_vectors: QuantizedMatrix  # These have zero dimensions until some photo has a caption.
+    hubness: Matrix  # how similar each photo is to any text at all
 
     @classmethod
-    def of(
-        cls, encoders: Encoders, ids: Sequence[str], pixels: Matrix, captions: Matrix | None = None
+    def build(
+        cls,
+        encoders: Encoders,
+        ids: Sequence[str],
+        image_vectors: Matrix,
+        caption_vectors: Matrix | None = None,
     ) -> Self:
-        """Of one photo or more. With no image model, `pixels` has no width.
+        """Indexes one photo or more. With no image model, `image_vectors` has no columns.
 
-        Among `captions`, a row of zeros stands for none.
+        In `caption_vectors`, a row of zeros stands for a missing caption.
         """
-        captions = np.zeros((len(ids), 0), np.float32) if captions is None else captions
+        caption_vectors = np.zeros((len(ids), 0), np.float32) if caption_vectors is None else caption_vectors
         return cls(
-            list(ids), encoders.stamp, Columns.of(pixels), Columns.of(captions), _appeals(pixels, encoders)
+            list(ids),
+            encoders.stamp,
+            QuantizedMatrix.from_rows(image_vectors),
+            QuantizedMatrix.from_rows(caption_vectors),
+            _hubness(image_vectors, encoders),
         )
 
     @classmethod
     def load(cls, encoders: Encoders, path: Path) -> Self | None:
-        """None if the file is missing, damaged or of other models."""
+        """Returns None if the file is missing or damaged, or was made with other models."""
         try:
             with safe_open(path, "numpy") as file:
-                notes = file.metadata()
-                if notes["models"] != encoders.stamp:
+                metadata = file.metadata()
+                if metadata["models"] != encoders.stamp:
                     return None
                 arrays = [file.get_tensor(name) for name in sorted(file.keys())]
-                return cls._assembled(json.loads(notes["ids"]), notes["models"], arrays)
+                return cls._from_arrays(json.loads(metadata["ids"]), metadata["models"], arrays)
         except (FileNotFoundError, SafetensorError, KeyError, TypeError, ValueError):
             return None
 
     def save(self, path: Path) -> None:
         arrays = {str(n): array for n, array in enumerate(self._arrays())}
-        write_atomically(path, save(arrays, {"ids": json.dumps(self.ids), "models": self.models}))
+        write_atomically(path, save(arrays, {"ids": json.dumps(self.ids), "models": self.model_stamp}))
 
     def __len__(self) -> int:
         return len(self.ids)
 
-    def only(self, ids: Iterable[str]) -> Self:
-        last = {photo: place for place, photo in enumerate(self.ids)}
-        places = sorted(last[photo] for photo in last.keys() & ids)
-        if len(places) == len(self):
+    def subset(self, ids: Iterable[str]) -> Self:
+        last = {photo: position for position, photo in enumerate(self.ids)}
+        positions = sorted(last[photo] for photo in last.keys() & ids)
+        if len(positions) == len(self):
             return self
-        arrays = [array.take(np.array(places, np.intp), axis=-1) for array in self._arrays()]
-        return self._assembled([self.ids[n] for n in places], self.models, arrays)
+        arrays = [array.take(np.array(positions, np.intp), axis=-1) for array in self._arrays()]
+        return self._from_arrays([self.ids[n] for n in positions], self.model_stamp, arrays)
 
-    def joined(self, *others: Self) -> Self:
+    def merge(self, *others: Self) -> Self:
         """A photo that is there twice keeps its later vectors."""
         parts = [self, *others]
-        arrays = [_side_by_side(arrays) for arrays in zip(*(part._arrays() for part in parts), strict=True)]
-        whole = self._assembled([photo for part in parts for photo in part.ids], self.models, arrays)
-        return whole.only(whole.ids)
+        arrays = [_concatenate(arrays) for arrays in zip(*(part._arrays() for part in parts), strict=True)]
+        merged = self._from_arrays([photo for part in parts for photo in part.ids], self.model_stamp, arrays)
+        return merged.subset(merged.ids)
 
     def rank(self, query: Query, limit: int = 10, among: Iterable[str] | None = None) -> list[Hit]:
-        """`among` are the ids that may be given; without it, all."""
-        likeliest = iter(np.argsort(-self._scores(query, None)))
+        """Returns the best hits first. If `among` is given, only those ids are considered."""
+        candidates = iter(np.argsort(-self._scores(query, None)))
         if among is not None:
             allowed = set(among)
-            likeliest = (place for place in likeliest if self.ids[place] in allowed)
-        places = np.sort(np.fromiter(islice(likeliest, limit + SPARE), np.intp))
-        scores = self._scores(query, places)
-        bar = EXAMPLE_MATCH if not query.is_text else TEXT_MATCH if len(query.pixels) else CAPTION_MATCH
+            candidates = (position for position in candidates if self.ids[position] in allowed)
+        positions = np.sort(np.fromiter(islice(candidates, limit + EXTRA_CANDIDATES), np.intp))
+        scores = self._scores(query, positions)
+        text_threshold = TEXT_THRESHOLD if len(query.image_vector) else CAPTION_THRESHOLD
+        threshold = text_threshold if query.is_text else EXAMPLE_THRESHOLD
         best = np.argsort(-scores, kind="stable")[:limit]
-        return [Hit(self.ids[places[n]], float(scores[n]), bool(scores[n] >= bar)) for n in best]
+        return [Hit(self.ids[positions[n]], float(scores[n]), bool(scores[n] >= threshold)) for n in best]
 
-    def _scores(self, query: Query, places: NDArray[np.intp] | None) -> Matrix:
-        """Exactly for some photos, or roughly for all."""
+    def _scores(self, query: Query, positions: NDArray[np.intp] | None) -> Matrix:
+        """Scores the photos at `positions` exactly, or all photos approximately if it is None."""
 
-        def cosines(columns: Columns, vector: Matrix) -> Matrix:
-            if not columns.levels.size:
-                return np.zeros(len(self if places is None else places), np.float32)
-            return columns.roughly_times(vector) if places is None else columns.times(vector, places)
+        def similarities(matrix: QuantizedMatrix, vector: Matrix) -> Matrix:
+            if not matrix.values.size:
+                return np.zeros(len(self if positions is None else positions), np.float32)
+            return matrix.approximate_dot(vector) if positions is None else matrix.dot(vector, positions)
 
-        scores = cosines(self.pixels, query.pixels)
+        scores = similarities(self.image_vectors, query.image_vector)
         if query.is_text:
-            scores -= self.appeals if places is None else self.appeals[places]
-        if query.words is not None:
-            scores += CAPTION_WEIGHT * np.maximum(cosines(self.captions, query.words) - UNRELATED_CAPTION, 0)
+            scores -= self.hubness if positions is None else self.hubness[positions]
+        if query.caption_vector is not None:
+            caption_scores = similarities(self.caption_vectors, query.caption_vector)
+            scores += CAPTION_WEIGHT * np.maximum(caption_scores - CAPTION_BASELINE, 0)
         return scores
 
     def _arrays(self) -> list[NDArray[Any]]:
-        return [*self.pixels, *self.captions, self.appeals]
+        """Saved files number the arrays in this order, so it must not change."""
+        return [*self.image_vectors, *self.caption_vectors, self.hubness]
 
     @classmethod
-    def _assembled(cls, ids: Sequence[str], models: str, arrays: list[NDArray[Any]]) -> Self:
-        *columns, appeals = arrays
-        return cls(ids, models, Columns(*columns[:3]), Columns(*columns[3:]), appeals)
+    def _from_arrays(cls, ids: Sequence[str], model_stamp: str, arrays: list[NDArray[Any]]) -> Self:
+        *parts, hubness = arrays
+        return cls(ids, model_stamp, QuantizedMatrix(*parts[:3]), QuantizedMatrix(*parts[3:]), hubness)
 
 
-def _appeals(pixels: Matrix, encoders: Encoders) -> Matrix:
-    """Some photos lie near all captions, and would crowd out the right ones (Bogolin and others, 2022)."""
-    if not encoders.sees:
-        return np.zeros(len(pixels), np.float32)
-    captions = encoders.shipped.prompts([caption for caption, _ in library.texts("event", "captions")])
-    cosines = np.asarray(pixels, np.float32) @ captions.T
-    soft_maxima = np.log(np.exp(APPEAL_SHARPNESS * cosines).mean(axis=1)) / APPEAL_SHARPNESS
-    return np.asarray(np.maximum(soft_maxima, LEAST_APPEAL))
+def _hubness(image_vectors: Matrix, encoders: Encoders) -> Matrix:
+    """Hubs are photos near all captions, which would crowd out the right ones (Bogolin and others, 2022)."""
+    if not encoders.has_image_model:
+        return np.zeros(len(image_vectors), np.float32)
+    prompts = encoders.shipped.prompts([caption for caption, _ in seed_data.load_texts("event", "captions")])
+    similarities = np.asarray(image_vectors, np.float32) @ prompts.T
+    soft_maxima = np.log(np.exp(HUBNESS_SCALE * similarities).mean(axis=1)) / HUBNESS_SCALE
+    return np.asarray(np.maximum(soft_maxima, MIN_HUBNESS))
 
 
-def _side_by_side(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
-    if arrays[0].ndim == 2:  # a part with no captions gets zeros
+def _concatenate(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    if arrays[0].ndim == 2:  # A part with no captions gets zeros.
         width = max(map(len, arrays))
         arrays = [array if len(array) else np.zeros((width, array.shape[1]), array.dtype) for array in arrays]
     return np.concatenate(arrays, axis=-1)

@@ -1,4 +1,4 @@
-"""An edition's photos in groups that look alike and are spoken of alike."""
+"""Groups an edition's photos into themes, by their images, keywords and captions."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,16 +9,18 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import average, fcluster
 from scipy.spatial.distance import squareform
 
-from pipeline.annotate.records import Keyword, Wording, mentions
-from pipeline.encoders import Matrix, unit
+from pipeline.annotate.records import CaptionTerms, Keyword, label_matrix
+from pipeline.encoders import Matrix, l2_normalize
 
-PIXEL_WEIGHT, KEYWORD_WEIGHT, CAPTION_WEIGHT = 0.5, 0.25, 0.25
-LEAST_LIKENESS = 0.15  # the mean among a theme's photos, where 0 is that of any two in the edition
-FEWEST_PHOTOS = 3
-MOST_THEMES = 24
-NAME_WORDS = 3
-LEAD_SHARE, NAME_SHARE = 0.4, 0.25  # of a theme's photos, for the first word of its name and for the others
-MOST_PHOTOS = 4000  # clustering takes the square of their number; the rest are left out
+IMAGE_WEIGHT, KEYWORD_WEIGHT, CAPTION_WEIGHT = 0.5, 0.25, 0.25
+# This is the mean within a theme, where 0 is that of any two photos in the edition.
+MIN_SIMILARITY = 0.15
+MIN_THEME_PHOTOS = 3
+MAX_THEMES = 24
+MAX_NAME_WORDS = 3
+# Some word must be on the first fraction of a theme's photos, and each word of its name on the second.
+MIN_TOP_WORD_FRACTION, MIN_NAME_WORD_FRACTION = 0.4, 0.25
+MAX_PHOTOS = 4000  # Grouping takes quadratic time, so further photos are left out.
 
 
 class Theme(NamedTuple):
@@ -27,54 +29,63 @@ class Theme(NamedTuple):
     photos: list[int]  # the most typical first
 
 
-def themes(pixels: Matrix, captions: Matrix | None, keywords: Sequence[Sequence[Keyword]]) -> list[Theme]:
-    """The largest first. A photo that fits none is left out, as is a group that no keyword describes."""
-    said = [Wording(tuple(word for word, _ in found)) for found in keywords[:MOST_PHOTOS]]
-    if len(said) < 2 * FEWEST_PHOTOS:
+def find_themes(
+    image_vectors: Matrix, caption_vectors: Matrix | None, keywords: Sequence[Sequence[Keyword]]
+) -> list[Theme]:
+    """Returns themes, largest first. It omits photos that fit none, and groups that no keyword describes."""
+    photo_terms = [CaptionTerms(tuple(word for word, _ in row)) for row in keywords[:MAX_PHOTOS]]
+    if len(photo_terms) < 2 * MIN_THEME_PHOTOS:
         return []
-    overall = Counter(word for wording in said for word in wording.words)
-    views = [
-        (PIXEL_WEIGHT, pixels),
-        (KEYWORD_WEIGHT, mentions(said, list(overall))),
-        (CAPTION_WEIGHT, captions),
+    overall_counts = Counter(word for terms in photo_terms for word in terms.words)
+    modalities = [
+        (IMAGE_WEIGHT, image_vectors),
+        (KEYWORD_WEIGHT, label_matrix(photo_terms, list(overall_counts))),
+        (CAPTION_WEIGHT, caption_vectors),
     ]
-    points = unit(
-        np.hstack([weight**0.5 * _centred(view[: len(said)]) for weight, view in views if view is not None])
-    )
+    blocks = [
+        weight**0.5 * _centre(vectors[: len(photo_terms)])
+        for weight, vectors in modalities
+        if vectors is not None
+    ]
+    points = l2_normalize(np.hstack(blocks))
 
-    named: dict[frozenset[str], tuple[tuple[str, ...], list[int]]] = {}
-    for group in _groups(points):
-        if words := _telling([said[n] for n in group], overall, len(said)):
-            named.setdefault(frozenset(words), (words, []))[1].extend(group)
+    by_name: dict[frozenset[str], tuple[tuple[str, ...], list[int]]] = {}
+    for group in _find_groups(points):
+        if words := _distinctive_words([photo_terms[n] for n in group], overall_counts, len(photo_terms)):
+            by_name.setdefault(frozenset(words), (words, []))[1].extend(group)
     found = [
-        Theme(", ".join(words).capitalize(), words, _by_typicality(group, points))
-        for words, group in named.values()
+        Theme(", ".join(words).capitalize(), words, _sort_by_centrality(group, points))
+        for words, group in by_name.values()
     ]
-    return sorted(found, key=lambda theme: (-len(theme.photos), theme.name))[:MOST_THEMES]
+    return sorted(found, key=lambda theme: (-len(theme.photos), theme.name))[:MAX_THEMES]
 
 
-def _centred(view: NDArray[Any]) -> Matrix:
-    """Rows of zeros, which stand for nothing known, stay zeros."""
-    rows, known = np.asarray(view, np.float32), view.any(axis=1, keepdims=True)
-    return unit((rows - rows.sum(axis=0) / max(int(known.sum()), 1)) * known)
+def _centre(vectors: NDArray[Any]) -> Matrix:
+    """Centres and normalizes the rows. Rows of zeros stand for missing values, and stay zeros."""
+    rows, known = np.asarray(vectors, np.float32), vectors.any(axis=1, keepdims=True)
+    return l2_normalize((rows - rows.sum(axis=0) / max(int(known.sum()), 1)) * known)
 
 
-def _groups(points: Matrix) -> Iterator[list[int]]:
+def _find_groups(points: Matrix) -> Iterator[list[int]]:
     distances = squareform(np.maximum(1 - points @ points.T, 0), checks=False)
-    labels = fcluster(average(distances), 1 - LEAST_LIKENESS, "distance")
-    for label in np.flatnonzero(np.bincount(labels) >= FEWEST_PHOTOS):
+    labels = fcluster(average(distances), 1 - MIN_SIMILARITY, "distance")
+    for label in np.flatnonzero(np.bincount(labels) >= MIN_THEME_PHOTOS):
         yield np.flatnonzero(labels == label).tolist()
 
 
-def _telling(said: list[Wording], overall: Counter[str], total: int) -> tuple[str, ...]:
-    """Words that many of the group's photos have, and few others."""
-    counts = Counter(word for wording in said for word in wording.words)
-    if max(counts.values(), default=0) < LEAD_SHARE * len(said):
+def _distinctive_words(
+    photo_terms: list[CaptionTerms], overall_counts: Counter[str], total: int
+) -> tuple[str, ...]:
+    """Returns the words that many of the group's photos have, and few other photos."""
+    counts = Counter(word for terms in photo_terms for word in terms.words)
+    if max(counts.values(), default=0) < MIN_TOP_WORD_FRACTION * len(photo_terms):
         return ()
-    frequent = [word for word, count in counts.items() if count >= max(2, NAME_SHARE * len(said))]
-    frequent.sort(key=lambda word: (-counts[word] * np.log1p(total / overall[word]), word))
-    return tuple(frequent[:NAME_WORDS])
+    frequent = [
+        word for word, count in counts.items() if count >= max(2, MIN_NAME_WORD_FRACTION * len(photo_terms))
+    ]
+    frequent.sort(key=lambda word: (-counts[word] * np.log1p(total / overall_counts[word]), word))
+    return tuple(frequent[:MAX_NAME_WORDS])
 
 
-def _by_typicality(group: list[int], points: Matrix) -> list[int]:
+def _sort_by_centrality(group: list[int], points: Matrix) -> list[int]:
     return [group[n] for n in np.argsort(-points[group] @ points[group].sum(axis=0), kind="stable")]

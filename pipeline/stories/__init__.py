@@ -1,18 +1,18 @@
 """Articles in, stories out: which articles belong together, what they say, and how much they matter."""
 
-from pipeline.stories.headlines import headline
-from pipeline.stories.records import Clustering, Document, Sentence
-from pipeline.stories.summaries import summarize
-from pipeline.stories.syndication import independent_outlets
-from pipeline.stories.tracking import LIVE_FOR, cluster
+from pipeline.stories.clustering.tracking import LIVE_PERIOD, cluster
+from pipeline.stories.headlines import choose_headline
+from pipeline.stories.records import Clustering, StoryArticle, SummarySentence
+from pipeline.stories.summarization.summarizer import summarize
+from pipeline.stories.syndication import count_independent_outlets
 
 __all__ = [
-    "LIVE_FOR",
+    "LIVE_PERIOD",
     "Clustering",
-    "Document",
-    "Sentence",
+    "StoryArticle",
+    "SummarySentence",
+    "choose_headline",
     "cluster",
-    "headline",
-    "independent_outlets",
+    "count_independent_outlets",
     "summarize",
 ]

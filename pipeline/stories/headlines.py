@@ -1,64 +1,66 @@
-"""A story's title."""
+"""Chooses a story's headline from those of its articles."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from math import sqrt
 
-from pipeline.stories.languages import language_of
-from pipeline.stories.records import Document
-from pipeline.stories.syndication import first_versions
-from pipeline.stories.words import ENGLISH_FUNCTION_WORDS, terms, words
+from pipeline.stories.records import StoryArticle
+from pipeline.stories.syndication import find_originals
+from pipeline.text.languages import detect_language
+from pipeline.text.tokens import ENGLISH_STOP_WORDS, extract_terms, tokenize
 
 LEAD_CHARACTERS = 300
-LONGEST_OUTLET_NAME = 5  # words
-MOST_SUFFIXES = 3  # such as section, outlet and motto
+MAX_OUTLET_NAME_WORDS = 5
+MAX_SUFFIXES = 3  # such as section, outlet and motto
 _SUFFIX = re.compile(r"(?P<headline>.+)(?P<separator> [-–—·•»/] | :: |[|｜])(?P<suffix>.+)")
 
 
-def headline(documents: Sequence[Document]) -> str:
-    """The most central headline, without its outlet's name. Empty if no document has one."""
-    return " ".join(bare_headline(documents[most_central(documents)]).split()) if documents else ""
+def choose_headline(articles: Sequence[StoryArticle]) -> str:
+    """Returns the most central headline, without its outlet's name, or "" if no article has one."""
+    return " ".join(clean_headline(articles[find_most_central(articles)]).split()) if articles else ""
 
 
-def most_central(documents: Sequence[Document]) -> int:
-    """The index of the document whose headline best says what the reports' headlines and leads say."""
-    if len(documents) == 1:
+def find_most_central(articles: Sequence[StoryArticle]) -> int:
+    """Returns the index of the article whose headline best matches all the headlines and leads."""
+    if len(articles) == 1:
         return 0
-    titles = [bare_headline(document) for document in documents]
-    languages = [language_of(document) for document in documents]
-    said = [set(terms(title, language)) for title, language in zip(titles, languages, strict=True)]
+    titles = [clean_headline(article) for article in articles]
+    languages = [detect_language(article.title, article.text, article.language) for article in articles]
+    title_terms = [set(extract_terms(*pair)) for pair in zip(titles, languages, strict=True)]
     mentions: Counter[str] = Counter()
-    for index in set(first_versions(documents)):
-        mentions.update(said[index])
-        mentions.update(set(terms(documents[index].text[:LEAD_CHARACTERS], languages[index])))
+    for index in set(find_originals(articles)):
+        mentions.update(title_terms[index])
+        mentions.update(set(extract_terms(articles[index].text[:LEAD_CHARACTERS], languages[index])))
 
-    def merit(index: int) -> tuple[bool, bool, float]:
-        echoes = sum(mentions[term] - 1 for term in said[index])
-        return bool(titles[index]), not titles[index].endswith("?"), echoes / sqrt(len(said[index]) + 4)
+    def score(index: int) -> tuple[bool, bool, float]:
+        other_mentions = sum(mentions[term] - 1 for term in title_terms[index])
+        centrality = other_mentions / sqrt(len(title_terms[index]) + 4)
+        return bool(titles[index]), not titles[index].endswith("?"), centrality
 
-    return max(range(len(documents)), key=merit)
+    return max(range(len(articles)), key=score)
 
 
-def bare_headline(document: Document) -> str:
-    title = document.title.strip()
-    for _ in range(MOST_SUFFIXES):
-        if (parts := _SUFFIX.fullmatch(title)) and _is_branding(parts, document):
+def clean_headline(article: StoryArticle) -> str:
+    """Returns the article's title without suffixes such as " | Harbor Gazette"."""
+    title = article.title.strip()
+    for _ in range(MAX_SUFFIXES):
+        if (parts := _SUFFIX.fullmatch(title)) and _is_branding(parts, article):
             title = parts["headline"].rstrip()
     return title
 
 
-def _is_branding(parts: re.Match[str], document: Document) -> bool:
+def _is_branding(parts: re.Match[str], article: StoryArticle) -> bool:
     suffix = parts["suffix"].strip()
-    letters, source = ("".join(words(name)).removeprefix("the") for name in (suffix, document.source))
-    if len(suffix.split()) > LONGEST_OUTLET_NAME:
+    letters, outlet = ("".join(tokenize(name)).removeprefix("the") for name in (suffix, article.outlet))
+    if len(suffix.split()) > MAX_OUTLET_NAME_WORDS:
         return False
-    if letters and source and (letters.startswith(source) or source.startswith(letters)):
+    if letters and outlet and (letters.startswith(outlet) or outlet.startswith(letters)):
         return True
     if len(suffix.split()) > len(parts["headline"].split()):
         return False
     if parts["separator"] in "|｜":
         return True
-    # After a dash may also come a score or a speaker, but those have digits or come up in the text.
-    is_name = all(word[0].isupper() or word in ENGLISH_FUNCTION_WORDS for word in suffix.split())
-    return is_name and suffix[:1].isupper() and suffix.casefold() not in document.text.casefold()
+    # A score or a speaker may also follow a dash, but those have digits or appear in the text.
+    is_name = all(word[0].isupper() or word in ENGLISH_STOP_WORDS for word in suffix.split())
+    return is_name and suffix[:1].isupper() and suffix.casefold() not in article.text.casefold()

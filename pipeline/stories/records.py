@@ -1,4 +1,4 @@
-"""What goes into clustering and summaries, and what comes out."""
+"""The inputs and outputs of clustering and summarization."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -6,26 +6,24 @@ from typing import NamedTuple
 
 
 @dataclass(frozen=True)
-class Document:
+class StoryArticle:
     title: str
     text: str
     published: datetime | None = None
-    source: str = ""
+    outlet: str = ""
     language: str = ""  # as the publisher declares it
     photos: frozenset[str] = frozenset()
     story: int | None = None  # the story that it is already in
-    max_snippet: int | None = (
-        None  # the characters that its publisher lets us quote; 0 allows the headline only
-    )
+    max_snippet: int | None = None  # how many characters may be quoted; 0 allows only the headline
 
 
 @dataclass(frozen=True)
 class Clustering:
-    stories: list[int]  # one for each document
+    stories: list[int]  # one for each article
     merged: dict[int, int] = field(default_factory=dict)  # retired story -> the story that took its articles
     follows: dict[int, int] = field(default_factory=dict)  # new story -> the earlier story that it develops
 
 
-class Sentence(NamedTuple):
+class SummarySentence(NamedTuple):
     text: str
-    article: int  # the index of the document in which it stands
+    article: int  # the index of the article that it is quoted from

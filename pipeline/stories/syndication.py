@@ -1,43 +1,43 @@
-"""Wire copy that several outlets ran counts once."""
+"""Detects wire copy, so that a text that several outlets ran counts once."""
 
 from collections import Counter
 from collections.abc import Sequence
 from math import inf
 
-from pipeline.stories.records import Document
-from pipeline.stories.words import words
+from pipeline.stories.records import StoryArticle
+from pipeline.text.tokens import tokenize
 
-PHRASE_WORDS = 5
-COMPARED_CHARACTERS = 3000
-COPIED_SHARE = 0.6  # of the shorter article's phrases; two reports that quote one statement share far less
-
-
-def first_versions(documents: Sequence[Document]) -> list[int]:
-    """For each document, the index of the earliest one with the same text: its own, unless it is a copy."""
-    versions = list(range(len(documents)))
-    if len(documents) < 2:
-        return versions
-    phrases = [_phrases(document) for document in documents]
-    first_use: dict[int, int] = {}
-    for index in sorted(versions, key=lambda n: _moment(documents[n])):
-        users = Counter(first_use[phrase] for phrase in phrases[index] if phrase in first_use)
-        for earlier, shared in users.most_common(1):
-            if shared >= COPIED_SHARE * min(len(phrases[index]), len(phrases[earlier])):
-                versions[index] = earlier
-        first_use.update(dict.fromkeys(phrases[index].difference(first_use), versions[index]))
-    return versions
+SHINGLE_WORDS = 5
+MAX_CHARACTERS = 3000
+MIN_SHARED = 0.6  # of the shorter article's shingles; two articles that quote one statement share far less
 
 
-def independent_outlets(documents: Sequence[Document]) -> int:
-    """The outlets that ran a report before anyone else did. An article with no source is its own outlet."""
-    return len({documents[index].source or index for index in first_versions(documents)})
+def find_originals(articles: Sequence[StoryArticle]) -> list[int]:
+    """Returns for each article the index of the earliest one with the same text, which may be its own."""
+    originals = list(range(len(articles)))
+    if len(articles) < 2:
+        return originals
+    shingles = [_shingles(article) for article in articles]
+    first_seen_in: dict[int, int] = {}
+    for index in sorted(originals, key=lambda n: _timestamp(articles[n])):
+        overlaps = Counter(first_seen_in[shingle] for shingle in shingles[index] if shingle in first_seen_in)
+        for earlier, shared in overlaps.most_common(1):
+            if shared >= MIN_SHARED * min(len(shingles[index]), len(shingles[earlier])):
+                originals[index] = earlier
+        first_seen_in.update(dict.fromkeys(shingles[index].difference(first_seen_in), originals[index]))
+    return originals
 
 
-def _phrases(document: Document) -> set[int]:
-    found = words(document.text[:COMPARED_CHARACTERS]) or words(document.title)
-    starts = range(max(len(found) - PHRASE_WORDS + 1, bool(found)))
-    return {hash(tuple(found[start : start + PHRASE_WORDS])) for start in starts}
+def count_independent_outlets(articles: Sequence[StoryArticle]) -> int:
+    """Counts the outlets that were first to run a text. An article with no outlet counts as its own."""
+    return len({articles[index].outlet or index for index in find_originals(articles)})
 
 
-def _moment(document: Document) -> float:
-    return document.published.timestamp() if document.published else inf
+def _shingles(article: StoryArticle) -> set[int]:
+    words = tokenize(article.text[:MAX_CHARACTERS]) or tokenize(article.title)
+    starts = range(max(len(words) - SHINGLE_WORDS + 1, bool(words)))
+    return {hash(tuple(words[start : start + SHINGLE_WORDS])) for start in starts}
+
+
+def _timestamp(article: StoryArticle) -> float:
+    return article.published.timestamp() if article.published else inf

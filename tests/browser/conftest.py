@@ -5,14 +5,29 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.hosting import static_host
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
+CHROMIUM = next(filter(None, map(shutil.which, BROWSERS)), None)
+NO_CHROMIUM = (
+    "Browser tests were not run, because Chromium was not found. "
+    "Install it (on Debian: apt install chromium; on macOS: Google Chrome)."
+)
+
+
+def pytest_collection_modifyitems(items):
+    """Skips by a mark, which pytest's summary reports once a file and not once a test."""
+    for item in items:
+        if CHROMIUM is None and "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.skip(reason=NO_CHROMIUM))
 
 
 @pytest.fixture(scope="module")
 def browser():
     """Not for the whole session, since Playwright keeps an event loop running in this thread."""
-    if CHROMIUM is None:
-        pytest.skip("the browser tests need chromium on the PATH (on Debian: apt install chromium)")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 

@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from newsblaster.site import listings
-from newsblaster.store.reading import shards
+from newsblaster.site import pagination
+from newsblaster.store.manifest import search_shards
 from tests.browser.hosting import static_host
 from tests.newsblaster.site.newsroom import open_newsroom
 
@@ -18,8 +18,8 @@ SHAPES = (1200, 800), (600, 900), (1600, 900), (800, 800), (2400, 800)
 def site(browser, tmp_path_factory):
     """Every second photo is indoors, every third of a crime, and every fourth from the Courier."""
     with open_newsroom(tmp_path_factory.mktemp("photos")) as room, pytest.MonkeyPatch.context() as patch:
-        patch.setattr(listings, "PAGE", 10)
-        patch.setattr(shards, "SHARD_SIZE", 100)
+        patch.setattr(pagination, "PAGE_SIZE", 10)
+        patch.setattr(search_shards, "SHARD_SIZE", 100)
         for day in range(DAYS):
             for n in range(PHOTOS_A_DAY):
                 labels = {

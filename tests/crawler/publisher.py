@@ -1,4 +1,4 @@
-"""Makings of small news sites, and a crawl's events sorted for asking about."""
+"""Builds small news sites, and collects a crawl's events for tests to inspect."""
 
 import signal
 from dataclasses import dataclass, field
@@ -10,18 +10,18 @@ from PIL import Image
 from crawler.crawl import crawl
 from crawler.records import (
     ArticleFound,
+    CrawlPolicy,
+    CrawlSource,
     DeadLink,
     HostClosed,
-    Listed,
-    Manners,
     PageSkipped,
     Plan,
-    Source,
     SourceFailed,
+    SourceListed,
 )
 from tests.loopback import Reply
 
-HASTY = Manners(delay=0)
+NO_DELAY = CrawlPolicy(delay=0)
 BODY = "".join(
     f"<p>The harbour board met for the {nth} time on Monday, and agreed that the old ferry pier must be "
     "rebuilt before the winter storms arrive. Work is to begin in May, officials said.</p>"
@@ -29,17 +29,17 @@ BODY = "".join(
 )
 
 
-def picture(size=(600, 400)):
+def make_image(size=(600, 400)):
     return Image.effect_mandelbrot(size, (-2, -1, 1, 1), 30).convert("RGB")
 
 
-def encoded(image, form="JPEG", **options):
+def encoded(image, image_format="JPEG", **options):
     buffer = BytesIO()
-    image.save(buffer, form, **options)
+    image.save(buffer, image_format, **options)
     return buffer.getvalue()
 
 
-PHOTO = Reply(encoded(picture()), "image/jpeg")
+PHOTO = Reply(encoded(make_image()), "image/jpeg")
 
 
 def article(title="Ferry pier to be rebuilt", head="", photos=(), caption="The pier at dawn.", headers=None):
@@ -71,7 +71,7 @@ def feed(*entries):
 
 
 def publish(site, pages, robots=None):
-    """Serves the pages and a feed of them, and returns the feed's address."""
+    """Serves the pages and a feed of them, and returns the feed's URL."""
     site.routes |= pages | {"/feed": feed(*map(site.url, pages))}
     if robots:
         site.routes["/robots.txt"] = Reply(robots, "text/plain") if isinstance(robots, str) else robots
@@ -79,60 +79,60 @@ def publish(site, pages, robots=None):
 
 
 @dataclass
-class Remembered:
+class FakeSeenUrls:
     pages: set = field(default_factory=set)
     photos: set = field(default_factory=set)
 
-    def knows_page(self, key):
+    def has_page(self, key):
         return key in self.pages
 
-    def knows_photo(self, url):
+    def has_photo(self, url):
         return url in self.photos
 
 
-class BrokenMemory(Remembered):
-    def knows_page(self, key):
+class FailingSeenUrls(FakeSeenUrls):
+    def has_page(self, key):
         raise OSError("the archive is unreadable")
 
 
-class FatalMemory(Remembered):
-    def knows_page(self, key):
+class CrashingSeenUrls(FakeSeenUrls):
+    def has_page(self, key):
         signal.raise_signal(signal.SIGKILL)
 
 
-class Crawled:
-    """Runs a crawl, checks the order and number of its events, and files them by address."""
+class CrawlResult:
+    """Runs a crawl, checks the order and number of its events, and indexes them by URL."""
 
-    def __init__(self, sources, memory=None, manners=HASTY, leads=(), photos=(), closed_hosts=()):
-        sources = tuple(Source(each) if isinstance(each, str) else each for each in sources)
-        self.memory = memory or Remembered()
+    def __init__(self, sources, seen=None, policy=NO_DELAY, links=(), photos=(), closed_hosts=()):
+        sources = tuple(CrawlSource(each) if isinstance(each, str) else each for each in sources)
+        self.seen = seen or FakeSeenUrls()
         self.sources, self.pages, self.photos, self.closed_hosts = {}, {}, {}, []
-        self._open_leads, self._open_photos = set(leads), {photo.url for photo in photos}
+        self._open_links, self._open_photos = set(links), {photo.url for photo in photos}
         for event in crawl(
-            Plan(sources, self.memory, manners, tuple(leads), tuple(photos), tuple(closed_hosts))
+            Plan(sources, self.seen, policy, tuple(links), tuple(photos), tuple(closed_hosts))
         ):
-            self._file(event)
+            self._record(event)
         assert set(self.sources) == {source.url for source in sources}
-        assert not self._open_leads
+        assert not self._open_links
         assert not self._open_photos
 
-    def _file(self, event):
-        if isinstance(event, Listed | SourceFailed):
+    def _record(self, event):
+        if isinstance(event, SourceListed | SourceFailed):
             assert self.sources.setdefault(event.source, event) is event
-            self._open_leads |= set(getattr(event, "leads", ()))
+            self._open_links |= set(getattr(event, "links", ()))
         elif isinstance(event, ArticleFound | PageSkipped):
-            self._open_leads.remove(event.lead)
-            self.pages[event.lead.url] = event
-            self.memory.pages.add(event.lead.key)
+            self._open_links.remove(event.link)
+            self.pages[event.link.url] = event
+            self.seen.pages.add(event.link.key)
             if isinstance(event, ArticleFound):
-                self.memory.pages |= {event.article.key, *event.aliases}
-                self._open_photos |= {image.url for image in event.article.images} - self.memory.photos
-                self.memory.photos |= self._open_photos
+                self.seen.pages |= {event.article.key, *event.aliases}
+                self._open_photos |= {image.url for image in event.article.images} - self.seen.photos
+                self.seen.photos |= self._open_photos
         elif isinstance(event, DeadLink):
-            self._open_leads.remove(event.lead)
-            self._open_leads |= {event.successor} - {None}
-            self.pages[event.lead.url] = event
-            self.memory.pages.add(event.lead.url)
+            self._open_links.remove(event.link)
+            self._open_links |= {event.successor} - {None}
+            self.pages[event.link.url] = event
+            self.seen.pages.add(event.link.url)
         elif isinstance(event, HostClosed):
             self.closed_hosts.append(event)
         else:
@@ -140,5 +140,5 @@ class Crawled:
             self.photos[event.url] = event
 
     def again(self, **options):
-        sources = [Source(url, getattr(event, "validators", ())) for url, event in self.sources.items()]
-        return Crawled(sources, self.memory, **options)
+        sources = [CrawlSource(url, getattr(event, "validators", ())) for url, event in self.sources.items()]
+        return CrawlResult(sources, self.seen, **options)

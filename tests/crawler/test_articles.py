@@ -1,16 +1,24 @@
-"""What becomes of each lead and each photo, in one crawl of a site with every oddity."""
+"""Checks the outcome for each link and each photo, in one crawl of a site with every oddity."""
 
 from types import SimpleNamespace
 
 import pytest
 
-from crawler.articles import assemble
-from crawler.extract import Image, Page
-from crawler.failures import MAX_TRIES
+from crawler.articles import build_article
+from crawler.errors import MAX_TRIES
+from crawler.extract import ArticleImage, ExtractedArticle
 from crawler.permissions import Permissions
-from crawler.records import ArticleFound, DeadLink, Lead, PageSkipped, PhotoFetched, PhotoSkipped, WantedPhoto
+from crawler.records import (
+    ArticleFound,
+    ArticleLink,
+    DeadLink,
+    PageSkipped,
+    PendingPhoto,
+    PhotoFetched,
+    PhotoSkipped,
+)
 from crawler.urls import page_key
-from tests.crawler.publisher import PHOTO, Crawled, Remembered, article, canonical, feed, item, publish
+from tests.crawler.publisher import PHOTO, CrawlResult, FakeSeenUrls, article, canonical, feed, item, publish
 from tests.loopback import Reply, redirect
 
 NOINDEX = '<meta name="robots" content="noindex">'
@@ -62,7 +70,7 @@ PAGES = {
 
 
 @pytest.fixture(scope="module")
-def night(open_site):
+def run(open_site):
     site = open_site()
     url = site.url
     site.routes = PAGES | {
@@ -83,14 +91,14 @@ def night(open_site):
         "/text.jpg": Reply("<h1>Moved</h1>", "image/jpeg"),
         "/unindexed.jpg": Reply(PHOTO.body, "image/jpeg", headers={"X-Robots-Tag": "noindex"}),
     }
-    crawled = Crawled(
+    crawled = CrawlResult(
         [url("/feed")],
-        Remembered({page_key(url("/2026/known"))}, {url("/known.jpg")}),
-        leads=[
-            Lead(page_key(url(path)), url(path), url("/feed"), "As listed", failures=MAX_TRIES - 1)
+        FakeSeenUrls({page_key(url("/2026/known"))}, {url("/known.jpg")}),
+        links=[
+            ArticleLink(page_key(url(path)), url(path), url("/feed"), "As listed", failures=MAX_TRIES - 1)
             for path in ("/2026/waiting", "/still-failing")
         ],
-        photos=[WantedPhoto(url("/waiting.jpg"), 1), WantedPhoto(url("/flaky.jpg?old"), MAX_TRIES - 1)],
+        photos=[PendingPhoto(url("/waiting.jpg"), 1), PendingPhoto(url("/flaky.jpg?old"), MAX_TRIES - 1)],
     )
     return SimpleNamespace(
         site=site, page=lambda path: crawled.pages[url(path)], photo=lambda path: crawled.photos[url(path)]
@@ -101,12 +109,12 @@ def keys_of(found):
     return {found.article.key, *found.aliases}
 
 
-def test_the_feed_fills_the_gaps_in_a_page(night):
-    found = night.page("/plain").article
+def test_the_feed_fills_the_gaps_in_a_page(run):
+    found = run.page("/plain").article
     assert (found.title, found.summary, found.language) == ("Ferry pier to be rebuilt", "The gist.", "en")
     assert "harbour board" in found.text
     assert [(image.url, image.caption, image.credit) for image in found.images] == [
-        (night.site.url("/pier.jpg"), "Boats wait at the pier.", "Ada Lens")
+        (run.site.url("/pier.jpg"), "Boats wait at the pier.", "Ada Lens")
     ]
 
 
@@ -123,21 +131,21 @@ def test_the_feed_fills_the_gaps_in_a_page(night):
         ("/2026/waiting", "/2026/waiting"),
     ],
 )
-def test_an_article_is_kept_under_its_true_address(night, listed, kept):
-    found = night.page(listed)
+def test_an_article_is_kept_under_its_true_address(run, listed, kept):
+    found = run.page(listed)
     assert found.article.text
-    assert found.article.url == night.site.url(kept)
-    addresses = {key for key in keys_of(found) if "#" not in key}
-    assert addresses == {page_key(night.site.url(path)) for path in (listed, kept)}
+    assert found.article.url == run.site.url(kept)
+    urls = {key for key in keys_of(found) if "#" not in key}
+    assert urls == {page_key(run.site.url(path)) for path in (listed, kept)}
 
 
-def test_different_articles_with_one_canonical_link_stay_apart(night):
-    assert keys_of(night.page("/twin-a")).isdisjoint(keys_of(night.page("/twin-b")))
+def test_different_articles_with_one_canonical_link_stay_apart(run):
+    assert keys_of(run.page("/twin-a")).isdisjoint(keys_of(run.page("/twin-b")))
 
 
 @pytest.mark.parametrize("order", [("mill", "stray", "share"), ("stray", "share", "mill")])
 def test_a_link_to_another_article_joins_them_only_if_they_read_alike(open_site, order):
-    site, memory, found = open_site(), Remembered(), {}
+    site, seen, found = open_site(), FakeSeenUrls(), {}
     pages = {
         "mill": ("/town/mill-1", article("Mill burns down")),
         "stray": ("/town/pier-2", article("Pier to be rebuilt", canonical("/town/mill-1"))),
@@ -145,7 +153,7 @@ def test_a_link_to_another_article_joins_them_only_if_they_read_alike(open_site,
     }
     for name in order:
         path, page = pages[name]
-        found[name] = Crawled([publish(site, {path: page})], memory).pages[site.url(path)]
+        found[name] = CrawlResult([publish(site, {path: page})], seen).pages[site.url(path)]
     assert found["stray"].article.url == site.url("/town/pier-2")
     assert keys_of(found["stray"]).isdisjoint(keys_of(found["mill"]))
     assert keys_of(found["share"]) & keys_of(found["mill"])
@@ -164,21 +172,21 @@ def test_a_link_to_another_article_joins_them_only_if_they_read_alike(open_site,
         "/still-failing",
     ],
 )
-def test_what_the_feed_gave_is_kept_when_the_page_cannot_be_read(night, path):
-    found = night.page(path)
+def test_what_the_feed_gave_is_kept_when_the_page_cannot_be_read(run, path):
+    found = run.page(path)
     assert isinstance(found, ArticleFound)
     assert (found.article.url, found.article.title, found.article.text) == (
-        night.site.url(path),
+        run.site.url(path),
         "As listed",
         "",
     )
-    assert found.shortfall
+    assert found.page_error
     assert not found.aliases
 
 
-def test_a_refused_page_keeps_the_feeds_photo(night):
-    assert night.page("/paywall").article.images[0].credit == "Ada Lens"
-    assert isinstance(night.photo("/pier.jpg?width=900"), PhotoFetched)
+def test_a_refused_page_keeps_the_feeds_photo(run):
+    assert run.page("/paywall").article.images[0].credit == "Ada Lens"
+    assert isinstance(run.photo("/pier.jpg?width=900"), PhotoFetched)
 
 
 @pytest.mark.parametrize(
@@ -192,26 +200,26 @@ def test_a_refused_page_keeps_the_feeds_photo(night):
         ("/cut", "download cut short", True),
     ],
 )
-def test_a_skipped_page_says_why(night, path, reason, try_again):
-    skipped = night.page(path)
+def test_a_skipped_page_says_why(run, path, reason, try_again):
+    skipped = run.page(path)
     assert isinstance(skipped, PageSkipped)
     assert (skipped.reason, skipped.try_again) == (reason, try_again)
 
 
-def test_a_page_that_is_gone_is_a_dead_link(night):
-    assert night.page("/gone") == DeadLink(night.page("/gone").lead, "not found (HTTP 410)")
+def test_a_page_that_is_gone_is_a_dead_link(run):
+    assert run.page("/gone") == DeadLink(run.page("/gone").link, "not found (HTTP 410)")
 
 
-def test_the_publishers_limits_travel_with_the_article(night):
-    limited, free = night.page("/limits").article, night.page("/plain").article
+def test_the_publishers_limits_travel_with_the_article(run):
+    limited, free = run.page("/limits").article, run.page("/plain").article
     assert (limited.max_snippet, limited.large_preview) == (50, False)
     assert (free.max_snippet, free.large_preview) == (None, True)
-    assert not night.page("/noimageindex").article.images
+    assert not run.page("/noimageindex").article.images
 
 
 @pytest.mark.parametrize("path", ["/2026/known", "/known.jpg", "/secret.jpg"])
-def test_what_is_known_or_unwanted_is_not_requested(night, path):
-    assert not night.site.requested(path)
+def test_what_is_known_or_unwanted_is_not_requested(run, path):
+    assert not run.site.requested(path)
 
 
 @pytest.mark.parametrize(
@@ -224,17 +232,19 @@ def test_what_is_known_or_unwanted_is_not_requested(night, path):
         ("/flaky.jpg?old", "server error (HTTP 502)", False),
     ],
 )
-def test_a_skipped_photo_says_why(night, path, reason, try_again):
-    assert night.photo(path) == PhotoSkipped(night.site.url(path), reason, try_again)
+def test_a_skipped_photo_says_why(run, path, reason, try_again):
+    assert run.photo(path) == PhotoSkipped(run.site.url(path), reason, try_again)
 
 
-def test_a_photo_left_from_an_earlier_crawl_is_fetched(night):
-    assert night.photo("/waiting.jpg").thumbnails.width == 600
+def test_a_photo_left_from_an_earlier_crawl_is_fetched(run):
+    assert run.photo("/waiting.jpg").thumbnails.width == 600
 
 
 def test_half_an_emoji_is_left_out_so_that_the_article_can_be_stored():
     url, cut = "https://news.example/1", "Fire\ud83d"
-    page = Page(cut, authors=(cut,), section=cut, text=cut, images=(Image(f"{url}.jpg", cut, cut, cut),))
-    found = assemble(Lead(page_key(url), url, url), page, url, Permissions())
+    page = ExtractedArticle(
+        cut, authors=(cut,), section=cut, text=cut, images=(ArticleImage(f"{url}.jpg", cut, cut, cut),)
+    )
+    found = build_article(ArticleLink(page_key(url), url, url), page, url, Permissions())
     assert {found.title, *found.authors, found.section, found.text} == {"Fire"}
-    assert found.images == (Image(f"{url}.jpg", "Fire", "Fire", "Fire"),)
+    assert found.images == (ArticleImage(f"{url}.jpg", "Fire", "Fire", "Fire"),)

@@ -5,22 +5,22 @@ from threading import Event
 import pytest
 
 from crawler.records import ArticleFound, DeadLink
-from crawler.spiders.claims import MAX_IN_LINE
-from tests.crawler.publisher import Crawled, article, feed
+from crawler.spiders.deduplicator import MAX_LINKS_PER_ARTICLE
+from tests.crawler.publisher import CrawlResult, article, feed
 from tests.loopback import Reply, redirect
 
-DEAD, SOUND, SHORT = "/2026/pier/amp", "/2026/pier", "/r/7"
+DEAD, VALID, SHORT = "/2026/pier/amp", "/2026/pier", "/r/7"
 
 
-class Paced(Crawled):
-    """Lets a server hold an answer back until the crawl has reported a kind of event."""
+class SignallingCrawl(CrawlResult):
+    """Lets a server hold a response back until the crawl has reported a given kind of event."""
 
     def __init__(self, sources, awaited, reported):
         self._awaited, self._reported = awaited, reported
         super().__init__(sources)
 
-    def _file(self, event):
-        super()._file(event)
+    def _record(self, event):
+        super()._record(event)
         if self._awaited(event):
             self._reported.set()
 
@@ -36,45 +36,45 @@ def found(crawled):
 @pytest.fixture
 def site(open_site):
     site = open_site()
-    site.routes = {"/first": feed(site.url(DEAD)), SOUND: article(), SHORT: redirect(SOUND)}
+    site.routes = {"/first": feed(site.url(DEAD)), VALID: article(), SHORT: redirect(VALID)}
     return site
 
 
-@pytest.mark.parametrize("link", [SOUND, SHORT])
+@pytest.mark.parametrize("link", [VALID, SHORT])
 def test_the_sound_link_comes_after_the_failure(site, link):
     failed = Event()
     site.routes["/second"] = after(failed, feed(site.url(DEAD), site.url(link)))
-    crawled = Paced(
+    crawled = SignallingCrawl(
         [site.url("/first"), site.url("/second")], lambda event: isinstance(event, DeadLink), failed
     )
-    assert found(crawled) == [site.url(SOUND)]
+    assert found(crawled) == [site.url(VALID)]
     assert len(site.requested(DEAD)) == 1
 
 
 def test_the_sound_link_redirects_while_the_dead_one_is_under_way(site):
-    turned_away = Event()
+    skipped = Event()
     site.routes |= {
         "/first": feed(site.url(DEAD), site.url(SHORT)),
-        DEAD: after(turned_away, Reply(status=404)),
+        DEAD: after(skipped, Reply(status=404)),
     }
-    crawled = Paced([site.url("/first")], lambda event: hasattr(event, "lead"), turned_away)
+    crawled = SignallingCrawl([site.url("/first")], lambda event: hasattr(event, "link"), skipped)
     assert crawled.pages[site.url(SHORT)].reason == "known under another address"
-    assert found(crawled) == [site.url(SOUND)]
+    assert found(crawled) == [site.url(VALID)]
 
 
 def test_spare_links_are_tried_only_until_one_works(site):
-    site.routes["/first"] = feed(site.url(DEAD), site.url(SOUND), site.url(f"{SOUND}/"))
-    assert found(Crawled([site.url("/first")])) == [site.url(SOUND)]
-    assert [hit.path for hit in site.hits if hit.path.startswith(SOUND)] == [DEAD, SOUND]
+    site.routes["/first"] = feed(site.url(DEAD), site.url(VALID), site.url(f"{VALID}/"))
+    assert found(CrawlResult([site.url("/first")])) == [site.url(VALID)]
+    assert [hit.path for hit in site.hits if hit.path.startswith(VALID)] == [DEAD, VALID]
 
 
 def test_a_crawl_tries_only_a_few_links_for_one_article(site):
     site.routes["/first"] = feed(*(site.url(f"{DEAD}?ref={letter}") for letter in "abcdefgh"))
-    assert not found(Crawled([site.url("/first")]))
-    assert len(site.requested(DEAD)) == MAX_IN_LINE
+    assert not found(CrawlResult([site.url("/first")]))
+    assert len(site.requested(DEAD)) == MAX_LINKS_PER_ARTICLE
 
 
 def test_a_front_page_keeps_each_link_to_an_article(site):
-    links = "".join(f'<h2><a href="{link}">Pier news</a></h2>' for link in (DEAD, SOUND, f"{SOUND}/"))
+    links = "".join(f'<h2><a href="{link}">Pier news</a></h2>' for link in (DEAD, VALID, f"{VALID}/"))
     site.routes["/"] = Reply(f"<html><body>{links}</body></html>")
-    assert found(Crawled([site.url()])) == [site.url(SOUND)]
+    assert found(CrawlResult([site.url()])) == [site.url(VALID)]

@@ -1,4 +1,4 @@
-"""Addresses, certificates, sizes and time. Every address that is dialled belongs to a server of this test."""
+"""Tests the guards on addresses, certificates, sizes and time, against this test's own servers only."""
 
 import gzip
 import socket
@@ -9,9 +9,9 @@ import pytest
 import trustme
 
 from crawler.crawl import fetch_pages
-from crawler.records import Manners
+from crawler.records import CrawlPolicy
 from crawler.web.guard import is_public
-from tests.crawler.publisher import HASTY, Crawled, article, feed, publish
+from tests.crawler.publisher import NO_DELAY, CrawlResult, article, feed, publish
 from tests.loopback import Reply, redirect
 
 
@@ -26,12 +26,12 @@ def hang(site):
 
 
 @pytest.fixture(scope="module")
-def night(open_site, tmp_path_factory):
+def run(open_site, tmp_path_factory):
     authority, trusted = trustme.CA(), tmp_path_factory.mktemp("tls") / "authority.pem"
     authority.cert_pem.write_to_path(trusted)
     secure = open_site("localhost", authority.issue_cert("localhost"))
     misnamed = open_site("localhost", authority.issue_cert("other.example"))
-    self_made = open_site("localhost", trustme.CA().issue_cert("localhost"))
+    self_signed = open_site("localhost", trustme.CA().issue_cert("localhost"))
     site, unlisted = open_site("localhost"), open_site("127.0.0.1")
     pages = {
         "/to-private": redirect(unlisted.url("/admin")),
@@ -43,45 +43,45 @@ def night(open_site, tmp_path_factory):
         "/endless": Reply(repeat(b" " * 2**16)),
     }
     site.routes["/outward"] = feed(unlisted.url("/news"), trusted.as_uri(), "javascript:alert(1)")
-    sources = [publish(each, {"/1": article()}) for each in (secure, misnamed, self_made)]
+    sources = [publish(each, {"/1": article()}) for each in (secure, misnamed, self_signed)]
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SSL_CERT_FILE", str(trusted))
-        patch.setenv("http_proxy", unlisted.url())  # a proxy would get round the guard
-        crawled = Crawled([*sources, publish(site, pages), site.url("/outward")])
+        patch.setenv("http_proxy", unlisted.url())  # A proxy would get round the guard.
+        crawled = CrawlResult([*sources, publish(site, pages), site.url("/outward")])
     return SimpleNamespace(
-        crawled=crawled, site=site, unlisted=unlisted, secure=secure, untrusted=[misnamed, self_made]
+        crawled=crawled, site=site, unlisted=unlisted, secure=secure, untrusted=[misnamed, self_signed]
     )
 
 
-def test_nothing_reaches_a_private_host_that_no_source_names(night):
-    assert not night.unlisted.hits
+def test_nothing_reaches_a_private_host_that_no_source_names(run):
+    assert not run.unlisted.hits
     for path in ("/to-private", "/to-number", "/to-mapped"):
-        assert night.crawled.pages[night.site.url(path)].reason == "private address"
-    assert night.crawled.photos[night.unlisted.url("/camera.jpg")].reason == "private address"
-    assert night.crawled.pages[night.unlisted.url("/news")].reason == "private address"
+        assert run.crawled.pages[run.site.url(path)].reason == "private address"
+    assert run.crawled.photos[run.unlisted.url("/camera.jpg")].reason == "private address"
+    assert run.crawled.pages[run.unlisted.url("/news")].reason == "private address"
 
 
-def test_only_http_is_followed(night):
-    assert len(night.crawled.sources[night.site.url("/outward")].leads) == 1
-    assert night.crawled.pages[night.site.url("/to-file")].reason == "not an http(s) address"
+def test_only_http_is_followed(run):
+    assert len(run.crawled.sources[run.site.url("/outward")].links) == 1
+    assert run.crawled.pages[run.site.url("/to-file")].reason == "not an http(s) address"
 
 
-def test_certificates_are_verified(night):
-    assert night.crawled.pages[night.secure.url("/1")].article.text
-    for site in night.untrusted:
-        assert night.crawled.sources[site.url("/feed")].reason.endswith("certificate not trusted")
+def test_certificates_are_verified(run):
+    assert run.crawled.pages[run.secure.url("/1")].article.text
+    for site in run.untrusted:
+        assert run.crawled.sources[site.url("/feed")].reason.endswith("certificate not trusted")
         assert not site.hits
 
 
 @pytest.mark.parametrize("path", ["/bomb", "/endless"])
-def test_an_oversized_page_is_dropped(night, path):
-    assert night.crawled.pages[night.site.url(path)].shortfall == "too large"
+def test_an_oversized_page_is_dropped(run, path):
+    assert run.crawled.pages[run.site.url(path)].page_error == "too large"
 
 
 def test_the_timeout_covers_the_whole_download(open_site):
     site = open_site()
     source = publish(site, {"/trickle": Reply(trickle(site)), "/hang": lambda hit: hang(site)})
-    skipped = Crawled([source], manners=Manners(0, timeout=3)).pages.values()
+    skipped = CrawlResult([source], policy=CrawlPolicy(0, timeout=3)).pages.values()
     assert [(page.reason, page.try_again) for page in skipped] == [("timed out", True)] * 2
 
 
@@ -89,18 +89,21 @@ def test_single_pages_get_the_same_manners_and_guards(open_site):
     site = open_site()
     by_name = redirect(f"http://localhost:{site.server_port}/inside")
     publish(site, {"/1": article("First"), "/by-name": by_name}, "User-agent: *\nDisallow: /no")
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
+    with socket.socket() as unlistening:
+        unlistening.bind(("127.0.0.1", 0))
         expected = [
             (site.url("/1"), ""),
             (site.url("/by-name"), "private address"),
             (site.url("/no"), "forbidden by robots.txt"),
             (site.url("/1"), ""),
             (site.url("/1").replace("//", "//reader:secret@"), ""),
-            (f"http://127.0.0.1:{deaf.getsockname()[1]}/", "robots.txt unreachable: connection refused"),
+            (
+                f"http://127.0.0.1:{unlistening.getsockname()[1]}/",
+                "robots.txt unreachable: connection refused",
+            ),
             ("http://[", "not an http(s) address"),
         ]
-        pages = list(fetch_pages([url for url, _ in expected], HASTY))
+        pages = list(fetch_pages([url for url, _ in expected], NO_DELAY))
     assert [(url, page.rejection) for url, page in pages] == expected
     assert pages[0][1].title == "First"
     assert sorted(bool(hit.headers["Authorization"]) for hit in site.requested("/1")) == [False, True]

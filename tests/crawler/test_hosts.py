@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from crawler.failures import MAX_POSTPONEMENTS, MAX_TRIES, Postponed
+from crawler.errors import MAX_POSTPONEMENTS, MAX_TRIES, PostponedError
 from crawler.web import hosts
 
 
@@ -12,7 +12,7 @@ def turns_granted(host, between=lambda: None):
             try:
                 async with host.turn():
                     between()
-            except Postponed:
+            except PostponedError:
                 return granted
         return None
 
@@ -20,8 +20,12 @@ def turns_granted(host, between=lambda: None):
 
 
 def test_only_waiting_that_the_host_imposes_tries_our_patience(monkeypatch):
-    monkeypatch.setattr(hosts, "PATIENCE", 0.01)
-    paced, demanding, busy = hosts.Host(delay=0.003), hosts.Host(delay=0), hosts.Host(delay=0)
+    monkeypatch.setattr(hosts, "TIME_BUDGET", 0.01)
+    paced, demanding, busy = (
+        hosts.HostThrottle(delay=0.003),
+        hosts.HostThrottle(delay=0),
+        hosts.HostThrottle(delay=0),
+    )
     demanding.obey_crawl_delay(0.003)
     assert turns_granted(paced) is None
     assert turns_granted(demanding) == 4
@@ -29,11 +33,11 @@ def test_only_waiting_that_the_host_imposes_tries_our_patience(monkeypatch):
 
 
 def test_failures_count_only_in_a_row():
-    host = hosts.Host(delay=0)
-    assert turns_granted(host, lambda: (host.note_failure(), host.note_answer())) is None
-    assert turns_granted(host, host.note_failure) == hosts.MAX_FAILURES_IN_A_ROW
+    host = hosts.HostThrottle(delay=0)
+    assert turns_granted(host, lambda: (host.record_failure(), host.record_success())) is None
+    assert turns_granted(host, host.record_failure) == hosts.MAX_FAILURES_IN_A_ROW
 
 
 @pytest.mark.parametrize(("failures", "again"), [(MAX_TRIES, True), (MAX_POSTPONEMENTS, False)])
 def test_what_was_never_asked_for_waits_longer_but_not_for_ever(failures, again):
-    assert Postponed().worth_another_try(failures) is again
+    assert PostponedError().should_retry(failures) is again

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler.extract import Image
-from crawler.failures import Refused
+from crawler.errors import UnreadableError
+from crawler.extract import ArticleImage
 from crawler.listings import read_listing
 from tests.crawler.publisher import feed, item
 
@@ -49,7 +49,7 @@ SITEMAP = """<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9" xmlns:n
   <n:publication_date>2026-03-02T12:00:00Z</n:publication_date></n:news>
   <i:image><i:loc>/1.jpg?w=9&amp;h=6</i:loc><i:caption>The café.</i:caption></i:image>
 </url><url><loc>https://news.example/ancient</loc><lastmod>2019-01-01</lastmod></url></urlset>"""
-CAFE = Image(f"{SITE}/1.jpg?w=9&h=6", "The café.")
+CAFE = ArticleImage(f"{SITE}/1.jpg?w=9&h=6", "The café.")
 
 
 def read(content, path="/feed", content_type=""):
@@ -61,13 +61,13 @@ def read(content, path="/feed", content_type=""):
     "listing", [RSS, ATOM, RDF, JSON, SITEMAP], ids=["rss", "atom", "rdf", "json", "map"]
 )
 def test_every_format_gives_the_same_lead(listing):
-    (lead,) = read(listing).leads
-    assert (lead.url, lead.title) == (f"{SITE}/1?a=1&b=2", "Café & pier reopen")
-    assert (lead.published, lead.language) == (NOON, "en")
-    assert lead.summary == ("" if listing is SITEMAP else "Back in business.")
-    assert lead.images == (() if listing is RDF else (CAFE,))
+    (link,) = read(listing).links
+    assert (link.url, link.title) == (f"{SITE}/1?a=1&b=2", "Café & pier reopen")
+    assert (link.published, link.language) == (NOON, "en")
+    assert link.summary == ("" if listing is SITEMAP else "Back in business.")
+    assert link.images == (() if listing is RDF else (CAFE,))
     if listing not in (RDF, SITEMAP):
-        assert (lead.authors, lead.section) == (("Ada Quill",), "Town")
+        assert (link.authors, link.section) == (("Ada Quill",), "Town")
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def media(tag, url, inside="", **attributes):
     return f'<media:{tag} url="{url}"{others}>{inside}</media:{tag}>'
 
 
-def said(tag, text):
+def media_text(tag, text):
     return f"<media:{tag}>{text}</media:{tag}>"
 
 
@@ -106,15 +106,17 @@ def said(tag, text):
     ("extra", "expected"),
     [
         (
-            media("content", "/a.jpg", said("description", "One.") + said("credit", "Ada"))
-            + media("content", "/b.jpg", said("text", "Two - (Bo)") + said("credit", "Bo")),
+            media("content", "/a.jpg", media_text("description", "One.") + media_text("credit", "Ada"))
+            + media("content", "/b.jpg", media_text("text", "Two - (Bo)") + media_text("credit", "Bo")),
             [("/a.jpg", "One.", "Ada"), ("/b.jpg", "Two", "Bo")],
         ),
-        (media("content", "/a.jpg") + said("description", "One."), [("/a.jpg", "One.", "")]),
-        (media("content", "/a.jpg", said("title", "The pier")), [("/a.jpg", "The pier", "")]),
-        (media("content", "/a.jpg", said("title", "IMG_2041")), [("/a.jpg", "", "")]),
+        (media("content", "/a.jpg") + media_text("description", "One."), [("/a.jpg", "One.", "")]),
+        (media("content", "/a.jpg", media_text("title", "The pier")), [("/a.jpg", "The pier", "")]),
+        (media("content", "/a.jpg", media_text("title", "IMG_2041")), [("/a.jpg", "", "")]),
         (
-            said("group", media("content", "/s.jpg", width=300) + media("content", "/l.jpg", width=900)),
+            media_text(
+                "group", media("content", "/s.jpg", width=300) + media("content", "/l.jpg", width=900)
+            ),
             [("/l.jpg", "", "")],
         ),
         (
@@ -137,23 +139,23 @@ def said(tag, text):
     ids=range(12),
 )
 def test_photos_keep_their_own_captions_and_credits(extra, expected):
-    (lead,) = read(feed(item("/1", extra)).body).leads
-    assert [(each.url.removeprefix(SITE), each.caption, each.credit) for each in lead.images] == expected
-    assert (lead.title, lead.summary) == ("As listed", "")
+    (link,) = read(feed(item("/1", extra)).body).links
+    assert [(each.url.removeprefix(SITE), each.caption, each.credit) for each in link.images] == expected
+    assert (link.title, link.summary) == ("As listed", "")
 
 
 def test_an_unclosed_tag_does_not_move_photos_between_entries():
     entries = (
         item(f"/{n}", f"<description>a<br>b</description>{media('content', f'/{n}.jpg')}") for n in "12"
     )
-    leads = read(feed(*entries).body).leads
-    assert [[image.url for image in lead.images] for lead in leads] == [[f"{SITE}/1.jpg"], [f"{SITE}/2.jpg"]]
+    links = read(feed(*entries).body).links
+    assert [[image.url for image in link.images] for link in links] == [[f"{SITE}/1.jpg"], [f"{SITE}/2.jpg"]]
 
 
 def test_an_overgrown_entry_is_cut_down():
     photos = "".join(media("content", f"/{n}.jpg") for n in range(100))
-    (lead,) = read(feed(item("/1", f"<description>{'word ' * 9000}</description>{photos}")).body).leads
-    assert (len(lead.summary), lead.summary[-5:], len(lead.images)) == (2000, "word…", 30)
+    (link,) = read(feed(item("/1", f"<description>{'word ' * 9000}</description>{photos}")).body).links
+    assert (len(link.summary), link.summary[-5:], len(link.images)) == (2000, "word…", 30)
 
 
 def test_entities_are_neither_expanded_nor_fetched(tmp_path):
@@ -161,11 +163,11 @@ def test_entities_are_neither_expanded_nor_fetched(tmp_path):
     laughs = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">\n' for n in range(9))
     doctype = f'<!DOCTYPE rss [\n<!ENTITY e0 "ha">\n{laughs}<!ENTITY s SYSTEM "{tmp_path}/secret">]>'
     entry = item(
-        "/1", "<description>&e9; &s;</description>" + media("content", "/a.jpg", said("text", "&s;"))
+        "/1", "<description>&e9; &s;</description>" + media("content", "/a.jpg", media_text("text", "&s;"))
     )
-    leads = repr(read(doctype + feed(entry).body).leads)
-    assert "haha" not in leads
-    assert "classified" not in leads
+    links = repr(read(doctype + feed(entry).body).links)
+    assert "haha" not in links
+    assert "classified" not in links
 
 
 def test_a_sitemap_index_gives_its_news_first_and_then_its_newest():
@@ -186,7 +188,7 @@ def test_a_front_page_gives_only_links_that_may_be_articles():
       <a href="https://ads.example/buy-this-now">Buy</a>
       <a href="mailto:a@news.example">Write to the editor</a>
       <footer><a href="/how-we-use-cookies">Cookies</a></footer></html>"""
-    keys = [lead.key.removeprefix("news.example") for lead in read(page, "/town").leads]
+    keys = [link.key.removeprefix("news.example") for link in read(page, "/town").links]
     assert keys == ["/fire", "/2026/03/02/flood", "/vote-set-for-may"]
 
 
@@ -212,18 +214,18 @@ def test_a_section_page_takes_only_a_feed_of_its_own(path, chosen):
     ids=range(5),
 )
 def test_what_is_no_listing_is_refused(content, reason):
-    with pytest.raises(Refused, match=reason):
+    with pytest.raises(UnreadableError, match=reason):
         read(content)
 
 
-def check_leads(content):
+def check_links(content):
     try:
-        leads = read(content).leads
-    except Refused:
+        links = read(content).links
+    except UnreadableError:
         return
-    for lead in leads:
-        assert all(each.url.startswith(("http://", "https://")) for each in (lead, *lead.images))
-        (lead.title + lead.summary + lead.section).encode()
+    for link in links:
+        assert all(each.url.startswith(("http://", "https://")) for each in (link, *link.images))
+        (link.title + link.summary + link.section).encode()
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)
@@ -235,7 +237,7 @@ def check_leads(content):
 )
 def test_a_damaged_listing_is_read_or_refused(listing, start, length, patch):
     content = listing.encode()
-    check_leads(content[:start] + patch + content[start + length :])
+    check_links(content[:start] + patch + content[start + length :])
 
 
 @settings(derandomize=True, deadline=None)
@@ -244,4 +246,4 @@ def test_a_damaged_listing_is_read_or_refused(listing, start, length, patch):
     st.recursive(st.none() | st.integers() | st.text() | st.just("\ud800"), st.lists, max_leaves=3),
 )
 def test_a_json_feed_may_hold_anything_anywhere(name, value):
-    check_leads(json.dumps({"items": [JSON_ITEM | {name: value}, value]}))
+    check_links(json.dumps({"items": [JSON_ITEM | {name: value}, value]}))

@@ -9,8 +9,15 @@ import threading
 import pytest
 
 from crawler.crawl import CrawlError, crawl
-from crawler.records import Listed, Plan, Source
-from tests.crawler.publisher import HASTY, BrokenMemory, FatalMemory, Remembered, article, publish
+from crawler.records import CrawlSource, Plan, SourceListed
+from tests.crawler.publisher import (
+    NO_DELAY,
+    CrashingSeenUrls,
+    FailingSeenUrls,
+    FakeSeenUrls,
+    article,
+    publish,
+)
 from tests.loopback import Reply
 
 PARENT = """
@@ -26,7 +33,7 @@ except KeyboardInterrupt:
 
 
 class EndlessReply:
-    """Tells when the crawler has asked for it, and when the crawler's connection is gone."""
+    """Signals when the crawler has requested this reply, and when the crawler's connection is gone."""
 
     def __init__(self):
         self.asked, self.dropped = threading.Event(), threading.Event()
@@ -45,30 +52,30 @@ class EndlessReply:
 
 def test_closing_the_generator_ends_the_crawl(open_site):
     endless = EndlessReply()
-    events = crawl(Plan((Source(publish(open_site(), {"/1": endless})),), Remembered(), HASTY))
-    assert isinstance(next(events), Listed)
+    events = crawl(Plan((CrawlSource(publish(open_site(), {"/1": endless})),), FakeSeenUrls(), NO_DELAY))
+    assert isinstance(next(events), SourceListed)
     assert endless.asked.wait(20)
     events.close()
     assert endless.dropped.wait(20)
 
 
-@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
-def test_the_crawl_ends_silently_with_its_parent(open_site, ending):
+@pytest.mark.parametrize("stop_signal", [signal.SIGKILL, signal.SIGINT])
+def test_the_crawl_ends_silently_with_its_parent(open_site, stop_signal):
     site, endless = open_site(), EndlessReply()
     site.routes["/robots.txt"] = endless
     command = [sys.executable, "-c", PARENT, site.url("/1")]
     with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as parent:
         assert endless.asked.wait(20)
-        os.killpg(parent.pid, ending)
+        os.killpg(parent.pid, stop_signal)
         assert parent.stderr.read() == b""
     assert endless.dropped.wait(20)
 
 
 @pytest.mark.parametrize(
-    ("memory", "cause"),
-    [(BrokenMemory(), "OSError: the archive is unreadable"), (FatalMemory(), "killed by signal 9")],
+    ("seen", "cause"),
+    [(FailingSeenUrls(), "OSError: the archive is unreadable"), (CrashingSeenUrls(), "killed by signal 9")],
 )
-def test_a_crawl_that_dies_says_why(open_site, capfd, memory, cause):
+def test_a_crawl_that_dies_says_why(open_site, capfd, seen, cause):
     with pytest.raises(CrawlError, match=cause):
-        list(crawl(Plan((Source(publish(open_site(), {"/1": article()})),), memory, HASTY)))
+        list(crawl(Plan((CrawlSource(publish(open_site(), {"/1": article()})),), seen, NO_DELAY)))
     assert capfd.readouterr() == ("", "")

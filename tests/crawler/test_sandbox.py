@@ -10,7 +10,7 @@ import pytest
 
 from crawler.crawl import CrawlError
 from crawler.records import PhotoFetched
-from tests.crawler.publisher import PHOTO, Crawled, article, publish
+from tests.crawler.publisher import PHOTO, CrawlResult, article, publish
 from tests.loopback import Reply
 
 CRASHED, TOO_LONG = "set aside: reading it crashed", "set aside: reading it took too long"
@@ -25,41 +25,41 @@ def test_bad_items_are_set_aside_and_the_rest_are_kept(open_site, tmp_path):
     site = open_site()
     photos = {"/good.jpg": PHOTO, "/loop.jpg": Reply("POISON loop"), "/stuck.jpg": Reply("POISON deadlock")}
     site.routes |= photos | {"/bad-feed": Reply("POISON exit")}
-    sound = {f"/{n}": article(f"Pier {n}", photos=photos) for n in range(6)}
+    valid = {f"/{n}": article(f"Pier {n}", photos=photos) for n in range(6)}
     unlucky = Reply(f"{article().body}<!-- POISON once {tmp_path / 'killed'}")
-    pages = {"/crash": Reply("POISON crash"), "/unlucky": unlucky, **sound}
+    pages = {"/crash": Reply("POISON crash"), "/unlucky": unlucky, **valid}
 
-    crawled = Crawled([publish(site, pages), site.url("/bad-feed")])
+    crawled = CrawlResult([publish(site, pages), site.url("/bad-feed")])
 
     assert crawled.sources[site.url("/bad-feed")].reason == CRASHED
     crashed = crawled.pages[site.url("/crash")]
-    assert (crashed.shortfall, crashed.article.title) == (CRASHED, "As listed")
+    assert (crashed.page_error, crashed.article.title) == (CRASHED, "As listed")
     for path in ("/loop.jpg", "/stuck.jpg"):
         skipped = crawled.photos[site.url(path)]
         assert (skipped.reason, skipped.try_again) == (TOO_LONG, False)
     assert (tmp_path / "killed").exists()
-    assert all(crawled.pages[site.url(path)].article.text for path in ["/unlucky", *sound])
+    assert all(crawled.pages[site.url(path)].article.text for path in ["/unlucky", *valid])
     assert isinstance(crawled.photos[site.url("/good.jpg")], PhotoFetched)
     assert all(len(site.requested(path)) == 1 for path in pages | photos)
 
 
 def test_a_damaged_installation_is_not_blamed_on_the_item(open_site):
     with pytest.raises(CrawlError, match="the installation is damaged: no decoder"):
-        Crawled([publish(open_site(), {"/1": Reply("POISON import")})])
+        CrawlResult([publish(open_site(), {"/1": Reply("POISON import")})])
 
 
 @pytest.mark.parametrize(("send", "stop"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGKILL)])
 def test_a_stop_does_not_wait_for_an_item_that_hangs(send, stop):
     program = """if True:
         import contextlib, signal
-        from crawler.sandbox import Sandboxes
+        from crawler.sandbox import SandboxPool
         signal.signal(signal.SIGINT, signal.default_int_handler)
         hang = b"import time; print('busy', flush=True); time.sleep(60); print('waited for', flush=True)"
-        with contextlib.suppress(KeyboardInterrupt), contextlib.closing(Sandboxes(1)) as sandboxes:
+        with contextlib.suppress(KeyboardInterrupt), contextlib.closing(SandboxPool(1)) as sandboxes:
             list(sandboxes.map(lambda item: sandboxes.call(exec, item), [hang, hang]))
     """
     command = [sys.executable, "-c", program]
     with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as parent:
         assert parent.stderr.readline() == b"busy\n"
         send(parent.pid, stop)
-        assert parent.stderr.read() == b""  # which ends when the sandbox has, too
+        assert parent.stderr.read() == b""  # The read ends only when the sandbox has ended too.

@@ -1,4 +1,4 @@
-"""Every kind of source, crawled and then crawled again."""
+"""Crawls every kind of source twice."""
 
 import gzip
 import json
@@ -6,11 +6,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from crawler.records import Manners, PhotoFetched, SourceFailed
-from tests.crawler.publisher import PHOTO, Crawled, article, feed, item
+from crawler.records import CrawlPolicy, PhotoFetched, SourceFailed
+from tests.crawler.publisher import PHOTO, CrawlResult, article, feed, item
 from tests.loopback import Reply, in_turn, redirect
 
-MANNERS = Manners(delay=0, max_articles_per_source=3)
+POLICY = CrawlPolicy(delay=0, max_articles_per_source=3)
 MODIFIED = "Mon, 02 Mar 2026 08:00:00 GMT"
 
 
@@ -29,7 +29,7 @@ def front_page(feed_link, story):
 
 
 @pytest.fixture(scope="module")
-def nights(open_site):
+def runs(open_site):
     site, portal, faulty = open_site(), open_site(), open_site()
     url = site.url
     stories = [
@@ -64,7 +64,7 @@ def nights(open_site):
         "/parked": Reply("<html><body>This domain is for sale.</body></html>"),
     }
     site.routes |= sources | {
-        "/2026/rss/": article("rss", photos=["/pier.jpg"]),  # either feed may be read first
+        "/2026/rss/": article("rss", photos=["/pier.jpg"]),  # Either feed may be read first.
         "/pier.jpg": PHOTO,
         "/map.xml.gz": Reply(gzip.compress(sitemap("urlset", "url", [url("/2026/map")])), "application/gzip"),
         "/late.xml": in_turn(Reply(status=500), Reply(sitemap("urlset", "url", [url("/2026/late-map")]))),
@@ -73,10 +73,12 @@ def nights(open_site):
     portal.routes = {"/": front_page("/feed", "/2026/unfed"), "/feed": feed(url("/2026/fed"))}
     faulty.routes = {"/": front_page("/missing-feed", "/2026/own"), "/2026/own": article()}
 
-    first = Crawled([*map(url, sources), portal.url(), faulty.url(), "ftp://127.0.0.1/feed"], manners=MANNERS)
+    first = CrawlResult(
+        [*map(url, sources), portal.url(), faulty.url(), "ftp://127.0.0.1/feed"], policy=POLICY
+    )
     portal.routes["/feed"] = feed(url("/2026/fed"), url("/2026/later"))
     return SimpleNamespace(
-        site=site, portal=portal, faulty=faulty, first=first, second=first.again(manners=MANNERS)
+        site=site, portal=portal, faulty=faulty, first=first, second=first.again(policy=POLICY)
     )
 
 
@@ -84,48 +86,48 @@ def titles(crawled):
     return {event.article.title for event in crawled.pages.values()}
 
 
-def test_every_kind_of_listing_gives_its_articles(nights):
-    assert titles(nights.first) >= {"rss", "json", "map", "linked", "fed", "moved"}
+def test_every_kind_of_listing_gives_its_articles(runs):
+    assert titles(runs.first) >= {"rss", "json", "map", "linked", "fed", "moved"}
 
 
-def test_no_page_or_photo_is_downloaded_twice(nights):
-    paths = [hit.path.rstrip("/") for hit in nights.site.hits if hit.path.startswith(("/2026/", "/pier"))]
+def test_no_page_or_photo_is_downloaded_twice(runs):
+    paths = [hit.path.rstrip("/") for hit in runs.site.hits if hit.path.startswith(("/2026/", "/pier"))]
     assert len(paths) == len(set(paths)) == 14
-    assert isinstance(nights.first.photos[nights.site.url("/pier.jpg")], PhotoFetched)
+    assert isinstance(runs.first.photos[runs.site.url("/pier.jpg")], PhotoFetched)
 
 
 @pytest.mark.parametrize("path", ["/rss", "/json", "/index.xml", "/map.xml.gz", "/section", "/new-feed"])
-def test_an_unchanged_listing_is_not_sent_again(nights, path):
-    assert [hit.status for hit in nights.site.requested(path)] == [200, 304]
+def test_an_unchanged_listing_is_not_sent_again(runs, path):
+    assert [hit.status for hit in runs.site.requested(path)] == [200, 304]
 
 
-def test_the_date_of_a_listing_is_sent_back(nights):
-    assert nights.site.requested("/json")[1].headers["If-Modified-Since"] == MODIFIED
+def test_the_date_of_a_listing_is_sent_back(runs):
+    assert runs.site.requested("/json")[1].headers["If-Modified-Since"] == MODIFIED
 
 
-def test_a_long_listing_gives_its_newest_first_and_the_rest_next_time(nights):
+def test_a_long_listing_gives_its_newest_first_and_the_rest_next_time(runs):
     def listed(crawled):
-        return [lead.url[-2:] for lead in crawled.sources[nights.site.url("/long")].leads]
+        return [link.url[-2:] for link in crawled.sources[runs.site.url("/long")].links]
 
-    assert (listed(nights.first), listed(nights.second)) == (["d5", "d4", "d3"], ["d2", "d1"])
-
-
-def test_listings_behind_an_unchanged_one_are_still_polled(nights):
-    assert [hit.status for hit in nights.portal.requested("/")] == [200, 304]
-    assert titles(nights.second) == {"later", "late-map", "d1", "d2"}
+    assert (listed(runs.first), listed(runs.second)) == (["d5", "d4", "d3"], ["d2", "d1"])
 
 
-def test_a_front_pages_links_are_used_only_if_its_feed_fails(nights):
-    assert not nights.portal.requested("/2026/unfed")
-    assert nights.first.pages[nights.faulty.url("/2026/own")].article.text
+def test_listings_behind_an_unchanged_one_are_still_polled(runs):
+    assert [hit.status for hit in runs.portal.requested("/")] == [200, 304]
+    assert titles(runs.second) == {"later", "late-map", "d1", "d2"}
 
 
-def test_a_failed_source_says_why(nights):
+def test_a_front_pages_links_are_used_only_if_its_feed_fails(runs):
+    assert not runs.portal.requested("/2026/unfed")
+    assert runs.first.pages[runs.faulty.url("/2026/own")].article.text
+
+
+def test_a_failed_source_says_why(runs):
     failed = {
-        url: event.reason for url, event in nights.first.sources.items() if isinstance(event, SourceFailed)
+        url: event.reason for url, event in runs.first.sources.items() if isinstance(event, SourceFailed)
     }
     assert failed == {
-        nights.site.url("/broken"): "server error (HTTP 500)",
-        nights.site.url("/parked"): "no feed and no article links",
+        runs.site.url("/broken"): "server error (HTTP 500)",
+        runs.site.url("/parked"): "no feed and no article links",
         "ftp://127.0.0.1/feed": "not an http(s) address",
     }

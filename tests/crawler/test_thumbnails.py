@@ -9,14 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageChops, ImageCms, ImageOps, ImageStat
 
-from crawler.failures import Unwanted
+from crawler.errors import ExcludedError
 from crawler.thumbnails import FORMATS, make_thumbnails
 from tests.crawler.publisher import encoded
 
 
 @cache
 def scene(size=(300, 200)):
-    """Different under every turn and flip."""
+    """Returns an image that looks different under every rotation and flip."""
     ramp = Image.linear_gradient("L")
     return Image.merge("RGB", [ramp, ramp.rotate(90), Image.radial_gradient("L")]).resize(size)
 
@@ -54,9 +54,9 @@ def test_a_photo_is_turned_upright_and_loses_its_metadata(orientation):
     assert not {"exif", "xmp", "icc_profile"} & {*opened(made.large).info, *opened(made.small).info}
 
 
-@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP"])
-def test_damaged_metadata_does_not_cost_the_photo(form):
-    content = encoded(scene(), form, exif=b"Exif\0\0nonsense", icc_profile=b"nonsense")
+@pytest.mark.parametrize("image_format", ["JPEG", "PNG", "WEBP"])
+def test_damaged_metadata_does_not_cost_the_photo(image_format):
+    content = encoded(scene(), image_format, exif=b"Exif\0\0nonsense", icc_profile=b"nonsense")
     assert looks_like(make_thumbnails(content).large, scene())
 
 
@@ -68,11 +68,12 @@ def test_a_damaged_tag_costs_neither_the_photo_nor_a_warning(tag):
 
 
 @pytest.mark.parametrize(
-    ("form", "mode"), [("JPEG", "CMYK"), ("JPEG", "L"), ("PNG", "RGBA"), ("PNG", "LA"), ("AVIF", "RGB")]
+    ("image_format", "mode"),
+    [("JPEG", "CMYK"), ("JPEG", "L"), ("PNG", "RGBA"), ("PNG", "LA"), ("AVIF", "RGB")],
 )
-def test_colours_survive_every_format_and_mode(form, mode):
+def test_colours_survive_every_format_and_mode(image_format, mode):
     original = scene().convert(mode)
-    assert looks_like(make_thumbnails(encoded(original, form)).large, original)
+    assert looks_like(make_thumbnails(encoded(original, image_format)).large, original)
 
 
 def test_sixteen_bits_are_scaled_and_transparency_turns_white():
@@ -100,16 +101,18 @@ def test_sixteen_bits_are_scaled_and_transparency_turns_white():
     ids=range(9),
 )
 def test_what_is_no_usable_photo_is_refused(content, reason):
-    with pytest.raises(Unwanted, match=reason):
+    with pytest.raises(ExcludedError, match=reason):
         make_thumbnails(content)
 
 
-SAMPLES = {form: encoded(scene(), form) for form in FORMATS}
+SAMPLES = {image_format: encoded(scene(), image_format) for image_format in FORMATS}
 
 
 @settings(derandomize=True, deadline=None)
 @given(st.sampled_from(FORMATS), st.integers(0, 600), st.binary(min_size=1, max_size=4))
-def test_a_damaged_file_gives_thumbnails_or_is_refused(form, start, patch):
-    with suppress(Unwanted):
-        made = make_thumbnails(SAMPLES[form][:start] + patch + SAMPLES[form][start + len(patch) :])
+def test_a_damaged_file_gives_thumbnails_or_is_refused(image_format, start, patch):
+    with suppress(ExcludedError):
+        made = make_thumbnails(
+            SAMPLES[image_format][:start] + patch + SAMPLES[image_format][start + len(patch) :]
+        )
         assert max(opened(made.large).size) <= 800

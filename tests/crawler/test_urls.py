@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler.canonical import believed_canonical, is_borne_out
+from crawler.canonical import is_confirmed_canonical, plausible_canonical
 from crawler.urls import page_key, web_url, without_tracking
 
 SITE = "https://news.example"
@@ -58,7 +58,7 @@ def test_any_link_gives_a_stable_address_or_none(start, rest):
 
 
 @pytest.mark.parametrize(
-    ("path", "claim", "believed"),
+    ("path", "claim", "plausible"),
     [
         ("/?p=7", "/town/mill-burns-down", True),
         ("/town/fire?session=x", "/town/fire", True),
@@ -77,12 +77,12 @@ def test_any_link_gives_a_stable_address_or_none(start, rest):
         ("/2026/fire", "javascript:go(1)", False),
     ],
 )
-def test_a_canonical_link_is_believed_only_if_it_can_be_this_article(path, claim, believed):
-    assert believed_canonical(claim, SITE + path) == (web_url(claim, SITE) if believed else SITE + path)
+def test_a_canonical_link_is_believed_only_if_it_can_be_this_article(path, claim, plausible):
+    assert plausible_canonical(claim, SITE + path) == (web_url(claim, SITE) if plausible else SITE + path)
 
 
 @pytest.mark.parametrize(
-    ("path", "claim", "borne_out"),
+    ("path", "claim", "confirmed"),
     [
         ("/town/fire?view=wide", "/town/fire", True),
         ("/?p=7", "/town/mill-burns-down.html", True),
@@ -96,5 +96,5 @@ def test_a_canonical_link_is_believed_only_if_it_can_be_this_article(path, claim
         ("/2026/03/02/mill-burns-down", "/2026/03/01/pier-to-be-rebuilt", False),
     ],
 )
-def test_a_canonical_link_must_be_borne_out_by_the_address_or_the_headline(path, claim, borne_out):
-    assert is_borne_out(SITE + claim, SITE + path, "Old mill burns down") == borne_out
+def test_a_canonical_link_must_be_borne_out_by_the_address_or_the_headline(path, claim, confirmed):
+    assert is_confirmed_canonical(SITE + claim, SITE + path, "Old mill burns down") == confirmed

@@ -10,10 +10,11 @@ import pytest
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from crawler.captures import LARGEST_RECORD, REVISIT, Detours, WarcError
+from crawler.errors import WarcError
 from crawler.records import ArticleFound, PhotoFetched
-from crawler.sandbox import READ_AHEAD, Sandboxes
-from crawler.warc import read_pages, read_photos
+from crawler.sandbox import READ_AHEAD, SandboxPool
+from crawler.warc.captures import MAX_RECORD_BYTES, REVISIT, RedirectMap
+from crawler.warc.reader import read_pages, read_photos
 from tests.crawler.publisher import PHOTO, article
 from tests.loopback import Reply
 
@@ -21,7 +22,7 @@ from tests.loopback import Reply
 @pytest.fixture
 def sandboxes(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).with_name("poison")))
-    with closing(Sandboxes(2)) as started:
+    with closing(SandboxPool(2)) as started:
         yield started
 
 
@@ -40,28 +41,28 @@ def write_warc(file, replies, gzip=True):
 def test_a_file_that_breaks_off_gives_the_whole_pages_before_that(tmp_path, sandboxes, gzip, count):
     replies = [Reply(f"<p>{Random(number).randbytes(2000).hex()}</p>") for number in range(count)]
     file = write_warc(tmp_path / "pages.warc", replies, gzip)
-    assert len(list(read_pages(file, sandboxes, Detours()))) == count
+    assert len(list(read_pages(file, sandboxes, RedirectMap()))) == count
 
     file.write_bytes(file.read_bytes()[:-500])
-    pages = read_pages(file, sandboxes, Detours())
+    pages = read_pages(file, sandboxes, RedirectMap())
     for number in range(count - 1):
-        assert next(pages)[0].lead.url == f"http://a.test/{number}"
+        assert next(pages)[0].link.url == f"http://a.test/{number}"
     with pytest.raises(WarcError, match="middle of a record"):
         next(pages)
 
 
 def test_a_record_that_crashes_its_reader_costs_only_itself(tmp_path, sandboxes):
     file = write_warc(tmp_path / "pages.warc", [Reply("POISON crash"), article(), PHOTO])
-    (crashed, _), (sound, _) = read_pages(file, sandboxes, Detours())
+    (crashed, _), (valid, _) = read_pages(file, sandboxes, RedirectMap())
     assert crashed.reason == "set aside: reading it crashed"
-    assert isinstance(sound, ArticleFound)
-    crashed, sound = read_photos(file, sandboxes, lambda url: not url.endswith("/1"))
+    assert isinstance(valid, ArticleFound)
+    crashed, valid = read_photos(file, sandboxes, lambda url: not url.endswith("/1"))
     assert crashed.reason == "set aside: reading it crashed"
-    assert isinstance(sound, PhotoFetched)
+    assert isinstance(valid, PhotoFetched)
 
 
 def record(path, body=b"", head="200 OK\r\nContent-Type: text/html", kind="response", fields=""):
-    """As wget writes it, with brackets around the address."""
+    """Returns a record as wget writes it, with brackets around the URL."""
     block = body if kind == "resource" else f"HTTP/1.1 {head}\r\n\r\n".encode() + body
     start = f"WARC/1.0\r\nWARC-Type: {kind}\r\nWARC-Target-URI: <http://a.test{path}>\r\n{fields}"
     return f"{start}Content-Length: {len(block)}\r\n\r\n".encode() + block + b"\r\n\r\n"
@@ -87,12 +88,12 @@ def test_every_form_of_a_page_reads_alike(tmp_path, sandboxes):
         sent(page, "Content-Encoding: gzip\r\nTransfer-Encoding: chunked"),
     ]
     unusable = {
-        "too large": sent(gzip.compress(bytes(LARGEST_RECORD + 1), 1), "Content-Encoding: gzip"),
+        "too large": sent(gzip.compress(bytes(MAX_RECORD_BYTES + 1), 1), "Content-Encoding: gzip"),
         "captured only in part": record("/1", page, fields="WARC-Truncated: length\r\n"),
         REVISIT: record("/1", kind="revisit"),
     }
     (file := tmp_path / "whole.warc.gz").write_bytes(gzip.compress(b"".join([*forms, *unusable.values()])))
-    events = [event for event, _ in read_pages(file, sandboxes, Detours())]
+    events = [event for event, _ in read_pages(file, sandboxes, RedirectMap())]
     assert events[0].article.text
     assert events[: len(forms)] == events[:1] * len(forms)
     assert [event.reason for event in events[len(forms) :]] == list(unusable)
@@ -104,8 +105,8 @@ def test_redirects_and_revisits_lead_to_the_capture(tmp_path, sandboxes):
         + record("/b", kind="revisit", fields="WARC-Refers-To-Target-URI: <http://a.test/c>\r\n")
         + record("/c", head="302 Found\r\nLocation: /a")
     )
-    list(read_pages(file, sandboxes, detours := Detours()))
-    assert detours.addresses_of("http://a.test/c") == {f"http://a.test/{name}" for name in "abc"}
+    list(read_pages(file, sandboxes, redirects := RedirectMap()))
+    assert redirects.urls_leading_to("http://a.test/c") == {f"http://a.test/{name}" for name in "abc"}
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])

@@ -46,7 +46,7 @@ def attempt(commit):
 if __name__ == "__main__":
     os.chdir(sys.argv.pop(1))
     most, kills = int(sys.argv.pop(1)), 0
-    for module in "newsblaster.cycle", "pipeline.categorize.training", "pipeline.encoders.towers":
+    for module in "newsblaster.stages.runner", "pipeline.classify.training", "pipeline.encoders.loading":
         import_module(module)
     while kills < most and attempt(kills + 1):
         assert not Path("output").exists() or not faults(Path("output"))

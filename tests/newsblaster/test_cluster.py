@@ -14,11 +14,11 @@ from dask import config as dask_config
 from distributed import Client
 from skimage import data
 
-from newsblaster.cluster.encoding import ClusterEncoders
 from newsblaster.config import load_config
-from newsblaster.cycle import run_cycle
+from newsblaster.distributed.encoding import DaskEncoders
 from newsblaster.errors import InputError, NewsblasterError
-from newsblaster.stages.work import Account
+from newsblaster.stages.context import RunStats
+from newsblaster.stages.runner import run_command
 from pipeline.errors import ModelUnavailableError, UnusableInputError
 from tests.commands import Installation
 from tests.crawler.publisher import article, publish
@@ -40,8 +40,8 @@ def configure(folder, feeds, scheduler=None):
 
 
 def cycle(config, command):
-    account = Account()
-    run_cycle(config, command, account)
+    account = RunStats()
+    run_command(config, command, account)
     return account
 
 
@@ -142,26 +142,26 @@ def test_vectors_equal_local_ones_though_a_worker_is_killed(dask, encoders, tmp_
     dask.staff(2)
     victims = dask.workers[:1]
     before_encoding(monkeypatch, lambda _: victims and dask.kill(victims.pop()))
-    remote, texts = ClusterEncoders(dask.address), ["A ferry ran aground.", "Rovers won.", "Rates rose."]
+    remote, texts = DaskEncoders(dask.address), ["A ferry ran aground.", "Rovers won.", "Rates rose."]
     assert np.array_equal(remote.texts(texts), encoders.texts(texts))
     assert not victims
 
     photo, damaged = tmp_path / "photo.jpg", tmp_path / "damaged.jpg"
     photo.write_bytes(jpeg(data.rocket()).body)
-    [theirs], [ours] = remote.views([photo]), encoders.views([photo])
+    [theirs], [ours] = remote.photo_encodings([photo]), encoders.photo_encodings([photo])
     assert all(map(np.array_equal, theirs, ours))
     damaged.write_bytes(b"no picture")
-    with pytest.raises(UnusableInputError, match=r"damaged\.jpg is not a picture"):
+    with pytest.raises(UnusableInputError, match=r"damaged\.jpg is not a readable image"):
         remote.photos([damaged])
 
 
 def test_workers_of_another_release_are_refused(dask, monkeypatch):
     dask.staff(1)
-    monkeypatch.setattr("newsblaster.cluster.connection.RELEASE", "99.0")
+    monkeypatch.setattr("newsblaster.distributed.connection.RELEASE", "99.0")
     with pytest.raises(
         ModelUnavailableError, match=r"worker at .* has Newsblaster \d.*Restart it with 99\.0"
     ):
-        ClusterEncoders(dask.address).texts(["A ferry ran aground."])
+        DaskEncoders(dask.address).texts(["A ferry ran aground."])
 
 
 def test_a_lost_worker_is_used_again_but_no_item_is_blamed_for_it(dask, encoders, monkeypatch):
@@ -174,10 +174,10 @@ def test_a_lost_worker_is_used_again_but_no_item_is_blamed_for_it(dask, encoders
 
     before_encoding(monkeypatch, break_connection)
     breaks += [ConnectionResetError] * 4
-    assert np.array_equal(ClusterEncoders(dask.address).texts(texts), encoders.texts(texts))
+    assert np.array_equal(DaskEncoders(dask.address).texts(texts), encoders.texts(texts))
     breaks += [ConnectionResetError] * 5
     with pytest.raises(ModelUnavailableError, match="keep dying as they encode sentences"):
-        ClusterEncoders(dask.address).texts(texts)
+        DaskEncoders(dask.address).texts(texts)
 
 
 def test_a_photo_that_costs_its_worker_every_time_is_set_aside(dask, encoders, tmp_path, monkeypatch, caplog):
@@ -193,7 +193,7 @@ def test_a_photo_that_costs_its_worker_every_time_is_set_aside(dask, encoders, t
             raise ConnectionResetError
 
     before_encoding(monkeypatch, lose_the_worker)
-    remote = ClusterEncoders(dask.address)
+    remote = DaskEncoders(dask.address)
     for _ in range(2):
         vectors = remote.photos(photos)
         assert not vectors[0].any()
@@ -210,12 +210,12 @@ def test_a_worker_that_lacks_the_model_is_named(dask, tmp_path, monkeypatch):
     with pytest.raises(
         ModelUnavailableError, match=r"worker at tcp://\S+ failed: The model folder model has no"
     ):
-        ClusterEncoders(dask.address, folder).texts(["A ferry ran aground."])
+        DaskEncoders(dask.address, folder).texts(["A ferry ran aground."])
 
 
 def test_a_failure_of_tls_points_to_the_certificates(dask):
     with pytest.raises(ModelUnavailableError, match=r"certificates in Dask's distributed\.comm\.tls"):
-        ClusterEncoders(dask.address.replace("tcp", "tls")).texts(["A ferry ran aground."])
+        DaskEncoders(dask.address.replace("tcp", "tls")).texts(["A ferry ran aground."])
 
 
 def test_a_scheduler_without_workers_is_named(dask):
@@ -225,7 +225,7 @@ def test_a_scheduler_without_workers_is_named(dask):
         dask_config.set({"distributed.comm.timeouts.connect": "2s"}),
         pytest.raises(ModelUnavailableError, match=f"{dask.address} has no workers"),
     ):
-        ClusterEncoders(dask.address).texts(["A ferry ran aground."])
+        DaskEncoders(dask.address).texts(["A ferry ran aground."])
 
 
 def test_an_unreachable_scheduler_costs_no_article(tmp_path, monkeypatch):

@@ -1,7 +1,7 @@
 import pytest
 
 from newsblaster.config import load_config
-from newsblaster.config.editing import change_sources, source_at
+from newsblaster.config.editing import change_sources, make_source
 
 BLOCKS = """# Mine
 [[sources]]  # a
@@ -38,7 +38,7 @@ crawl.delay = 2
 def test_edits_keep_the_comments_between_sources(tmp_path, text, gone, newline):
     (path := tmp_path / "config.toml").write_text(text, newline=newline)
     change_sources(load_config(path), remove=[f"https://{name.lower()}.test/" for name in gone])
-    change_sources(load_config(path), add=[source_at("d.test", "D", "")])
+    change_sources(load_config(path), add=[make_source("d.test", "D", "")])
     config = load_config(path)
     assert [source.name for source in config.sources] == [name for name in "ABCD" if name not in gone]
     assert config.crawl.delay == 2

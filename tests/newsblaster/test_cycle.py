@@ -9,8 +9,8 @@ import pytest
 from skimage import data
 
 from newsblaster.config import load_config
-from newsblaster.cycle import run_cycle
-from newsblaster.stages.work import Account
+from newsblaster.stages.context import RunStats
+from newsblaster.stages.runner import run_command
 from tests.commands import COMMAND
 from tests.crawler.publisher import feed
 from tests.loopback import Reply, in_turn, redirect
@@ -89,8 +89,8 @@ def test_a_spare_link_that_comes_after_its_article_is_not_kept(empty, publisher)
     publisher.routes["/late"] = lambda hit: stored.wait(60) and feed(publisher.url("/ferry/"))
     configure(empty, publisher, feeds=["/feed", "/late"])
     config, stored = load_config(empty.folder / "config.toml"), threading.Event()
-    account = Account()
-    run_cycle(config, "crawl", account, lambda *_: account.articles and stored.set())
+    account = RunStats()
+    run_command(config, "crawl", account, lambda *_: account.articles and stored.set())
     assert (account.articles, account.sources_reached) == (1, 2)
     empty.call("crawl")
     assert not publisher.requested("/ferry/")

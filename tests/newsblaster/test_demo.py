@@ -1,6 +1,6 @@
 from collections import defaultdict
 
-from pipeline.categorize.taxonomy import EVENT, SECTION
+from pipeline.classify.taxonomy import EVENT, SECTION
 
 
 def test_the_demo_fills_every_section_and_event(built_demo):

@@ -12,10 +12,10 @@ import pytest
 from lxml import etree, html
 from PIL import Image
 
-from newsblaster.demo import art, pictures
+from newsblaster.demo import art, photos
 from newsblaster.demo.content import load_articles
 from newsblaster.demo.publishers import serve_publishers
-from pipeline.features.copies import fingerprint, is_copy
+from pipeline.duplicates import fingerprint, is_duplicate
 
 ARTICLES = load_articles()
 BY_TITLE = {article.title: article for article in ARTICLES}
@@ -77,7 +77,7 @@ def test_pages_carry_the_text_the_captions_and_the_credits(pages):
         for words in (
             *article.paragraphs,
             *article.captions.values(),
-            *map(pictures.credit, article.captions),
+            *map(photos.credit, article.captions),
         ):
             assert words in text
 
@@ -102,16 +102,16 @@ def test_outlets_run_copies_of_one_picture_and_no_two_pictures_are_alike(pages):
         image = Image.open(io.BytesIO(read(url)))
         image.thumbnail((400, 400), reducing_gap=1)
         prints.append((PurePosixPath(url).stem, fingerprint(image)))
-    assert {name for name, _ in prints} == {*art.drawings("scenes"), *pictures.PHOTOS}
+    assert {name for name, _ in prints} == {*art.drawings("scenes"), *photos.PHOTOS}
     for (name, one), (other_name, other) in combinations(prints, 2):
-        found = bool(set(one.keys) & set(other.keys)) and is_copy(one.data, other.data)
+        found = bool(set(one.keys) & set(other.keys)) and is_duplicate(one.data, other.data)
         assert found == (name == other_name), (name, other_name)
 
 
 def test_day_two_adds_to_day_one():
     with serve_publishers() as stand:
         both = set(listed(stand))
-        stand.open_day(1)
+        stand.publish_day(1)
         first = set(listed(stand))
         assert first < both
         assert len(both - first) == sum(article.day == 2 for article in ARTICLES)
@@ -120,11 +120,11 @@ def test_day_two_adds_to_day_one():
 
 def test_a_feed_is_sent_again_only_when_it_has_changed():
     with serve_publishers() as stand:
-        stand.open_day(1)
+        stand.publish_day(1)
         with fetch(stand.sources[0].url) as response:
             again = Request(response.url, headers={"If-None-Match": response.headers["ETag"]})
         assert status(again) == 304
-        stand.open_day(2)
+        stand.publish_day(2)
         assert b"<rss" in read(again)
 
 

@@ -14,8 +14,8 @@ import pytest
 from skimage import data
 
 from newsblaster.config import load_config
-from newsblaster.cycle import run_cycle
-from newsblaster.stages.work import Account
+from newsblaster.stages.context import RunStats
+from newsblaster.stages.runner import run_command
 from newsblaster.store import exports
 from newsblaster.store.archive import MIGRATIONS, open_archive
 from tests.commands import COMMAND
@@ -31,14 +31,14 @@ def kills(installation, most, command):
 
 def run(installation):
     config = load_config(installation.folder / "config.toml")
-    run_cycle(config, "run", Account())
+    run_command(config, "run", RunStats())
     assert not faults(config.output)
     with open_archive(config.data) as archive:
-        sections = {story["id"]: story["section"] for story in exports.stories(archive)}
-        filed = {photo["id"] for photo in exports.photos(archive) if photo["labels"]}
+        sections = {story["id"]: story["section"] for story in exports.export_stories(archive)}
+        filed = {photo["id"] for photo in exports.export_photos(archive) if photo["labels"]}
         return {
             (row["title"], sections[row["story"]], sum(image["photo"] in filed for image in row["images"]))
-            for row in exports.articles(archive)
+            for row in exports.export_articles(archive)
         }
 
 
@@ -64,7 +64,7 @@ def test_a_kill_during_a_migration(empty, publisher):
     assert kills(empty, 1, "crawl") == 1
     with open_archive(empty.folder / "data") as archive:
         assert archive.value("PRAGMA user_version") == len(MIGRATIONS)
-        assert exports.totals(archive)["articles"] == 0
+        assert exports.count_totals(archive)["articles"] == 0
 
 
 def test_a_full_disk(empty, second_night):

@@ -1,17 +1,17 @@
 import pytest
 
 from newsblaster import labelling
-from newsblaster.labelling import Claim
-from newsblaster.store import exports, labels, stories
+from newsblaster.labelling import ProposedLabel
+from newsblaster.store import exports, labels, photo_appearances, stories
 
 
 def filed(archive, photo):
-    return next(row["labels"] for row in exports.photos(archive) if row["id"] == photo)
+    return next(row["labels"] for row in exports.export_photos(archive) if row["id"] == photo)
 
 
 @pytest.fixture
 def photo(archive):
-    return next(row["id"] for row in exports.photos(archive) if row["labels"]["event"] == "other")
+    return next(row["id"] for row in exports.export_photos(archive) if row["labels"]["event"] == "other")
 
 
 def test_a_suggestion_counts_only_once_accepted(demo, archive, photo):
@@ -32,20 +32,22 @@ def test_a_suggestion_counts_only_once_accepted(demo, archive, photo):
 
 def test_of_rivals_accepted_together_the_most_voted_prevails(archive, config, photo):
     numbers = [labels.suggest(archive, photo, "event", label) for label in ("crime", "crime", "struggle")]
-    labelling.decide(archive, config.tasks, numbers, "accepted")
+    labelling.decide_suggestions(archive, config.tasks, numbers, "accepted")
     assert filed(archive, photo)["event"] == "crime"
 
 
 def test_a_subcategory_brings_its_category(archive, config, photo):
-    labelling.assert_labels(archive, config.tasks, [Claim(photo, "disaster", "wreckage")])
+    labelling.add_editor_labels(archive, config.tasks, [ProposedLabel(photo, "disaster", "wreckage")])
     assert filed(archive, photo).items() >= {"event": "disaster", "disaster": "wreckage"}.items()
 
 
 def test_a_label_follows_its_story_through_a_merge(archive, config):
-    labelling.assert_labels(archive, config.tasks, [Claim("2", "section", "sports")])
+    labelling.add_editor_labels(archive, config.tasks, [ProposedLabel("2", "section", "sports")])
     stories.merge(archive, retired=2, survivor=1)
-    assert labels.in_force(archive, config.tasks)["section"] == {"1": "sports"}
-    assert labelling.check(archive, config.tasks, "2", "section", "U.S.") == Claim("1", "section", "us")
+    assert labels.get_accepted(archive, config.tasks)["section"] == {"1": "sports"}
+    assert labelling.validate_label(archive, config.tasks, "2", "section", "U.S.") == ProposedLabel(
+        "1", "section", "us"
+    )
 
 
 def test_import_takes_names_as_typed_and_nothing_twice(demo, archive, photo):
@@ -54,7 +56,7 @@ def test_import_takes_names_as_typed_and_nothing_twice(demo, archive, photo):
     )
     assert "Imported 2 labels" in demo.call("labels", "import", "mine.csv").stderr
     assert "Imported 0 labels" in demo.call("labels", "import", "mine.csv").stderr
-    assert [(label.label, label.status) for label in labels.listed(archive)] == [
+    assert [(label.label, label.status) for label in labels.get_all(archive)] == [
         ("crime", "accepted"),
         ("scitech", "accepted"),
     ]
@@ -71,11 +73,11 @@ def test_import_takes_names_as_typed_and_nothing_twice(demo, archive, photo):
 def test_a_wrong_row_imports_nothing(demo, archive, row, message):
     (demo.folder / "mine.csv").write_text(f"item,task,label\n2,section,world\n{row}\n")
     assert f"mine.csv, line 3: {message}" in demo.call("labels", "import", "mine.csv", status=2).stderr
-    assert not list(labels.listed(archive))
+    assert not list(labels.get_all(archive))
 
 
 def test_categories_change_in_the_config_and_lose_no_label(demo, archive, config, photo):
-    labelling.assert_labels(archive, config.tasks, [Claim(photo, "event", "crime")])
+    labelling.add_editor_labels(archive, config.tasks, [ProposedLabel(photo, "event", "crime")])
     with config.path.open("a") as file:
         file.write(
             '[tasks.event.categories]\njustice = { formerly = "crime" }\n'
@@ -83,8 +85,8 @@ def test_categories_change_in_the_config_and_lose_no_label(demo, archive, config
             '[tasks.sports.categories]\naction = "Athletes competing."\nfans = "Spectators cheering."\n'
         )
     demo.call("build")
-    sports = {story["id"] for story in exports.stories(archive) if story["section"] == "sports"}
+    sports = {story["id"] for story in exports.export_stories(archive) if story["section"] == "sports"}
     assert filed(archive, photo)["event"] == "justice"
-    assert {row["id"] for row in exports.photos(archive) if "sports" in row["labels"]} == set(
-        stories.photos_of(archive, sports)
+    assert {row["id"] for row in exports.export_photos(archive) if "sports" in row["labels"]} == set(
+        photo_appearances.get_photo_ids(archive, sports)
     )

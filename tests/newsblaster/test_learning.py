@@ -1,42 +1,42 @@
 import pytest
 
 from newsblaster import labelling
-from newsblaster.comparison import compare_on_file
+from newsblaster.batch.evaluate_classifiers import compare_on_file
 from newsblaster.config import load_config
-from newsblaster.cycle import run_cycle
 from newsblaster.errors import InputError
-from newsblaster.labelling import Claim
-from newsblaster.stages.work import Account
+from newsblaster.labelling import ProposedLabel
+from newsblaster.stages.context import RunStats
+from newsblaster.stages.runner import run_command
 from newsblaster.store import exports, labels, models, rules
 from pipeline.progress import silent
 
 
 def events(archive):
-    return {photo["id"]: photo["labels"]["event"] for photo in exports.photos(archive)}
+    return {photo["id"]: photo["labels"]["event"] for photo in exports.export_photos(archive)}
 
 
 def build(config):
-    run_cycle(config, "build", account := Account())
+    run_command(config, "build", account := RunStats())
     return account
 
 
 @pytest.fixture
 def taught(archive, config):
     """An editor confirms every second photo."""
-    claims = [Claim(photo, "event", label) for photo, label in events(archive).items()][::2]
-    labelling.assert_labels(archive, config.tasks, claims)
+    claims = [ProposedLabel(photo, "event", label) for photo, label in events(archive).items()][::2]
+    labelling.add_editor_labels(archive, config.tasks, claims)
     return claims
 
 
 def test_new_labels_train_one_model_and_an_earlier_one_can_return(demo, archive, config, taught):
-    first = models.in_use(archive, "event")
+    first = models.get_in_use(archive, "event")
     assert build(config).training.keys() == {"event"}
-    second = models.history(archive)[-1]
+    second = models.get_history(archive)[-1]
     assert (second.task, second.label_count, second.report["tested"]) == ("event", len(taught), len(taught))
 
     demo.call("models", "restore", first.id)
     assert not build(config).training
-    assert models.in_use(archive, "event").id == first.id
+    assert models.get_in_use(archive, "event").id == first.id
     assert demo.call("models", "list").stdout.count("in use") == len(config.tasks)
 
 
@@ -48,16 +48,18 @@ def reconfigured(demo, categories):
 
 def test_an_earlier_model_keeps_its_labels_through_a_renaming(demo, archive, config, taught):
     build(config)
-    earlier = models.history(archive)[-1]
+    earlier = models.get_history(archive)[-1]
     build(reconfigured(demo, 'rest = { formerly = "other" }'))
     renamed = {claim.item: claim.label.replace("other", "rest") for claim in taught}
     assert "rest" in renamed.values()
-    assert models.labels_of(archive, earlier.id) == renamed
+    assert models.get_training_labels(archive, earlier.id) == renamed
 
 
 def test_an_id_that_is_given_out_again_keeps_its_labels(demo, archive, taught):
     build(config := reconfigured(demo, 'rest = { formerly = "other" }\nother = "Odds and ends."'))
-    assert labels.in_force(archive, config.tasks)["event"] == {claim.item: claim.label for claim in taught}
+    assert labels.get_accepted(archive, config.tasks)["event"] == {
+        claim.item: claim.label for claim in taught
+    }
 
 
 def test_a_rule_refiles_until_it_is_struck(demo, archive, config):
@@ -65,7 +67,7 @@ def test_a_rule_refiles_until_it_is_struck(demo, archive, config):
     demo.call("rules", "add", "The", "Crime", "--task", "event")
     build(config)
     assert list(events(archive).values()).count("crime") > len(before) / 2
-    rules.put(archive, "event", "the", None)
+    rules.save(archive, "event", "the", None)
     build(config)
     assert events(archive) == before
 
@@ -87,8 +89,10 @@ def test_evaluate_compares_methods_on_the_archive(demo, taught):
 
 
 def test_evaluate_reads_a_test_files_labels_as_they_are_shown(demo, archive, config):
-    stories = archive.db.execute("SELECT item, task, label FROM filings WHERE task = 'section'").fetchall()
-    labelling.assert_labels(archive, config.tasks, [Claim(*row) for row in stories])
+    stories = archive.db.execute(
+        "SELECT item, task, label FROM effective_labels WHERE task = 'section'"
+    ).fetchall()
+    labelling.add_editor_labels(archive, config.tasks, [ProposedLabel(*row) for row in stories])
     rows = "title,label\nOhio governor signs a tax bill,U.S.\nAstronomers find a planet,Science/Technology"
     (demo.folder / "test.csv").write_text(rows)
     [report] = demo.rows(

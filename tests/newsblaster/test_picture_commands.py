@@ -5,13 +5,14 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
+from newsblaster.batch.annotate import annotate_file, parse_annotator_spec
+from newsblaster.batch.illustrate import illustrate_file
+from newsblaster.batch.masks import mask_files, regions_in
+from newsblaster.batch.tagged_photos import read_tagged_photos
 from newsblaster.cli import app
 from newsblaster.errors import InputError
-from newsblaster.files.annotation import annotate_file, choice_of, illustrate_file
-from newsblaster.files.keywords import worded_photos
-from newsblaster.files.masks import mask_files, regions_in
-from newsblaster.files.rows import Row
-from pipeline.annotate.records import Relation, Wording
+from newsblaster.formats.rows import Row
+from pipeline.annotate.records import CaptionTerms, Relation
 from pipeline.progress import silent
 from tests.photographs import photograph
 
@@ -54,12 +55,12 @@ def test_annotate_and_evaluate_with_masks(empty, write):
 
 def test_annotate_without_training_uses_the_built_in_words(write, encoders):
     file = write("in", {"image": "coffee.png"})
-    [row] = annotate_file(file, None, choice_of("default", None, None), None, encoders, silent)
+    [row] = annotate_file(file, None, parse_annotator_spec("default", None, None), None, encoders, silent)
     assert row["keywords"][0] == "coffee"
     with pytest.raises(InputError, match="--train"):
-        list(annotate_file(file, None, choice_of("MBRM", None, None), None, encoders, silent))
+        list(annotate_file(file, None, parse_annotator_spec("MBRM", None, None), None, encoders, silent))
     with pytest.raises(InputError, match='Did you mean "mix-hier"'):
-        choice_of("mixhier", None, None)
+        parse_annotator_spec("mixhier", None, None)
 
 
 def test_illustrate(write, encoders):
@@ -86,13 +87,13 @@ def test_keywords_as_people_type_them(write, cell):
         "cat.png,,",
         "cat.png,sea;polar bear,",
     )
-    first, _ = worded_photos(write("train.csv", *rows))
-    assert first.wording == Wording(("polar bear", "sea"), (Relation("polar bear", "on top of", "sea"),))
+    first, _ = read_tagged_photos(write("train.csv", *rows))
+    assert first.wording == CaptionTerms(("polar bear", "sea"), (Relation("polar bear", "on top of", "sea"),))
 
 
 def test_a_caption_stands_in_for_keywords(write):
-    [photo] = worded_photos(write("train", {"image": "cat.png", "caption": "A cat under a tree."}))
-    assert photo.wording == Wording(("cat", "tree"), (Relation("cat", "below", "tree"),))
+    [photo] = read_tagged_photos(write("train", {"image": "cat.png", "caption": "A cat under a tree."}))
+    assert photo.wording == CaptionTerms(("cat", "tree"), (Relation("cat", "below", "tree"),))
 
 
 @pytest.mark.parametrize(
@@ -107,7 +108,7 @@ def test_a_caption_stands_in_for_keywords(write):
 )
 def test_unusable_training_rows_are_named(write, fields, message):
     with pytest.raises(InputError, match=message):
-        worded_photos(write("train", {"image": "cat.png"} | fields))
+        read_tagged_photos(write("train", {"image": "cat.png"} | fields))
 
 
 @pytest.mark.parametrize(

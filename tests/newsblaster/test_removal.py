@@ -6,16 +6,16 @@ from datetime import timedelta
 import pytest
 from filelock import Timeout
 
-from crawler.extract.page import Image
-from crawler.records import Article, ArticleFound, Lead, PhotoSkipped
+from crawler.extract import ArticleImage
+from crawler.records import ArticleFound, ArticleLink, CrawledArticle, PhotoSkipped
 from newsblaster import labelling
 from newsblaster.errors import InputError
-from newsblaster.stages import removal
-from newsblaster.stages.work import Account, Work
+from newsblaster.stages import remove
+from newsblaster.stages.context import RunContext, RunStats
 from newsblaster.store import articles, deletion, frontier, labels, photos, sources, stories
 from newsblaster.store.backups import copy_archive
-from newsblaster.store.reading.ledger import open_ledger
-from newsblaster.store.vectors import StoredVectors
+from newsblaster.store.manifest.database import open_manifest
+from newsblaster.store.vectors import StoredVectorCache
 from pipeline.files import content_key
 from pipeline.progress import silent
 from tests.newsblaster.site.newsroom import open_newsroom, thumbnails
@@ -30,7 +30,7 @@ def room(tmp_path):
 
 def remove_reports(room, title, progress=silent):
     doomed = room.archive.column("SELECT id FROM articles WHERE title = ?", title)
-    removal.remove_articles(Work(room.config, room.archive, room.now, progress, Account()), doomed)
+    remove.remove_articles(RunContext(room.config, room.archive, room.now, progress, RunStats()), doomed)
 
 
 def test_a_removal_that_is_stopped_leaves_whole_stories(room, monkeypatch):
@@ -41,12 +41,12 @@ def test_a_removal_that_is_stopped_leaves_whole_stories(room, monkeypatch):
     for _ in range(2):
         room.tell(room.report(room.story(title="Fair"), "Libel"))
     room.night()
-    monkeypatch.setattr(removal, "STORIES_AT_ONCE", 1)
+    monkeypatch.setattr(remove, "STORIES_AT_ONCE", 1)
     with pytest.raises(KeyboardInterrupt):
         remove_reports(room, "Libel", stop_after_one)
-    assert room.archive.column("SELECT title FROM told_stories ORDER BY id") == ["Fair", "Libel"]
+    assert room.archive.column("SELECT title FROM summarized_stories ORDER BY id") == ["Fair", "Libel"]
     remove_reports(room, "Libel")
-    assert room.archive.column("SELECT title FROM told_stories") == ["Fair", "Fair"]
+    assert room.archive.column("SELECT title FROM summarized_stories") == ["Fair", "Fair"]
 
 
 @pytest.mark.parametrize("same_story", [True, False])
@@ -86,12 +86,12 @@ def test_a_removed_story_takes_no_label(room):
     story = room.story(title="Gone")
     remove_reports(room, "Gone")
     with pytest.raises(InputError, match="no story"):
-        labelling.check(room.archive, room.config.tasks, str(story), "section", "world")
+        labelling.validate_label(room.archive, room.config.tasks, str(story), "section", "world")
 
 
 def test_a_replaced_thumbnail_leaves_no_vector(room):
     photo = room.photo(width=300, height=200)
-    StoredVectors(room.archive).put("model", {room.archive.value("SELECT file FROM photos"): b"vector"})
+    StoredVectorCache(room.archive).put("model", {room.archive.value("SELECT file FROM photos"): b"vector"})
     photos.keep_if_better(room.archive, photo, thumbnails("better", 1600, 900))
     assert not room.archive.column("SELECT key FROM vectors")
 
@@ -99,7 +99,7 @@ def test_a_replaced_thumbnail_leaves_no_vector(room):
 def test_a_removed_photo_leaves_no_file_vector_or_later_caption(room):
     archive, photo = room.archive, room.photo()
     room.story(shows=[photo], caption="Private.")
-    StoredVectors(archive).put("model", {content_key(b"Private."): b"vector"})
+    StoredVectorCache(archive).put("model", {content_key(b"Private."): b"vector"})
     file, url, source = archive.db.execute(
         "SELECT file, images.url, source FROM photos, images, articles"
     ).fetchone()
@@ -109,18 +109,18 @@ def test_a_removed_photo_leaves_no_file_vector_or_later_caption(room):
         stray.touch()
     room.night()
     deletion.ban_photos(archive, [photo])
-    removal.erase_remains(archive)
+    remove.purge_deleted(archive)
     room.publish()
     assert b"private" not in b"".join(archive.column("SELECT block FROM caption_words_data"))
-    with open_ledger(archive.folder) as ledger:
-        assert photo not in "".join(ledger.db.iterdump())
+    with open_manifest(archive.folder) as manifest:
+        assert photo not in "".join(manifest.db.iterdump())
     assert not any(stray.exists() for stray in strays)
     assert not archive.column("SELECT key FROM vectors")
 
-    again, copy = (Image(url=address, caption="Private.") for address in (url, f"{url}/copy"))
-    later = Article("later", "later", "Later", room.now - timedelta(hours=1), images=(again, copy))
-    articles.add(archive, ArticleFound(Lead("later", "later", source), later), room.now)
-    frontier.skip_photo(archive, PhotoSkipped(copy.url, deletion.REMOVED))
+    again, copy = (ArticleImage(url=address, caption="Private.") for address in (url, f"{url}/copy"))
+    later = CrawledArticle("later", "later", "Later", room.now - timedelta(hours=1), images=(again, copy))
+    articles.add(archive, ArticleFound(ArticleLink("later", "later", source), later), room.now)
+    frontier.skip_image(archive, PhotoSkipped(copy.url, deletion.REMOVED))
     assert archive.column("SELECT caption FROM images") == [""] * 3
 
 
@@ -129,13 +129,13 @@ def test_an_outlet_goes_with_its_leads_and_what_it_ran_under_a_former_name(room)
     room.story(outlet="Old name")
     [url] = archive.column("SELECT url FROM sources")
     sources.register(archive, url, "New name", "")
-    frontier.add_leads(archive, [Lead("next", "next", url)])
+    frontier.add_links(archive, [ArticleLink("next", "next", url)])
     room.story(outlet="Another")
     deletion.delete_articles(
-        archive, deletion.articles_of_outlet(archive, ["New name"], [url]), deletion.REMOVED
+        archive, articles.get_ids_by_outlet(archive, ["New name"], [url]), deletion.REMOVED
     )
     deletion.delete_sources(archive, [url])
-    assert deletion.outlets(archive) == archive.column("SELECT name FROM sources") == ["Another"]
+    assert sources.get_outlet_names(archive) == archive.column("SELECT name FROM sources") == ["Another"]
 
 
 def test_no_thumbnail_is_deleted_while_a_backup_is_made(room, tmp_path):
@@ -153,4 +153,4 @@ def test_the_same_suggestion_for_merged_stories_becomes_one(room):
     for story in survivor, retired:
         labels.suggest(room.archive, str(story), "section", "sports", votes=2)
     stories.merge(room.archive, retired, survivor)
-    assert [(label.item, label.votes) for label in labels.listed(room.archive)] == [(str(survivor), 4)]
+    assert [(label.item, label.votes) for label in labels.get_all(room.archive)] == [(str(survivor), 4)]

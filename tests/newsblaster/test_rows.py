@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from newsblaster.batch.classify import read_labelled_samples
+from newsblaster.batch.extract import extract_all
+from newsblaster.batch.tagged_photos import read_tagged_photos
 from newsblaster.errors import InputError
-from newsblaster.files.dates import dates_in
-from newsblaster.files.extraction import extract_all
-from newsblaster.files.items import examples_in
-from newsblaster.files.keywords import worded_photos
-from newsblaster.files.opml import read_opml
-from newsblaster.files.rows import read_rows
-from newsblaster.names import as_id
+from newsblaster.formats.dates import parse_date_column
+from newsblaster.formats.opml import read_opml
+from newsblaster.formats.rows import read_rows
+from newsblaster.identifiers import to_id
 from pipeline.progress import silent
 from tests.crawler.extract.pages import TITLE, article
 
@@ -108,7 +108,7 @@ def test_any_file_gives_rows_or_a_message(read, content):
     ],
 )
 def test_dates_in_any_one_spelling(read, cells):
-    dates = dates_in(read("\n".join(["published", *cells]), "published"), "published")
+    dates = parse_date_column(read("\n".join(["published", *cells]), "published"), "published")
     assert [f"{date:%F}" for date in dates] == ["2024-02-01", "2024-02-13"]
 
 
@@ -117,7 +117,7 @@ def test_dates_in_any_one_spelling(read, cells):
 )
 def test_a_doubtful_date_is_not_guessed(read, cell, message):
     with pytest.raises(InputError, match=f"line 2: .*{message}"):
-        dates_in(read(f"published\n{cell}", "published"), "published")
+        parse_date_column(read(f"published\n{cell}", "published"), "published")
 
 
 def test_a_saved_page_is_not_taken_for_rows_whatever_its_name(tmp_path):
@@ -138,12 +138,12 @@ def test_labels_and_words_are_the_same_however_they_were_typed(tmp_path):
         "goal,Sports,,\n",
         "utf-8",
     )
-    assert [(example.item.text, example.label) for example in examples_in(file)] == [
+    assert [(example.sample.text, example.label) for example in read_labelled_samples(file)] == [
         ("café", "Café news"),
         ("café", "Café news"),
         ("goal", "Sports"),
     ]
-    assert [(photo.image.name, photo.wording.words) for photo in worded_photos(file)] == [
+    assert [(photo.image.name, photo.wording.words) for photo in read_tagged_photos(file)] == [
         ("cafe\u0301.jpg", ("café",))
     ] * 2
 
@@ -161,7 +161,7 @@ def test_labels_and_words_are_the_same_however_they_were_typed(tmp_path):
 def test_examples_with_nothing_to_learn_from_are_refused(tmp_path, cell, message):
     (file := tmp_path / "rows.csv").write_text(f"image,label\n{cell},a\n{cell},b")
     with pytest.raises(InputError, match=message):
-        examples_in(file)
+        read_labelled_samples(file)
 
 
 @pytest.mark.parametrize("encoding", ["windows-1251", "utf-8", "utf-16"])
@@ -182,4 +182,4 @@ def test_damaged_opml_loses_no_feed_and_changes_no_address(tmp_path, encoding):
 
 
 def test_a_name_is_the_same_however_its_accents_were_saved():
-    assert as_id("E\u0301conomie locale") == as_id("Économie-Locale") == "économie_locale"
+    assert to_id("E\u0301conomie locale") == to_id("Économie-Locale") == "économie_locale"

@@ -6,8 +6,8 @@ import psutil
 import pytest
 
 from newsblaster.config import load_config
-from newsblaster.schedule import Planner, scheduled
-from newsblaster.standing import is_overdue
+from newsblaster.schedule import JobPlanner, run_schedule
+from newsblaster.status import is_overdue
 from newsblaster.store import runs
 from newsblaster.store.archive import DATABASE, open_archive
 from tests.loopback import Reply, Site
@@ -22,7 +22,7 @@ def planner(tmp_path):
             '[schedule]\npublish_at = "02:30"\ntimezone = "Europe/Berlin"\n'
             f'[[sources]]\nname = "Gazette"\nurl = "{site.url("/feed")}"'
         )
-        yield Planner(load_config(tmp_path / "config.toml"))
+        yield JobPlanner(load_config(tmp_path / "config.toml"))
 
 
 def jobs(planner, start, hours, error=None):
@@ -50,10 +50,10 @@ def test_it_publishes_at_once_then_polls_hourly_until_the_night(planner):
 
 def test_a_missed_night_runs_at_the_next_start(planner):
     jobs(planner, datetime(2026, 1, 5, 12, tzinfo=UTC), 1)
-    assert jobs(Planner(planner.config), datetime(2026, 1, 5, 12, 20, tzinfo=UTC), 1) == [
+    assert jobs(JobPlanner(planner.config), datetime(2026, 1, 5, 12, 20, tzinfo=UTC), 1) == [
         ("crawl", "05 14:00")
     ]
-    assert jobs(Planner(planner.config), datetime(2026, 1, 8, 9, tzinfo=UTC), 1) == [("run", "08 10:00")]
+    assert jobs(JobPlanner(planner.config), datetime(2026, 1, 8, 9, tzinfo=UTC), 1) == [("run", "08 10:00")]
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_damaged_archive_is_reported_once_and_a_killed_job_too(planner, monkey
     config, log, others = planner.config, Queue(), set(psutil.Process().children())
     config.data.mkdir()
     (config.data / DATABASE).write_text("not a database " * 100)
-    with scheduled(config, log.put):
+    with run_schedule(config, log.put):
         assert "An edition is published at 02:30" in log.get(timeout=20)
         assert "No job can start. The archive" in log.get(timeout=20)
         time.sleep(0.1)
@@ -108,7 +108,7 @@ def test_a_hung_job_is_ended_and_another_takes_its_place(planner, monkeypatch):
     for name, value in {"TICK": 0.02, "GRACE": 0.1, "RETRY": timedelta(0)}.items():
         monkeypatch.setattr(f"newsblaster.schedule.{name}", value)
     log, others = Queue(), set(psutil.Process().children())
-    with scheduled(planner.config, log.put):
+    with run_schedule(planner.config, log.put):
         assert "An edition is published" in log.get(timeout=20)
         assert "Starting `run`" in log.get(timeout=20)
         hung = new_child(others)

@@ -12,10 +12,10 @@ from warcio.warcwriter import WARCWriter
 from newsblaster import labelling
 from newsblaster.cli import app
 from newsblaster.config import load_config
-from newsblaster.cycle import STAGES, run_cycle
 from newsblaster.errors import InputError
-from newsblaster.labelling import Claim
-from newsblaster.stages.work import Account
+from newsblaster.labelling import ProposedLabel
+from newsblaster.stages.context import RunStats
+from newsblaster.stages.runner import STAGES, run_command
 from newsblaster.store import exports
 from newsblaster.store.archive import open_archive
 from tests.newsblaster.publisher import REPORTS, jpeg
@@ -33,29 +33,29 @@ def published(config):
 def cycle(folder, command="run", settings="", now=None):
     with (folder / "config.toml").open("a") as file:
         file.write(settings)
-    run_cycle(config := load_config(folder / "config.toml"), command, account := Account(), now=now)
+    run_command(config := load_config(folder / "config.toml"), command, account := RunStats(), now=now)
     with open_archive(config.data) as archive:
-        return account, list(exports.articles(archive))
+        return account, list(exports.export_articles(archive))
 
 
 def test_a_backup_restores_the_whole_site(demo, archive, config, tmp_path):
-    labelling.assert_labels(archive, config.tasks, [Claim("1", "section", "sports")])
+    labelling.add_editor_labels(archive, config.tasks, [ProposedLabel("1", "section", "sports")])
     with archive.transaction():  # another process is in the middle of writing
         archive.db.execute("UPDATE articles SET title = 'Half done'")
         demo.call("backup", tmp_path / "copy")
         archive.db.rollback()
     _, articles = cycle(tmp_path / "copy", "build")
-    assert articles == list(exports.articles(archive))
+    assert articles == list(exports.export_articles(archive))
     restored = load_config(tmp_path / "copy/config.toml")
     for pattern in "*.webp", "*.html":
         assert len(list(restored.output.rglob(pattern))) >= len(list(config.output.rglob(pattern))) * 0.9
     with open_archive(restored.data) as copy:
-        assert list(exports.labels(copy)) == list(exports.labels(archive))
+        assert list(exports.export_labels(copy)) == list(exports.export_labels(archive))
     assert "not an empty folder" in demo.call("backup", tmp_path / "copy", status=2).stderr
 
 
 def test_a_removed_outlet_leaves_no_trace(demo, archive, config):
-    before = list(exports.articles(archive))
+    before = list(exports.export_articles(archive))
     outlet = before[0]["source"]
     theirs = [article for article in before if article["source"] == outlet]
     kept = " ".join(f"{article['title']} {article['text']}" for article in before if article not in theirs)
@@ -73,10 +73,12 @@ def test_a_removed_outlet_leaves_no_trace(demo, archive, config):
     ] == []
     assert outlet not in config.path.read_text()
     assert "# The sources are fictional" in config.path.read_text()
-    left = list(exports.articles(archive))
+    left = list(exports.export_articles(archive))
     assert len(left) == len(before) - len(theirs)
-    assert {story["id"] for story in exports.stories(archive)} == {article["story"] for article in left}
-    assert len(list(config.data.glob("photos/*/*-small.webp"))) == len(list(exports.photos(archive)))
+    assert {story["id"] for story in exports.export_stories(archive)} == {
+        article["story"] for article in left
+    }
+    assert len(list(config.data.glob("photos/*/*-small.webp"))) == len(list(exports.export_photos(archive)))
 
 
 @pytest.mark.parametrize("kind", ["article", "photo", "outlet"])
@@ -87,7 +89,7 @@ def test_a_removal_that_was_stopped_is_finished_by_the_same_command(demo, archiv
     def remove(*names):
         return CliRunner().invoke(app, ["remove", kind, *names, "--config", str(config.path)])
 
-    first, second = [article for article in exports.articles(archive) if article["images"]][:2]
+    first, second = [article for article in exports.export_articles(archive) if article["images"]][:2]
     names, trace = {
         "article": ([str(first["id"]), second["url"]], first["url"]),
         "photo": ([photo := first["images"][0]["photo"]], photo),
@@ -127,10 +129,10 @@ def test_what_was_removed_does_not_come_back(empty, publisher):
 def test_pruning_spares_what_is_labelled_and_the_latest_edition(demo, archive, config):
     latest, old = set(), []
     for story in archive.db.execute(
-        "SELECT id, edition = (SELECT max(date) FROM editions) FROM told_stories"
+        "SELECT id, edition = (SELECT max(date) FROM editions) FROM summarized_stories"
     ):
         (latest.add if story[1] else old.append)(story[0])
-    labelling.assert_labels(archive, config.tasks, [Claim(str(old[0]), "section", "us")])
+    labelling.add_editor_labels(archive, config.tasks, [ProposedLabel(str(old[0]), "section", "us")])
     assert len(cycle(demo.folder, "build", "[archive]\nkeep_days = 30\n")[1]) >= 60
     account, articles = cycle(demo.folder, "build", now=datetime.now(UTC) + timedelta(days=31))
     assert {article["story"] for article in articles} == {*latest, old[0]}

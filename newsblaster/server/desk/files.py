@@ -6,7 +6,7 @@ from flask import Blueprint, Response, abort, send_file, send_from_directory
 
 from newsblaster.server.backend import Backend
 from newsblaster.site.assets import template_files
-from newsblaster.store import desk
+from newsblaster.store import photos
 
 
 def blueprint(backend: Backend) -> Blueprint:
@@ -19,7 +19,7 @@ def blueprint(backend: Backend) -> Blueprint:
     @routes.get("/pictures/<photo>-<any(small, large):size>.webp")
     def picture(photo: str, size: Literal["small", "large"]) -> Response:
         with backend.archive() as archive:
-            path = archive.thumbnail(desk.photo_file(archive, photo) or abort(404), size).absolute()
+            path = archive.thumbnail(photos.get_file(archive, photo) or abort(404), size).absolute()
         response = send_from_directory(path.parent, path.name, mimetype="image/webp")
         response.headers["Cache-Control"] = "private, max-age=3600"
         return response

@@ -7,8 +7,8 @@ from werkzeug import Response
 
 from newsblaster.server.backend import Backend
 from newsblaster.server.desk.views import chosen_task, show
-from newsblaster.site.verdicts import is_sure
-from newsblaster.store import desk, models
+from newsblaster.site.display_labels import is_confident
+from newsblaster.store import effective_labels, models
 
 TRAININGS = 40
 
@@ -21,17 +21,19 @@ def blueprint(backend: Backend) -> Blueprint:
         task = chosen_task(backend)
         sure, unsure = Counter[str](), Counter[str]()
         with backend.archive() as archive:
-            for label, confidence, items in desk.tallies(archive, task):
-                (sure if is_sure(task, confidence) else unsure)[label] += items
-            tested = [model for model in models.history(archive) if model.task == task.id and model.report]
+            for label, confidence, items in effective_labels.count_by_confidence(archive, task):
+                (sure if is_confident(task, confidence) else unsure)[label] += items
+            tested = [
+                model for model in models.get_history(archive) if model.task == task.id and model.report
+            ]
             return show(
                 backend,
                 archive,
                 "models",
                 task=task,
-                model=models.in_use(archive, task.id),
+                model=models.get_in_use(archive, task.id),
                 tested=tested[-TRAININGS:],
-                labelled=desk.count_labelled(archive, task),
+                labelled=effective_labels.count_accepted(archive, task),
                 sure=sure,
                 unsure=unsure,
             )

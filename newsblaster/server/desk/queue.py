@@ -9,7 +9,7 @@ from werkzeug import Response
 from newsblaster import labelling
 from newsblaster.server.backend import Backend
 from newsblaster.server.desk.views import entries, go_to, show
-from newsblaster.store import desk, keywords, labels
+from newsblaster.store import keywords, labels
 
 PAGE_SIZE = 50
 RECENT = 10
@@ -21,16 +21,17 @@ def blueprint(backend: Backend) -> Blueprint:
     @routes.get("/")
     def queue() -> Response:
         with backend.archive() as archive:
-            waiting = desk.pending_ids(archive)
+            waiting = labels.get_pending_ids(archive)
             pages = max(1, ceil(len(waiting) / PAGE_SIZE))
             number = min(max(request.args.get("page", 1, int), 1), pages)
             return show(
                 backend,
                 archive,
                 "queue",
-                pending=entries(archive, desk.pending(archive, (number - 1) * PAGE_SIZE, PAGE_SIZE)),
+                pending=entries(archive, labels.get_pending(archive, (number - 1) * PAGE_SIZE, PAGE_SIZE)),
                 decided=entries(
-                    archive, desk.latest_decisions(archive, [*backend.config.tasks, *keywords.TASKS], RECENT)
+                    archive,
+                    labels.get_latest_decisions(archive, [*backend.config.tasks, *keywords.TASKS], RECENT),
                 ),
                 newest=max(waiting, default=0),
                 number=number,
@@ -41,16 +42,16 @@ def blueprint(backend: Backend) -> Blueprint:
     def decide(verb: str) -> Response:
         status: Literal["accepted", "rejected"] = "accepted" if verb == "accept" else "rejected"
         with backend.archive() as archive, archive.transaction():
-            chosen = _chosen(desk.pending_ids(archive))
-            labelling.decide(archive, backend.config.tasks, chosen, status)
-            span = labels.span_of(archive, chosen)
+            chosen = _chosen(labels.get_pending_ids(archive))
+            labelling.decide_suggestions(archive, backend.config.tasks, chosen, status)
+            span = labels.get_decision_span(archive, chosen)
         backend.republisher.request()
         return go_to("./", page=request.form.get("page", 1), done=status, count=len(chosen), span=span)
 
     @routes.post("/undo")
     def undo() -> Response:
         with backend.archive() as archive:
-            undone = labelling.undo(archive, backend.config.tasks, request.form["span"])
+            undone = labelling.undo_decisions(archive, backend.config.tasks, request.form["span"])
         backend.republisher.request()
         return go_to("./", done="undone", count=len(undone))
 

@@ -7,8 +7,8 @@ from werkzeug import Response
 
 from newsblaster.server.backend import Backend
 from newsblaster.server.desk.views import show
-from newsblaster.stages.work import Account
-from newsblaster.store import desk, runs, sources
+from newsblaster.stages.context import RunStats
+from newsblaster.store import articles, runs, sources
 
 DAYS = 14
 CRAWLS = 24
@@ -24,15 +24,15 @@ def blueprint(backend: Backend) -> Blueprint:
         configured = backend.config.sources
         with backend.archive() as archive:
             health = zip(
-                sources.health(archive, configured), (source.url for source in configured), strict=True
+                sources.get_health(archive, configured), (source.url for source in configured), strict=True
             )
-            crawls = [run for run in runs.recent(archive, LOOK_BACK) if _has_crawled(run)][:CRAWLS]
+            crawls = [run for run in runs.get_recent(archive, LOOK_BACK) if _has_crawled(run)][:CRAWLS]
             return show(
                 backend,
                 archive,
                 "sources",
                 sources=sorted(health, key=lambda pair: not pair[0].failing),
-                daily=desk.daily_articles(archive, datetime.now(UTC), DAYS),
+                daily=articles.count_daily(archive, datetime.now(UTC), DAYS),
                 days=DAYS,
                 crawls=crawls[::-1],
                 slots=CRAWLS,
@@ -42,9 +42,9 @@ def blueprint(backend: Backend) -> Blueprint:
     def recent_runs() -> Response:
         polls = "polls" in request.args
         with backend.archive() as archive:
-            recent = runs.recent(archive, LOOK_BACK)
+            recent = runs.get_recent(archive, LOOK_BACK)
             chosen = [run for run in recent if (run.command == "crawl") == polls][:RUNS]
-            accounts = [vars(Account()) | run.account for run in chosen]  # a killed run left none
+            accounts = [vars(RunStats()) | run.account for run in chosen]  # a killed run left none
             in_order = sorted((account["seconds"] for account in accounts), key=len, reverse=True)
             return show(
                 backend,
@@ -60,5 +60,5 @@ def blueprint(backend: Backend) -> Blueprint:
     return routes
 
 
-def _has_crawled(run: runs.Run) -> bool:
+def _has_crawled(run: runs.StoredRun) -> bool:
     return bool(run.account.get("sources_reached") or run.account.get("source_errors"))

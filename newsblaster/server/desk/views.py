@@ -7,23 +7,27 @@ from flask import abort, redirect, request
 from werkzeug import Response
 
 from newsblaster.server.backend import Backend
-from newsblaster.store import desk
+from newsblaster.store import effective_labels, items, labels
 from newsblaster.store.archive import Archive
 from newsblaster.store.labels import Label
-from pipeline.categorize.records import Task
+from pipeline.classify.records import Task
 
 
 class Entry(NamedTuple):
     """A label with its item, and the label that the item has now."""
 
     label: Label
-    sketch: desk.Sketch
-    present: desk.Filed | None
+    sketch: items.ItemPreview
+    present: effective_labels.ItemLabel | None
 
 
 def entries(archive: Archive, labels: list[Label]) -> list[Entry]:
     return [
-        Entry(label, desk.sketch(archive, label.item), desk.filed(archive, label.item, label.task))
+        Entry(
+            label,
+            items.get_preview(archive, label.item),
+            effective_labels.get(archive, label.item, label.task),
+        )
         for label in labels
     ]
 
@@ -34,7 +38,7 @@ def show(backend: Backend, archive: Archive, name: str, status: int = 200, /, **
         status,
         view=name,
         asked=request.args,
-        waiting=len(desk.pending_ids(archive)),
+        waiting=len(labels.get_pending_ids(archive)),
         failure=backend.republisher.failure,
         **values,
     )

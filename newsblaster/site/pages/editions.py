@@ -5,12 +5,11 @@ from typing import Any, NamedTuple
 from uuid import NAMESPACE_URL, uuid5
 
 from newsblaster.site import paths
-from newsblaster.site.cards import Card, cards
-from newsblaster.site.extracts import Quote
-from newsblaster.site.pictures import Picture
-from newsblaster.site.press import Press, Sheets
-from newsblaster.store import selections
-from newsblaster.store.reading import editions
+from newsblaster.site.cards import StoryCard, build_cards
+from newsblaster.site.context import RenderContext, RenderedFiles
+from newsblaster.site.display_photos import DisplayPhoto
+from newsblaster.site.quotes import Quote
+from newsblaster.store import editions, photo_themes
 
 TOP_STORIES = 6
 STORIES_A_SECTION = 4
@@ -24,14 +23,14 @@ PHOTOS_A_THEME = 30
 class Section(NamedTuple):
     id: str
     name: str
-    cards: list[Card]
+    cards: list[StoryCard]
 
 
 class Edition(NamedTuple):
     date: str
     closed: str
     previous: str | None
-    cards: list[Card]
+    cards: list[StoryCard]
     sections: list[Section]
 
     @property
@@ -39,49 +38,53 @@ class Edition(NamedTuple):
         return len({outlet for card in self.cards for outlet in card.outlets})
 
 
-def edition(press: Press, date: str) -> Sheets:
-    return _sheets(press, _edition(press, date), paths.edition(date)) if date in press.editions else Sheets()
+def render_edition(context: RenderContext, date: str) -> RenderedFiles:
+    return (
+        _sheets(context, _edition(context, date), paths.edition(date))
+        if date in context.editions
+        else RenderedFiles()
+    )
 
 
-def front(press: Press, _: str) -> Sheets:
-    latest = _edition(press, press.editions[-1])
-    sheets = _sheets(press, latest, "")
+def render_front_page(context: RenderContext, _: str) -> RenderedFiles:
+    latest = _edition(context, context.editions[-1])
+    sheets = _sheets(context, latest, "")
     feeds = {paths.feed(section.id): section for section in latest.sections}
     for path, section in {**feeds, paths.feed(): Section("", "", latest.cards)}.items():
-        entries = {_atom_id(press, card.page): card for card in section.cards[:STORIES_A_FEED]}
-        values = {"edition": latest, "section": section, "id": _atom_id(press, path), "entries": entries}
-        sheets.files[path] = press.fill("feed.xml", path, **values)
+        entries = {_atom_id(context, card.page): card for card in section.cards[:STORIES_A_FEED]}
+        values = {"edition": latest, "section": section, "id": _atom_id(context, path), "entries": entries}
+        sheets.files[path] = context.fill("feed.xml", path, **values)
     sheets.files[paths.FRONT] = sheets.files.pop(paths.FRONT)
     return sheets
 
 
-def contents(press: Press, _: str) -> Sheets:
-    archive, dates = press.archive, press.editions[::-1]
-    recent = {date: editions.size_and_lead(archive, date) for date in dates[:EDITIONS_WITH_HEADLINES]}
-    return Sheets(
-        press.page("editions.html", "editions/index.html", recent=recent, older=dates[len(recent) :])
-        | press.page("outlets.html", "outlets.html", outlets=press.outlets)
-        | press.page("search/page.html", "search.html", outlets=press.outlets)
+def render_index_pages(context: RenderContext, _: str) -> RenderedFiles:
+    archive, dates = context.archive, context.editions[::-1]
+    recent = {date: editions.get_size_and_headline(archive, date) for date in dates[:EDITIONS_WITH_HEADLINES]}
+    return RenderedFiles(
+        context.page("editions.html", "editions/index.html", recent=recent, older=dates[len(recent) :])
+        | context.page("outlets.html", "outlets.html", outlets=context.outlets)
+        | context.page("search/page.html", "search.html", outlets=context.outlets)
     )
 
 
-def _edition(press: Press, date: str) -> Edition:
-    listed = cards(press, editions.stories_of(press.archive, date), date)
-    names = {category.id: category.name for category in press.config.tasks["section"].categories}
+def _edition(context: RenderContext, date: str) -> Edition:
+    listed = build_cards(context, editions.get_story_ids(context.archive, date), date)
+    names = {category.id: category.name for category in context.config.tasks["section"].categories}
     sections = [
         Section(label, name, [card for card in listed if card.section == label])
         for label, name in (names | {paths.MORE_NEWS: "More news"}).items()
     ]
-    previous = max((other for other in press.editions if other < date), default=None)
-    return Edition(date, editions.closed(press.archive, date), previous, listed, sections)
+    previous = max((other for other in context.editions if other < date), default=None)
+    return Edition(date, editions.get_closing_time(context.archive, date), previous, listed, sections)
 
 
-def _sheets(press: Press, made: Edition, folder: str) -> Sheets:
-    sheets = Sheets()
+def _sheets(context: RenderContext, made: Edition, folder: str) -> RenderedFiles:
+    sheets = RenderedFiles()
     for section in made.sections:
         starts = range(0, len(section.cards) or 1, STORIES_A_PAGE)
         for number, start in enumerate(starts, 1):
-            sheets.files |= press.page(
+            sheets.files |= context.page(
                 "section.html",
                 folder + paths.section(section.id, number),
                 edition=made,
@@ -92,13 +95,18 @@ def _sheets(press: Press, made: Edition, folder: str) -> Sheets:
                 pages=len(starts),
             )
     sheets.files[f"{folder}edition.json"] = _as_json(made, paths.root_from(folder))
-    chosen = [(name, photos[:PHOTOS_A_THEME]) for name, photos in selections.themes(press.archive, made.date)]
+    chosen = [
+        (name, photos[:PHOTOS_A_THEME])
+        for name, photos in photo_themes.get_by_edition(context.archive, made.date)
+    ]
     themes = [
-        (name, shown) for name, photos in chosen if (shown := list(filter(None, map(press.picture, photos))))
+        (name, shown)
+        for name, photos in chosen
+        if (shown := list(filter(None, map(context.picture, photos))))
     ]
     values = {"edition": made, "folder": folder, "themes": themes}
-    sheets.files |= press.page("photos/themes.html", folder + paths.THEMES, **values)
-    sheets.files |= press.page("front.html", folder + paths.FRONT, **values, **_layout(made))
+    sheets.files |= context.page("photos/themes.html", folder + paths.THEMES, **values)
+    sheets.files |= context.page("front.html", folder + paths.FRONT, **values, **_layout(made))
     sheets.mentions = {str(card.id) for card in made.cards} | {c.picture.id for c in made.cards if c.picture}
     sheets.mentions.update(photo for _, photos in chosen for photo in photos)
     sheets.mentions.update(filter(None, [made.previous]))
@@ -109,14 +117,14 @@ def _layout(made: Edition) -> dict[str, Any]:
     """No story is on a front page twice, and the strip prefers photos that are nowhere else on it."""
     top = made.cards[:TOP_STORIES]
     blocks = [(s, [card for card in s.cards if card not in top][:STORIES_A_SECTION]) for s in made.sections]
-    pictures: dict[str, Picture] = {card.picture.id: card.picture for card in made.cards if card.picture}
+    pictures: dict[str, DisplayPhoto] = {card.picture.id: card.picture for card in made.cards if card.picture}
     placed = {c.picture.id for c in (*top, *(c for _, block in blocks for c in block)) if c.picture}
     strip = sorted(pictures.values(), key=lambda picture: picture.id in placed)[:STRIP]
     return {"top": top, "blocks": [(section, block) for section, block in blocks if block], "strip": strip}
 
 
-def _atom_id(press: Press, path: str) -> str:
-    site = press.config.site
+def _atom_id(context: RenderContext, path: str) -> str:
+    site = context.config.site
     return uuid5(NAMESPACE_URL, f"{site.url or site.title}/{path}").urn
 
 
@@ -124,7 +132,7 @@ def _as_json(made: Edition, root: str) -> bytes:
     def cited(quotes: list[Quote]) -> list[dict[str, str]]:
         return [{"text": text, "outlet": source.outlet, "url": source.url} for text, source in quotes]
 
-    def photo(picture: Picture) -> dict[str, str]:
+    def photo(picture: DisplayPhoto) -> dict[str, str]:
         given = {field: getattr(picture, field) for field in ("id", "caption", "credit", "outlet", "url")}
         return given | {"page": root + picture.page, "thumbnail": root + picture.small}
 

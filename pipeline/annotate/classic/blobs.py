@@ -3,22 +3,26 @@
 import numpy as np
 from sklearn.cluster import KMeans
 
-from pipeline.annotate.classic.tables import Indices, Table
+from pipeline.annotate.classic.arrays import FloatArray, IndexArray
 
-REGIONS_EACH = 12  # with fewer, a blob learns the words of single photos
-SAMPLED = 40_000
+MIN_REGIONS_PER_BLOB = 12  # With fewer, a blob learns the words of single photos.
+MAX_SAMPLE_SIZE = 40_000
 
 
-class Blobs:
-    def __init__(self, vectors: Table, most: int) -> None:
-        sample = vectors[:: len(vectors) // SAMPLED + 1]
-        distinct = len(np.unique(sample.round(3), axis=0))
-        self.count = min(most, distinct, max(len(sample) // REGIONS_EACH, REGIONS_EACH))
-        self._centres = KMeans(self.count, max_iter=20, random_state=0).fit(sample).cluster_centers_
+class BlobQuantizer:
+    def __init__(self, vectors: FloatArray, max_blobs: int) -> None:
+        sample = vectors[:: len(vectors) // MAX_SAMPLE_SIZE + 1]
+        n_distinct = len(np.unique(sample.round(3), axis=0))
+        self.n_blobs = min(
+            max_blobs, n_distinct, max(len(sample) // MIN_REGIONS_PER_BLOB, MIN_REGIONS_PER_BLOB)
+        )
+        self._centres = KMeans(self.n_blobs, max_iter=20, random_state=0).fit(sample).cluster_centers_
 
-    def __call__(self, vectors: Table) -> Indices:
+    def assign(self, vectors: FloatArray) -> IndexArray:
         return np.asarray(((self._centres**2).sum(axis=1) - 2 * vectors @ self._centres.T).argmin(axis=1))
 
-    def counts(self, photos: list[Table]) -> Table:
-        """How many regions of each blob each photo has."""
-        return np.array([np.bincount(self(vectors), minlength=self.count) for vectors in photos], np.float32)
+    def histograms(self, photos: list[FloatArray]) -> FloatArray:
+        """Counts each photo's regions by blob."""
+        return np.array(
+            [np.bincount(self.assign(vectors), minlength=self.n_blobs) for vectors in photos], np.float32
+        )

@@ -12,27 +12,27 @@ from dataclasses import dataclass
 import numpy as np
 from pydantic import PositiveInt
 
-from pipeline.annotate.classic.blobs import Blobs
-from pipeline.annotate.classic.method import Method
-from pipeline.annotate.classic.regions import Layout, Regions
-from pipeline.annotate.classic.tables import Table, shares
-from pipeline.annotate.records import NamedRegions, Wording
+from pipeline.annotate.classic.arrays import FloatArray, normalize
+from pipeline.annotate.classic.base import ClassicAnnotator
+from pipeline.annotate.classic.blobs import BlobQuantizer
+from pipeline.annotate.classic.regions import ImageRegions, RegionLayout
+from pipeline.annotate.records import CaptionTerms, NamedRegions
 
 
 @dataclass(eq=False, repr=False)
-class CoOccurrence(Method):
+class CoOccurrence(ClassicAnnotator):
     blobs: PositiveInt = 500
 
-    def _layout(self) -> Layout:
+    def _layout(self) -> RegionLayout:
         return "grid"
 
-    def _fit(self, photos: Iterator[Regions], said: Table, wordings: list[Wording]) -> None:
+    def _fit(self, photos: Iterator[ImageRegions], labels: FloatArray, captions: list[CaptionTerms]) -> None:
         vectors = [photo.vectors for photo in photos]
-        self._blobs = Blobs(np.vstack(vectors), self.blobs)
-        self._table = shares(self._blobs.counts(vectors).T @ said)
+        self._blobs = BlobQuantizer(np.vstack(vectors), self.blobs)
+        self._word_given_blob = normalize(self._blobs.histograms(vectors).T @ labels)
 
-    def _word_scores(self, photo: Regions) -> Table:
-        return np.asarray(self._table[self._blobs(photo.vectors)].mean(axis=0))
+    def _word_scores(self, photo: ImageRegions) -> FloatArray:
+        return np.asarray(self._word_given_blob[self._blobs.assign(photo.vectors)].mean(axis=0))
 
-    def _named(self, photo: Regions) -> NamedRegions:
-        return self._best_names(photo, self._table[self._blobs(photo.vectors)])
+    def _name_photo_regions(self, photo: ImageRegions) -> NamedRegions:
+        return self._name_by_best_score(photo, self._word_given_blob[self._blobs.assign(photo.vectors)])

@@ -6,14 +6,14 @@ CRM-rect, and `descriptor = "dct"` with that CRM-rect-DCT.
 
 from dataclasses import dataclass
 
-from pipeline.annotate.classic.regions import Layout
+from pipeline.annotate.classic.arrays import FloatArray, normalize
+from pipeline.annotate.classic.regions import RegionLayout
 from pipeline.annotate.classic.relevance import RelevanceModel
-from pipeline.annotate.classic.tables import Table, shares
 
 
 @dataclass(eq=False, repr=False)
 class Crm(RelevanceModel):
-    regions: Layout = "segments"
+    regions: RegionLayout = "segments"
 
-    def _word_model(self, said: Table) -> Table:
-        return shares(said)
+    def _word_model(self, labels: FloatArray) -> FloatArray:
+        return normalize(labels)

@@ -7,27 +7,33 @@ import numpy as np
 
 from pipeline.progress import Progress, silent
 
-Model = TypeVar("Model")
+Parameters = TypeVar("Parameters")
 
-SETTLED = 1e-5  # the relative gain that is not worth another round
+TOLERANCE = 1e-5  # EM stops when the relative gain is no more than this.
 
 
-def climb(
-    model: Model, step: Callable[[Model], tuple[float, Model]], rounds: int, progress: Progress = silent
-) -> tuple[Model, list[float]]:
-    """The last model, and the log-likelihood at each round. `step` gives a model's, and the next model."""
+def run_em(
+    model: Parameters,
+    step: Callable[[Parameters], tuple[float, Parameters]],
+    rounds: int,
+    progress: Progress = silent,
+) -> tuple[Parameters, list[float]]:
+    """Returns the final model, and the log-likelihood at each round.
+
+    `step` takes a model, and returns its log-likelihood and the next model.
+    """
     history: list[float] = []
-    before = model
+    previous = model
     for done in range(rounds):
         progress("Learning words", done, rounds)
-        likelihood, following = step(model)
-        gain = likelihood - history[-1] if history else np.inf
-        history.append(likelihood)
-        if gain < 0:  # only an approximate step can lose ground
-            model = before
+        log_likelihood, updated = step(model)
+        gain = log_likelihood - history[-1] if history else np.inf
+        history.append(log_likelihood)
+        if gain < 0:  # Only an approximate step can lower the likelihood.
+            model = previous
             break
-        before, model = model, following
-        if gain <= SETTLED * abs(likelihood):
+        previous, model = model, updated
+        if gain <= TOLERANCE * abs(log_likelihood):
             break
     progress("Learning words", rounds, rounds)
     return model, history

@@ -5,11 +5,11 @@ Each word is present or absent on its own, so it counts as much in a long captio
 
 from dataclasses import dataclass
 
+from pipeline.annotate.classic.arrays import FloatArray
 from pipeline.annotate.classic.relevance import RelevanceModel
-from pipeline.annotate.classic.tables import Table
 
 
 @dataclass(eq=False, repr=False)
 class Mbrm(RelevanceModel):
-    def _word_model(self, said: Table) -> Table:
-        return said
+    def _word_model(self, labels: FloatArray) -> FloatArray:
+        return labels

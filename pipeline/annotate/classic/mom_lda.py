@@ -2,7 +2,7 @@
 
 A photo draws a cluster, then proportions of that cluster's factors from its Dirichlet, then a factor for each
 word and region. The slides say only that EM fits it. This is variational EM, started from k-means, with one
-step of Minka's fixed point for each Dirichlet in each round. What rises is the bound on the likelihood.
+step of Minka's fixed point for each Dirichlet in each round. It maximizes a lower bound on the likelihood.
 """
 
 from dataclasses import dataclass
@@ -12,53 +12,66 @@ import numpy as np
 from pydantic import Field
 from scipy.special import digamma, gammaln, polygamma
 
-from pipeline.annotate.classic.blobs import Blobs
-from pipeline.annotate.classic.emissions import Batch, Explanation, mixed
-from pipeline.annotate.classic.tables import FAINTEST, Indices, Table, shares
-from pipeline.annotate.classic.topics import TopicModel
+from pipeline.annotate.classic.arrays import MIN_LOG, FloatArray, IndexArray, normalize
+from pipeline.annotate.classic.blobs import BlobQuantizer
+from pipeline.annotate.classic.emissions import Expectations, PhotoBatch, mix_levels
+from pipeline.annotate.classic.topic_model import LevelStatistics, TopicModel
 
 
 @dataclass(eq=False, repr=False)
 class MomLda(TopicModel):
     components: Annotated[int, Field(ge=1, le=500)] = 100
-    factors: Annotated[int, Field(ge=1, le=50)] = 6  # of each component
+    factors: Annotated[int, Field(ge=1, le=50)] = 6  # for each component
 
-    def _start(self, summaries: Table) -> tuple[Indices, Indices]:
-        groups = Blobs(summaries, self.components)
-        return np.arange(groups.count * self.factors).reshape(groups.count, -1), groups(summaries)
+    def _initialize(self, summaries: FloatArray) -> tuple[IndexArray, IndexArray]:
+        groups = BlobQuantizer(summaries, self.components)
+        return np.arange(groups.n_blobs * self.factors).reshape(groups.n_blobs, -1), groups.assign(summaries)
 
-    def _explain(
-        self, batch: Batch, regions: Table, words: Table | None, own: Table, shared: Table
-    ) -> Explanation:
-        expected, prior = _expected_logs(own), shared[..., None]
-        divergence = _log_beta(prior) - _log_beta(own) + ((own - prior) * expected).sum(axis=1)
-        factors = np.exp(np.maximum(expected, FAINTEST))
-        logs, of_regions, counts = mixed(regions[self._paths], factors, batch.region_weights)
+    def _e_step(
+        self,
+        batch: PhotoBatch,
+        regions: FloatArray,
+        words: FloatArray | None,
+        photo_weights: FloatArray,
+        shared_weights: FloatArray,
+    ) -> Expectations:
+        expected, prior = _expected_logs(photo_weights), shared_weights[..., None]
+        divergence = (
+            _log_beta(prior) - _log_beta(photo_weights) + ((photo_weights - prior) * expected).sum(axis=1)
+        )
+        factors = np.exp(np.maximum(expected, MIN_LOG))
+        loglik, region_levels, counts = mix_levels(regions[self._paths], factors, batch.region_weights)
         if words is None:
-            return Explanation(logs - divergence, of_regions, of_regions[:, :, :0], counts)
-        word_logs, of_words, word_counts = mixed(words[self._paths], factors, batch.word_weights)
-        return Explanation(logs + word_logs - divergence, of_regions, of_words, counts + word_counts)
+            return Expectations(loglik - divergence, region_levels, region_levels[:, :, :0], counts)
+        word_loglik, word_levels, word_counts = mix_levels(words[self._paths], factors, batch.word_weights)
+        counts = counts + word_counts
+        return Expectations(loglik + word_loglik - divergence, region_levels, word_levels, counts)
 
-    def _own_weights(self, counts: Table, posterior: Table, shared: Table) -> Table:
-        return shared[..., None] + counts
+    def _update_photo_weights(
+        self, counts: FloatArray, posterior: FloatArray, shared_weights: FloatArray
+    ) -> FloatArray:
+        return shared_weights[..., None] + counts
 
-    def _shared_weights(self, shared: Table, batches: list[tuple[Table, Table, Table]]) -> Table:
-        members = shares(np.hstack([posterior for posterior, _, _ in batches]))
-        expected = np.dstack([_expected_logs(own) for _, _, own in batches])
-        target = digamma(shared.sum(axis=1, keepdims=True)) + np.einsum("clp,cp->cl", expected, members)
+    def _update_shared_weights(
+        self, shared_weights: FloatArray, batches: list[LevelStatistics]
+    ) -> FloatArray:
+        members = normalize(np.hstack([posterior for posterior, _, _ in batches]))
+        expected = np.dstack([_expected_logs(photo_weights) for _, _, photo_weights in batches])
+        mean_logs = np.einsum("clp,cp->cl", expected, members)
+        target = digamma(shared_weights.sum(axis=1, keepdims=True)) + mean_logs
         return _inverse_digamma(target).astype(np.float32)
 
 
-def _expected_logs(dirichlets: Table) -> Table:
+def _expected_logs(dirichlets: FloatArray) -> FloatArray:
     return np.asarray(digamma(dirichlets) - digamma(dirichlets.sum(axis=1, keepdims=True)))
 
 
-def _log_beta(dirichlets: Table) -> Table:
+def _log_beta(dirichlets: FloatArray) -> FloatArray:
     return np.asarray(gammaln(dirichlets).sum(axis=1) - gammaln(dirichlets.sum(axis=1)))
 
 
-def _inverse_digamma(target: Table) -> Table:
-    guess = 1 / np.log1p(np.exp(-target.astype(np.float64)))
+def _inverse_digamma(target: FloatArray) -> FloatArray:
+    estimate = 1 / np.log1p(np.exp(-target.astype(np.float64)))
     for _ in range(4):
-        guess -= (digamma(guess) - target) / polygamma(1, guess)
-    return np.asarray(guess)
+        estimate -= (digamma(estimate) - target) / polygamma(1, estimate)
+    return np.asarray(estimate)

@@ -1,4 +1,4 @@
-"""A photo cut into pieces of like texture, and the map of its regions once the pieces are named."""
+"""Divides a photo into segments of similar texture, and turns their scores into a mask of named regions."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,70 +9,78 @@ from scipy.cluster.hierarchy import fcluster, ward
 from scipy.spatial.distance import squareform
 
 from pipeline.annotate.records import NamedRegions
-from pipeline.encoders import Encoders, Matrix, View, unit
+from pipeline.encoders import Encoders, Matrix, PhotoEncoding, l2_normalize
 
-PIECES = 32
-PLACE_WEIGHT = 0.8  # of the distance between two patches, beside that between their textures
-SHARED = 0.75  # how much of what a piece says is taken to be an echo of the whole photo
-LIKENESS_SHARPNESS, SMOOTHING = 6.0, 0.6
+N_SEGMENTS = 32
+POSITION_WEIGHT = 0.8  # This weighs the distance between two patches against that between their textures.
+CENTRING = 0.75  # This much of the whole photo's score is assumed to leak into each segment's.
+SMOOTHING_GAMMA, SMOOTHING = 6.0, 0.6
 
 
 class Segments(NamedTuple):
-    """But for `grid`, a row for each piece."""
+    """The segments of one photo. Every field but `grid` has a row for each segment."""
 
-    grid: NDArray[np.intp]  # the piece of each patch
-    areas: Matrix  # as shares of the photo
-    places: Matrix  # down and across, from 0 to 1
+    grid: NDArray[np.intp]  # the segment of each patch
+    areas: Matrix  # as fractions of the photo
+    positions: Matrix  # (down, across), from 0 to 1
     textures: Matrix
-    meanings: Matrix  # in the space of prompts
+    embeddings: Matrix  # in the same space as prompts
 
-    def contrast(self, scores: Matrix, shared: float = SHARED) -> Matrix:
-        """What sets each piece apart from its photo."""
-        return np.asarray(scores - shared * self.areas @ scores, np.float32)
+    def centre(self, scores: Matrix, amount: float = CENTRING) -> Matrix:
+        """Subtracts `amount` of the photo's mean score, which leaves what sets each segment apart."""
+        return np.asarray(scores - amount * self.areas @ scores, np.float32)
 
-    def smoothed(self, scores: Matrix) -> Matrix:
-        """Drawn toward those of pieces that look alike, since one piece alone is easily misread."""
-        looks = unit(self.textures - self.areas @ self.textures)
-        likeness = np.exp(LIKENESS_SHARPNESS * looks @ looks.T) * self.areas
-        np.fill_diagonal(likeness, 0)
-        return np.asarray(scores + SMOOTHING * (likeness @ scores / likeness.sum(axis=1)[:, None] - scores))
+    def smooth(self, scores: Matrix) -> Matrix:
+        """Moves scores towards those of similar segments, since one segment alone is easily misread."""
+        textures = l2_normalize(self.textures - self.areas @ self.textures)
+        similarity = np.exp(SMOOTHING_GAMMA * textures @ textures.T) * self.areas
+        np.fill_diagonal(similarity, 0)
+        return np.asarray(
+            scores + SMOOTHING * (similarity @ scores / similarity.sum(axis=1)[:, None] - scores)
+        )
 
-    def named(self, scores: Matrix, names: Sequence[str | None]) -> NamedRegions:
-        """Gives each place its best name. Scores are blended between patches, which rounds the edges."""
+    def to_regions(self, scores: Matrix, names: Sequence[str | None]) -> NamedRegions:
+        """Gives each position its best name. Scores are interpolated between patches, to round the edges."""
         winners = np.unique(scores.argmax(axis=1))
-        blend = _doubling(len(self.grid))
-        best = (blend @ scores[:, winners][self.grid].transpose(2, 0, 1) @ blend.T).argmax(axis=0)
+        upsample = _upsampling_matrix(len(self.grid))
+        best = (upsample @ scores[:, winners][self.grid].transpose(2, 0, 1) @ upsample.T).argmax(axis=0)
         words = list(dict.fromkeys(names[winners[n]] for n in np.unique(best)))
-        numbers = [words.index(names[n]) if names[n] in words else 0 for n in winners]
-        return NamedRegions(np.array(numbers, np.uint8)[best], tuple(words))
+        word_ids = [words.index(names[n]) if names[n] in words else 0 for n in winners]
+        return NamedRegions(np.array(word_ids, np.uint8)[best], tuple(words))
 
 
-def segment(view: View, encoders: Encoders) -> Segments:
+def segment_photo(view: PhotoEncoding, encoders: Encoders) -> Segments:
     side = len(view.patches)
     patches, textures = (grid.reshape(side**2, -1) for grid in (view.patches, view.textures))
-    places = centres(side).reshape(-1, 2)
-    pieces = ward_groups(np.hstack([unit(textures - textures.mean(axis=0)), PLACE_WEIGHT * places]), PIECES)
-    members = (pieces == np.arange(pieces.max() + 1)[:, None]).astype(np.float32)
-    mean = members / members.sum(axis=1, keepdims=True)
-    meanings = encoders.regions(mean @ patches)
+    positions = cell_centres(side).reshape(-1, 2)
+    segment_ids = _ward_labels(
+        np.hstack([l2_normalize(textures - textures.mean(axis=0)), POSITION_WEIGHT * positions]), N_SEGMENTS
+    )
+    members = (segment_ids == np.arange(segment_ids.max() + 1)[:, None]).astype(np.float32)
+    averaging = members / members.sum(axis=1, keepdims=True)
+    embeddings = encoders.regions(averaging @ patches)
     return Segments(
-        pieces.reshape(side, side), members.mean(axis=1), mean @ places, mean @ textures, meanings
+        segment_ids.reshape(side, side),
+        members.mean(axis=1),
+        averaging @ positions,
+        averaging @ textures,
+        embeddings,
     )
 
 
-def centres(side: int) -> Matrix:
-    """Of the cells of a square grid, by row and column: down and across, from 0 to 1."""
+def cell_centres(side: int) -> Matrix:
+    """Returns the centres of a square grid's cells by row and column, as (down, across) from 0 to 1."""
     return np.asarray((np.indices((side, side)).transpose(1, 2, 0) + 0.5) / side, np.float32)
 
 
-def ward_groups(points: Matrix, count: int) -> NDArray[np.intp]:
-    products = points @ points.T  # many times quicker than scipy's own distances
-    lengths = products.diagonal()
-    distances = np.sqrt(np.maximum(lengths[:, None] + lengths - 2 * products, 0))
+def _ward_labels(points: Matrix, count: int) -> NDArray[np.intp]:
+    products = points @ points.T  # This is many times quicker than SciPy's own distances.
+    squared_norms = products.diagonal()
+    distances = np.sqrt(np.maximum(squared_norms[:, None] + squared_norms - 2 * products, 0))
     return np.asarray(fcluster(ward(squareform(distances, checks=False)), count, "maxclust") - 1, np.intp)
 
 
-def _doubling(side: int) -> Matrix:
-    """The matrix of linear interpolation to twice as many cells."""
-    between = (np.arange(2 * side, dtype=np.float32) / 2 - 0.25).clip(0, side - 1)
-    return np.asarray(np.maximum(1 - np.abs(between[:, None] - np.arange(side)), 0), np.float32)
+def _upsampling_matrix(side: int) -> Matrix:
+    """Returns the matrix that interpolates linearly to twice as many cells."""
+    coordinates = (np.arange(2 * side, dtype=np.float32) / 2 - 0.25).clip(0, side - 1)
+    return np.asarray(np.maximum(1 - np.abs(coordinates[:, None] - np.arange(side)), 0), np.float32)

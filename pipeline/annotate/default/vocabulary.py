@@ -1,4 +1,4 @@
-"""The built-in words, and which other words may join them."""
+"""The built-in keywords, and the test of which other words may become keywords."""
 
 import tomllib
 from collections.abc import Sequence
@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from pipeline.encoders import Encoders, Matrix
-from pipeline.features.tagging import Word
+from pipeline.text.tagging import TaggedWord
 
-NEAREST = 3  # listed words, by which another is judged
-LEAD = 0.03  # of cosine, by which it must be more like the visible than like the rest
+NEIGHBOURS = 3  # A new word is judged by this many of the nearest listed words.
+MIN_MARGIN = 0.03  # Its similarity to visible things must exceed that to the other lists by this much.
 
 _LISTS = {
     name: [" ".join(entry.split()).split("/") for entry in entries.split(",")]
@@ -18,58 +18,58 @@ _LISTS = {
 }
 
 
-def _listed(name: str) -> tuple[str, ...]:
+def _word_list(name: str) -> tuple[str, ...]:
     return tuple(entry[0] for entry in _LISTS[name])
 
 
-BUILT_IN = _listed("things") + _listed("scenes")
-BACKDROPS, PEOPLE = _listed("backdrops"), _listed("people")
-SCENES, COMMON = frozenset(_listed("scenes")), frozenset(_listed("common"))
-BARRED, ABSTRACTIONS = frozenset(_listed("barred")), frozenset(_listed("abstractions"))
+BUILT_IN = _word_list("things") + _word_list("scenes")
+BACKGROUNDS, PEOPLE = _word_list("backgrounds"), _word_list("people")
+SCENES, COMMON = frozenset(_word_list("scenes")), frozenset(_word_list("common"))
+BLOCKED, ABSTRACTIONS = frozenset(_word_list("blocked")), frozenset(_word_list("abstractions"))
 SYNONYMS = {word: entry[0] for entry in _LISTS["things"] + _LISTS["scenes"] for word in entry}
 
 
-def as_keyword(typed: str) -> str:
-    """In lower case and in the singular, and as the built-in vocabulary has it."""
-    parts = typed.lower().split()
+def normalize_keyword(text: str) -> str:
+    """Returns the word in lower case and in the singular, or its built-in synonym if it has one."""
+    parts = text.lower().split()
     if parts and " ".join(parts) not in SYNONYMS:
-        parts[-1] = singular(parts[-1])
+        parts[-1] = singularize(parts[-1])
     word = " ".join(parts)
     return SYNONYMS.get(word, word)
 
 
-def singular(noun: str) -> str:
+def singularize(noun: str) -> str:
     if noun in SYNONYMS or not noun.endswith(("s", "men", "children", "geese", "mice", "feet", "teeth")):
         return noun
-    return {"leaves": "leaf", "shelves": "shelf"}.get(noun) or Word(noun, "NNS").lemma
+    return {"leaves": "leaf", "shelves": "shelf"}.get(noun) or TaggedWord(noun, "NNS").lemma
 
 
-def is_barred(word: str) -> bool:
-    return not BARRED.isdisjoint(word.replace("-", " ").split())
+def is_blocked(word: str) -> bool:
+    return not BLOCKED.isdisjoint(word.replace("-", " ").split())
 
 
-def visible(words: Sequence[str], encoders: Encoders) -> list[str]:
-    """Those that are no names, and are more like things and scenes than like kinds of people and ideas."""
-    words = [word for word in words if _is_plain(word)]
+def filter_visible(words: Sequence[str], encoders: Encoders) -> list[str]:
+    """Keeps the words that are not names, and are closer to things and scenes than to people and ideas."""
+    words = [word for word in words if _is_candidate(word)]
     if not words:
         return []
     vectors = encoders.texts(words)
 
-    def likeness(listed: Sequence[str]) -> Matrix:
-        return np.asarray(np.sort(vectors @ encoders.shipped.texts(listed).T)[:, -NEAREST:].mean(axis=1))
+    def similarity_to(listed: Sequence[str]) -> Matrix:
+        return np.asarray(np.sort(vectors @ encoders.shipped.texts(listed).T)[:, -NEIGHBOURS:].mean(axis=1))
 
-    leads = likeness(BUILT_IN) - likeness(sorted({*PEOPLE, *ABSTRACTIONS, *BARRED}))
-    return [word for word, lead in zip(words, leads, strict=True) if lead > LEAD]
+    margins = similarity_to(BUILT_IN) - similarity_to(sorted({*PEOPLE, *ABSTRACTIONS, *BLOCKED}))
+    return [word for word, margin in zip(words, margins, strict=True) if margin > MIN_MARGIN]
 
 
-def prompts(words: Sequence[str], encoders: Encoders) -> Matrix:
+def encode_prompts(words: Sequence[str], encoders: Encoders) -> Matrix:
     return encoders.prompts([f"a photo of {word}" for word in words])
 
 
-def _is_plain(word: str) -> bool:
-    from textblob.en import lexicon  # which has names only with their capitals
+def _is_candidate(word: str) -> bool:
+    from textblob.en import lexicon  # The lexicon has proper names only in their capitalized form.
 
     parts = word.replace("-", " ").split()
-    if not parts or is_barred(word) or parts[-1] in (*PEOPLE, *ABSTRACTIONS):
+    if not parts or is_blocked(word) or parts[-1] in (*PEOPLE, *ABSTRACTIONS):
         return False
     return all(part in lexicon for part in parts)

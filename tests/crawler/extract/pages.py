@@ -35,6 +35,6 @@ def read(markup, url=URL):
 
 
 def photos(markup):
-    """Each photo as (address within the site, caption, credit)."""
+    """Returns each photo as (URL within the site, caption, credit)."""
     images = read(markup).images
     return [(image.url.removeprefix("https://news.example"), image.caption, image.credit) for image in images]

@@ -1,4 +1,4 @@
-"""Damaged and outsized markup."""
+"""Extraction copes with damaged and oversized markup."""
 
 import json
 import sys
@@ -13,8 +13,8 @@ from tests.crawler.extract.pages import PARAGRAPHS, URL, article, read
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
 FIGURE = '<figure><img src="/{0}.jpg"><figcaption>Crossing number {0}. Photo: Ida Voss</figcaption></figure>'
-SOUND = article(FIGURE.format(1), '<link rel="canonical" href="/ferry">').encode()
-SHRAPNEL = [
+VALID = article(FIGURE.format(1), '<link rel="canonical" href="/ferry">').encode()
+FRAGMENTS = [
     b"", b"<", b'"', b"\x00", b"\xff\xfe", b"&#0;", b"&#xD800;", b"<!--", b"<![CDATA[", b"</div>", b"</html>",
     b"<table>", b"<noscript>", b"<nav>", b"<h1>", b"<a href='//['>", b"<base href='http://['>", b"<o:p>",
     b"<img src='//[' srcset=', 9w,' width='\xc2\xb2'>", b"<picture><source>", b"<meta charset=utf-16>",
@@ -28,32 +28,34 @@ JSON = st.recursive(
 )
 
 
-def assert_sound(page):
+def assert_valid(page):
     assert bool(page.rejection) != bool(page.text or page.images)
     assert all(line and line == line.strip() for line in page.text.splitlines())
-    addresses = [image.url for image in page.images]
-    assert all(addresses)
-    assert len(set(addresses)) == len(addresses)
-    words = [page.title, page.text, *page.authors, *addresses, *(image.caption for image in page.images)]
+    urls = [image.url for image in page.images]
+    assert all(urls)
+    assert len(set(urls)) == len(urls)
+    words = [page.title, page.text, *page.authors, *urls, *(image.caption for image in page.images)]
     assert b"\0" not in "".join(words).encode()
 
 
 @seeded
 @given(
-    st.lists(st.tuples(st.integers(0, len(SOUND)), st.integers(0, 60), st.sampled_from(SHRAPNEL)), max_size=8)
+    st.lists(
+        st.tuples(st.integers(0, len(VALID)), st.integers(0, 60), st.sampled_from(FRAGMENTS)), max_size=8
+    )
 )
-def test_damaged_markup_gives_a_sound_page(wounds):
-    markup = SOUND
-    for at, length, shrapnel in wounds:
-        markup = markup[:at] + shrapnel + markup[at + length :]
-    assert_sound(extract(markup, URL))
+def test_damaged_markup_gives_a_sound_page(edits):
+    markup = VALID
+    for at, length, fragment in edits:
+        markup = markup[:at] + fragment + markup[at + length :]
+    assert_valid(extract(markup, URL))
 
 
 @seeded
 @given(st.binary(max_size=80))
 def test_any_bytes_give_a_tree_and_a_page(markup):
     assert parse_html(markup).tag == "html"
-    assert_sound(extract(markup, ""))
+    assert_valid(extract(markup, ""))
 
 
 @seeded
@@ -64,7 +66,7 @@ def test_json_ld_of_any_shape_does_no_harm(fields):
             head=f'<script type="application/ld+json">{json.dumps({"@type": "Article"} | fields)}</script>'
         )
     )
-    assert_sound(page)
+    assert_valid(page)
     assert page.text.splitlines() == PARAGRAPHS
 
 
@@ -72,16 +74,16 @@ def test_text_under_many_unclosed_tags_is_found():
     assert read(article(above="<div>" * 1500)).text.splitlines() == PARAGRAPHS
 
 
-def steps(markup):
-    """The calls that extraction makes: a measure of work that the machine's load cannot move."""
+def count_calls(markup):
+    """Counts the calls that extraction makes, a measure of work that the machine's load does not affect."""
     count = 0
 
-    def tally(*_):
+    def count_call(*_):
         nonlocal count
         count += 1
 
     previous = sys.getprofile()
-    sys.setprofile(tally)
+    sys.setprofile(count_call)
     try:
         read(markup)
     finally:
@@ -100,7 +102,7 @@ def steps(markup):
     ids=["photos", "paragraphs", "nested photos", "nested headings"],
 )
 def test_work_grows_linearly(piece):
-    small, large = (steps(article("".join(map(piece.format, range(n))))) for n in (100, 400))
+    small, large = (count_calls(article("".join(map(piece.format, range(n))))) for n in (100, 400))
     assert large < 4.5 * small
 
 

@@ -70,7 +70,7 @@ def test_a_credit_alone_is_no_caption_and_nor_is_alt_text():
 
 
 @pytest.mark.parametrize(
-    ("image", "address"),
+    ("image", "url"),
     [
         ('<img src="data:image/gif;base64,R0lGOD" data-lazy-src="/a.jpg">', "/a.jpg"),
         ('<img src="/static/blank.gif" data-original="/a.jpg">', "/a.jpg"),
@@ -85,8 +85,8 @@ def test_a_credit_alone_is_no_caption_and_nor_is_alt_text():
         ('<img src="a.jpg">', "/local/a.jpg"),
     ],
 )
-def test_the_widest_real_address_is_taken(image, address):
-    assert photos(article(image)) == [(address, "", "")]
+def test_the_widest_real_address_is_taken(image, url):
+    assert photos(article(image)) == [(url, "", "")]
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ def poisoned(function):
         if b"POISON exit" in content:
             os._exit(1)
         if b"POISON loop" in content:
-            sum(repeat(0))  # never returns to the interpreter
+            sum(repeat(0))  # This never returns to the interpreter.
         if b"POISON deadlock" in content:
             signal.setitimer(signal.ITIMER_REAL, min(0.1, signal.getitimer(signal.ITIMER_REAL)[0]))
             threading.Event().wait()

@@ -3,10 +3,10 @@ from datetime import UTC, datetime
 import pytest
 
 from newsblaster.config import load_config
-from newsblaster.stages.annotation import annotate_photos
-from newsblaster.stages.work import Account, Work
-from newsblaster.store.archive import file_of_thumbnail
-from newsblaster.store.vectors import StoredVectors
+from newsblaster.stages.annotate import annotate_photos
+from newsblaster.stages.context import RunContext, RunStats
+from newsblaster.store.archive import thumbnail_key
+from newsblaster.store.vectors import StoredVectorCache
 from pipeline.encoders import Encoders
 from pipeline.progress import silent
 
@@ -31,13 +31,13 @@ def configure(config):
 @pytest.fixture
 def encoded(monkeypatch):
     """The pictures that go through the image model."""
-    paths, compute = [], Encoders._compute
+    paths, compute = [], Encoders.run_model
 
     def counting(self, kind, items):
         paths.extend(items if kind == "photo" else ())
         return compute(self, kind, items)
 
-    monkeypatch.setattr(Encoders, "_compute", counting)
+    monkeypatch.setattr(Encoders, "run_model", counting)
     return paths
 
 
@@ -46,10 +46,10 @@ def annotate(config, archive, encoders):
     """Runs the stage, with the models that the tests share, and gives its work."""
 
     def run(config=config, progress=silent):
-        work = Work(config, archive, datetime.now(UTC), progress, Account())
-        work.encoders = Encoders(cache=StoredVectors(archive), photo_key=file_of_thumbnail)
-        work.encoders._towers = encoders._towers
-        annotate_photos(work)
-        return work
+        context = RunContext(config, archive, datetime.now(UTC), progress, RunStats())
+        context.encoders = Encoders(cache=StoredVectorCache(archive), photo_key=thumbnail_key)
+        context.encoders._loaded_models = encoders._loaded_models
+        annotate_photos(context)
+        return context
 
     return run

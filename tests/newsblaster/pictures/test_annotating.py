@@ -8,17 +8,26 @@ import pytest
 
 from newsblaster import labelling
 from newsblaster.errors import InputError
-from newsblaster.labelling import Claim
+from newsblaster.labelling import ProposedLabel
 from newsblaster.site import paths, publish
-from newsblaster.stages import annotation, annotators
-from newsblaster.stages.categories import categorize
-from newsblaster.stages.removal import remove_articles
-from newsblaster.store import annotations, deletion, editions, exports, keywords, photos, selections
+from newsblaster.stages import archive_annotator
+from newsblaster.stages.classify import classify_items
+from newsblaster.stages.remove import remove_articles
+from newsblaster.store import (
+    annotations,
+    deletion,
+    editions,
+    exports,
+    file_photos,
+    keywords,
+    photo_themes,
+    photos,
+)
 from tests.newsblaster.site.reader import faults
 
 
 def words(archive, photo):
-    return [keyword.word for keyword in keywords.of(archive, photo)]
+    return [keyword.word for keyword in keywords.get_effective(archive, photo)]
 
 
 def keep_only(archive, kept):
@@ -29,15 +38,15 @@ def make_new(archive, *ids):
     for photo in ids:
         file = archive.value("UPDATE photos SET file = file WHERE id = ? RETURNING file", photo)
         archive.db.execute("DELETE FROM vectors WHERE key = ?", (file,))
-        annotations.forget(archive, photo)
-        photos.touch(archive, photo)
+        annotations.delete(archive, photo)
+        photos.mark_changed(archive, photo)
 
 
 def test_the_demo_has_keywords_regions_and_themes(archive, photo_of):
-    exported = {row["id"]: row["keywords"] for row in exports.photos(archive)}
+    exported = {row["id"]: row["keywords"] for row in exports.export_photos(archive)}
     assert exported[photo_of("tabby cat")][0] == "cat"
-    assert "cat" in annotations.regions_of(archive, photo_of("tabby cat")).words
-    themes = selections.themes(archive, archive.value("SELECT max(date) FROM editions"))
+    assert "cat" in annotations.get_regions(archive, photo_of("tabby cat")).words
+    themes = photo_themes.get_by_edition(archive, archive.value("SELECT max(date) FROM editions"))
     assert any({photo_of("turn a hose"), photo_of("Flames and smoke")} <= set(t.photos) for t in themes)
 
 
@@ -45,12 +54,12 @@ def test_with_nothing_new_it_writes_nothing_and_loads_nothing_heavy(config):
     probe = f"""
 import sys, pathlib
 from newsblaster.config import load_config
-from newsblaster.stages.annotation import annotate_photos
-from newsblaster.stages.work import Work
+from newsblaster.stages.annotate import annotate_photos
+from newsblaster.stages.context import RunContext
 from newsblaster.store.archive import open_archive
 config = load_config(pathlib.Path({str(config.path)!r}))
 with open_archive(config.data) as archive:
-    annotate_photos(Work(config, archive, None, None, None))
+    annotate_photos(RunContext(config, archive, None, None, None))
     print(archive.db.total_changes, {{"numpy", "PIL"}} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", probe], text=True) == "0 set()\n"
 
@@ -63,23 +72,23 @@ def test_a_photo_is_encoded_once_and_a_bad_one_stops_nothing(config, archive, an
     cut.write_bytes(cut.read_bytes()[:200])
     gone.unlink()
 
-    work = annotate()
-    categorize(work)
+    context = annotate()
+    classify_items(context)
     publish(config, archive)
     archive.db.execute("UPDATE images SET caption = 'A cat on a sofa.' WHERE photo = ?", (cat,))
-    assert not annotate().account.skipped
+    assert not annotate().stats.skipped
 
     assert encoded == [good]
     assert (words(archive, cat)[0], words(archive, damaged), words(archive, missing)) == ("cat", [], [])
-    assert "sofa" in annotations.wording_of(archive, cat).words
-    assert work.account.skipped == {"photos: a thumbnail that is missing or damaged": 2}
-    assert (config.data / annotation.DAMAGED / cut.name).exists()
+    assert "sofa" in annotations.get_caption_terms(archive, cat).words
+    assert context.stats.skipped == {"photos: a thumbnail that is missing or damaged": 2}
+    assert (config.data / photos.DAMAGED_FOLDER / cut.name).exists()
     assert not faults(config.output)
 
 
 def test_a_stopped_run_keeps_its_batches(archive, annotate, encoded, photo_of, monkeypatch):
     make_new(archive, first := photo_of("tabby cat"), second := photo_of("dahlia"))
-    monkeypatch.setattr(annotation, "BATCH", 1)
+    monkeypatch.setattr("newsblaster.stages.annotate.BATCH", 1)
 
     def interrupt(activity, done, total):
         if (activity, done) == ("Finding keywords", 1):
@@ -108,7 +117,7 @@ def test_photos_wait_for_an_image_model_and_follow_the_config(archive, annotate,
 def test_a_classic_method_learns_only_what_can_be_seen(archive, annotate, configure, photo_of, monkeypatch):
     keep_only(archive, kept := [photo_of(about) for about in ("tabby cat", "dahlia", "espresso")])
     archive.db.execute("UPDATE images SET caption = 'A muslim with a dog.' WHERE photo NOTNULL")
-    monkeypatch.setattr(annotators, "FEWEST_FOR_CLASSIC", 3)
+    monkeypatch.setattr(archive_annotator, "FEWEST_FOR_CLASSIC", 3)
     annotate(configure('[keywords]\nmethod = "CRM"'))
     assert [words(archive, photo) for photo in kept] == [["dog"]] * 3
 
@@ -127,10 +136,10 @@ def test_a_correction_reaches_a_like_photo_and_can_be_taken_back(config, archive
     archive.db.execute("UPDATE photos SET file = ? WHERE id = ?", (file, twin))
     annotate()
     assert "cat" in words(archive, twin)
-    numbers = labelling.assert_labels(archive, config.tasks, [Claim(cat, keywords.WRONG, "cat")])
+    numbers = labelling.add_editor_labels(archive, config.tasks, [ProposedLabel(cat, keywords.WRONG, "cat")])
     annotate()
     assert "cat" not in words(archive, cat) + words(archive, twin)
-    labelling.decide(archive, config.tasks, numbers, "rejected")
+    labelling.decide_suggestions(archive, config.tasks, numbers, "rejected")
     annotate()
     assert "cat" in words(archive, cat)
     assert "cat" in words(archive, twin)
@@ -138,15 +147,15 @@ def test_a_correction_reaches_a_like_photo_and_can_be_taken_back(config, archive
 
 def test_a_file_photo_is_offered_and_goes_with_its_photo_or_story(config, archive, annotate, photo_of):
     story, edition = archive.db.execute(
-        "SELECT id, edition FROM told_stories WHERE title GLOB '*Bank*'"
+        "SELECT id, edition FROM summarized_stories WHERE title GLOB '*Bank*'"
     ).fetchone()
-    query = "UPDATE installments SET title = 'Tabby cats make good pets', summary = '[]' WHERE story = ?"
+    query = "UPDATE story_versions SET title = 'Tabby cats make good pets', summary = '[]' WHERE story = ?"
     archive.db.execute(query, (story,))
     editions.reopen(archive, edition, datetime.now(UTC))
     annotate()
     publish(config, archive)
     offered, themed = photo_of("tabby cat"), archive.value("SELECT photo FROM theme_photos")
-    assert selections.file_photos(archive, story) == [offered]
+    assert file_photos.get_by_story(archive, story) == [offered]
     assert offered in (config.output / paths.story(story)).read_text()
 
     deletion.ban_photos(archive, [offered, themed])
@@ -156,6 +165,6 @@ def test_a_file_photo_is_offered_and_goes_with_its_photo_or_story(config, archiv
     for table in "annotations", "photo_revisions", "file_photos", "theme_photos":
         assert not archive.column(f"SELECT photo FROM {table} WHERE photo IN (?, ?)", offered, themed)
 
-    selections.set_file_photos(archive, story, archive.column("SELECT id FROM photos LIMIT 1"))
+    file_photos.save(archive, story, archive.column("SELECT id FROM photos LIMIT 1"))
     remove_articles(annotate(), archive.column("SELECT id FROM articles WHERE story = ?", story))
-    assert not selections.file_photos(archive, story)
+    assert not file_photos.get_by_story(archive, story)

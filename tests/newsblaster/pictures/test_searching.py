@@ -6,12 +6,12 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
+from newsblaster.batch.illustrate import illustrate_from_archive
 from newsblaster.errors import InputError
-from newsblaster.searching import finder as finders
-from newsblaster.searching.filters import read_filters
-from newsblaster.searching.finder import Finder
-from newsblaster.searching.illustration import illustrate_from_archive
-from newsblaster.server import finding
+from newsblaster.search import searcher as finders
+from newsblaster.search.filters import parse_filters
+from newsblaster.search.searcher import PhotoSearcher
+from newsblaster.server import search
 from newsblaster.server.app import create_app
 from newsblaster.server.backend import Backend
 from newsblaster.site import paths
@@ -25,7 +25,7 @@ JSON = {"Accept": "application/json"}
 def shared_models(encoders, monkeypatch):
     def sharing(*arguments):
         made = make(*arguments)
-        made._towers = encoders._towers
+        made._loaded_models = encoders._loaded_models
         return made
 
     make = finders.query_encoders
@@ -51,14 +51,14 @@ def test_the_command_finds_photos_like_one(demo, photo_of):
 
 
 def test_pixels_find_what_no_caption_says_and_words_what_no_pixel_shows(config, archive, photo_of):
-    finder, stored = Finder(config), archive.value("SELECT count(*) FROM vectors")
+    finder, stored = PhotoSearcher(config), archive.value("SELECT count(*) FROM vectors")
     assert found(finder, archive, "whiskers and green eyes")[0] == photo_of("tabby cat")
     assert found(finder, archive, '"gordon THALE')[0] == photo_of("lead Gordon Thale")
     assert archive.value("SELECT count(*) FROM vectors") == stored
 
 
 def test_without_an_image_model_captions_are_searched(configure, archive, photo_of):
-    finder = Finder(configure('[models]\nimage = "none"'))
+    finder = PhotoSearcher(configure('[models]\nimage = "none"'))
     assert found(finder, archive, "a kitten")[0] == photo_of("tabby cat")
     like = finder.like_photo(archive, photo_of("turn a hose"))
     assert photo_of("Flames and smoke") in [hit.id for hit in finder.rank(archive, like, 3)]
@@ -67,10 +67,10 @@ def test_without_an_image_model_captions_are_searched(configure, archive, photo_
 
 
 def test_the_index_follows_the_archive(config, archive, annotate, photo_of):
-    finder = Finder(config)
+    finder = PhotoSearcher(config)
     cat, flower, coffee = (photo_of(about) for about in ("tabby cat", "dahlia", "espresso"))
     everything = set(found(finder, archive, "anything"))
-    assert everything == {row["id"] for row in exports.photos(archive)}
+    assert everything == {row["id"] for row in exports.export_photos(archive)}
     deletion.ban_photos(archive, [cat])
     archive.db.execute("UPDATE photos SET placeholder = 1 WHERE id = ?", (flower,))
     assert set(found(finder, archive, "anything")) == everything - {cat, flower}
@@ -83,19 +83,21 @@ def test_the_index_follows_the_archive(config, archive, annotate, photo_of):
     assert flower in others
     [file] = (config.data / "search").glob("*.index")
     file.write_bytes(b"damaged")
-    assert found(Finder(config), archive, "Zebulon Quillfeather") == [best, *others]
+    assert found(PhotoSearcher(config), archive, "Zebulon Quillfeather") == [best, *others]
 
 
 def test_filters_narrow_by_label_section_outlet_and_day(config, archive):
     def allowed(labels=(), outlet="", first="", last=""):
-        return set(found(finder, archive, "news", read_filters(config, archive, labels, outlet, first, last)))
+        return set(
+            found(finder, archive, "news", parse_filters(config, archive, labels, outlet, first, last))
+        )
 
     def shown(is_wanted):
         return {image["photo"] for row in articles if is_wanted(row) for image in row["images"]}
 
-    finder, articles = Finder(config), list(exports.articles(archive))
-    sports = {row["id"] for row in exports.stories(archive) if row["section"] == "sports"}
-    indoor = {row["id"] for row in exports.photos(archive) if row["labels"]["setting"] == "indoor"}
+    finder, articles = PhotoSearcher(config), list(exports.export_articles(archive))
+    sports = {row["id"] for row in exports.export_stories(archive) if row["section"] == "sports"}
+    indoor = {row["id"] for row in exports.export_photos(archive) if row["labels"]["setting"] == "indoor"}
     outlet, day = articles[0]["source"], min(row["published"] for row in articles if row["images"])
     day = config.edition_date(datetime.fromisoformat(day))
     assert allowed(["section=Sports"]) == shown(lambda row: row["story"] in sports) != set()
@@ -115,7 +117,7 @@ def test_filters_narrow_by_label_section_outlet_and_day(config, archive):
 )
 def test_a_wrong_filter_is_named(config, archive, filters, message):
     with pytest.raises(InputError, match=message):
-        read_filters(config, archive, *filters)
+        parse_filters(config, archive, *filters)
 
 
 def test_passages_are_illustrated_from_the_archive(config, archive, photo_of, tmp_path):
@@ -125,17 +127,17 @@ def test_passages_are_illustrated_from_the_archive(config, archive, photo_of, tm
 
 
 def test_the_server_searches_within_its_limits(config, photo_of, monkeypatch):
-    monkeypatch.setattr(finding, "BURST", 8)
-    monkeypatch.setattr(finding, "PER_SECOND", 0)
+    monkeypatch.setattr(search, "BURST", 8)
+    monkeypatch.setattr(search, "PER_SECOND", 0)
     client, cat = create_app(Backend(config, print)).test_client(), photo_of("tabby cat")
     example = jpeg(Image.open(config.output / paths.picture(cat, "small")))
     assert client.get("/find?q=a+cat").json["fitting"][0] == paths.photo(cat)
     assert client.post("/find", data=example).json["fitting"][0] == paths.photo(cat)
     assert paths.photo(cat) not in client.get("/find?q=a+cat&event=disaster").json["closest"]
     refused = [
-        client.get(f"/find?q={'x' * (finding.LONGEST_QUERY + 1)}", headers=JSON),
-        client.post("/find", data=jpeg(Image.new("L", (finding.LARGEST_SIDE + 1, 8))), headers=JSON),
-        client.post("/find", data=bytes(finding.LARGEST_EXAMPLE + 1), headers=JSON),
+        client.get(f"/find?q={'x' * (search.LONGEST_QUERY + 1)}", headers=JSON),
+        client.post("/find", data=jpeg(Image.new("L", (search.LARGEST_SIDE + 1, 8))), headers=JSON),
+        client.post("/find", data=bytes(search.LARGEST_EXAMPLE + 1), headers=JSON),
         client.post("/find", data=example[:999], headers=JSON),
         client.get("/find?like=config.toml", headers=JSON),
         client.get("/find?q=%3F", headers=JSON),

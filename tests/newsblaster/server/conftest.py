@@ -33,4 +33,4 @@ def editor(backend):
 @pytest.fixture
 def photos(archive):
     """Some that the model has filed under Other."""
-    return [row["id"] for row in exports.photos(archive) if row["labels"]["event"] == "other"]
+    return [row["id"] for row in exports.export_photos(archive) if row["labels"]["event"] == "other"]

@@ -7,9 +7,9 @@ import pytest
 from lxml import html
 
 from newsblaster import labelling
-from newsblaster.labelling import Claim
+from newsblaster.labelling import ProposedLabel
 from newsblaster.server.desk import queue
-from newsblaster.store import desk, labels
+from newsblaster.store import effective_labels, labels
 
 
 @pytest.fixture(autouse=True)
@@ -22,7 +22,7 @@ def query_of(reply):
 
 
 def states(archive):
-    return [(label.label, label.status, label.votes) for label in labels.listed(archive)]
+    return [(label.label, label.status, label.votes) for label in labels.get_all(archive)]
 
 
 def upload(editor, content, name="mine.csv"):
@@ -32,12 +32,12 @@ def upload(editor, content, name="mine.csv"):
 def test_undo_brings_suggestions_back_with_the_votes_they_have_had_since(editor, archive, photos):
     numbers = [labels.suggest(archive, photo, "event", "crime") for photo in photos[:3]]
     done = query_of(editor.post("/desk/accept", data={"selected": numbers[:2]}))
-    assert desk.filed(archive, photos[0], "event").label == "crime"
+    assert effective_labels.get(archive, photos[0], "event").label == "crime"
     editor.post("/desk/reject", data={"only": numbers[2], "selected": numbers[0]})
     labels.suggest(archive, photos[0], "event", "crime")
     editor.post("/desk/undo", data={"span": done["span"]})
     assert states(archive) == [("crime", "pending", 2), ("crime", "pending", 1), ("crime", "rejected", 1)]
-    assert desk.filed(archive, photos[0], "event").label == "other"
+    assert effective_labels.get(archive, photos[0], "event").label == "other"
 
 
 def test_accepting_all_leaves_what_came_in_later(editor, archive, photos, monkeypatch):
@@ -53,46 +53,53 @@ def test_accepting_all_leaves_what_came_in_later(editor, archive, photos, monkey
 
 def test_undoing_the_editors_label_leaves_only_what_readers_said(editor, archive, config, photos):
     labels.suggest(archive, photos[0], "event", "crime")
-    taken = labelling.assert_labels(archive, config.tasks, [Claim(p, "event", "crime") for p in photos[:2]])
-    editor.post("/desk/undo", data={"span": labels.span_of(archive, taken)})
+    taken = labelling.add_editor_labels(
+        archive, config.tasks, [ProposedLabel(p, "event", "crime") for p in photos[:2]]
+    )
+    editor.post("/desk/undo", data={"span": labels.get_decision_span(archive, taken)})
     assert states(archive) == [("crime", "pending", 1)]
 
 
 def test_skipping_meets_every_unlabelled_item_once_and_the_least_sure_first(editor, archive, config):
-    labelling.assert_labels(archive, config.tasks, [Claim("1", "section", "us")])
+    labelling.add_editor_labels(archive, config.tasks, [ProposedLabel("1", "section", "us")])
     met, url = [], "/desk/label?task=section"
     while items := (page := html.fromstring(editor.get(url).text)).xpath("//@data-item"):
-        met.append(desk.filed(archive, items[0], "section"))
+        met.append(effective_labels.get(archive, items[0], "section"))
         url = urljoin(url, page.xpath("//a[@data-key='s']/@href")[0])
     assert met == sorted(set(met))
-    assert {filed.item for filed in met} == set(map(str, archive.column("SELECT id FROM told_stories"))) - {
-        "1"
-    }
+    assert {filed.item for filed in met} == set(
+        map(str, archive.column("SELECT id FROM summarized_stories"))
+    ) - {"1"}
 
 
 def test_a_subcategory_given_again_brings_its_category_back(archive, config, photos):
     for task, label in ("disaster", "wreckage"), ("event", "crime"), ("disaster", "wreckage"):
-        labelling.assert_labels(archive, config.tasks, [Claim(photos[0], task, label)])
-    assert desk.filed(archive, photos[0], "event").label == "disaster"
+        labelling.add_editor_labels(archive, config.tasks, [ProposedLabel(photos[0], task, label)])
+    assert effective_labels.get(archive, photos[0], "event").label == "disaster"
 
 
 def test_a_labelled_placeholder_is_a_photo_again(archive, config, photos):
     archive.db.execute("UPDATE photos SET placeholder = 1 WHERE id = ?", (photos[0],))
-    labelling.assert_labels(archive, config.tasks, [Claim(photos[0], "event", "crime")])
+    labelling.add_editor_labels(archive, config.tasks, [ProposedLabel(photos[0], "event", "crime")])
     assert not archive.value("SELECT placeholder FROM photos WHERE id = ?", photos[0])
 
 
 def test_an_export_restores_the_labels_in_force(editor, archive, config, photos):
     def filed():
-        return {tuple(row) for row in archive.db.execute("SELECT item, task, label, accepted FROM filings")}
+        return {
+            tuple(row)
+            for row in archive.db.execute("SELECT item, task, label, accepted FROM effective_labels")
+        }
 
     chance, tasks = random.Random(0), list(config.tasks.values())
     for task in chance.choices(tasks, k=40):
         item = chance.choice(["1", "2"] if task.subject == "story" else photos[:4])
-        labelling.assert_labels(archive, config.tasks, [Claim(item, task.id, chance.choice(task.labels))])
+        labelling.add_editor_labels(
+            archive, config.tasks, [ProposedLabel(item, task.id, chance.choice(task.labels))]
+        )
     before, exported = filed(), editor.get("/desk/labels.csv").data
     assert query_of(upload(editor, exported))["count"] == "0"
-    labelling.undo(archive, config.tasks, "2000/9999")
+    labelling.undo_decisions(archive, config.tasks, "2000/9999")
     assert filed() != before
     upload(editor, exported)
     assert filed() == before
@@ -123,7 +130,7 @@ def test_crawled_text_stays_text(editor, archive, config, photos):
     caption = '=1+1 <img src="x" id="injected">'
     archive.db.execute("UPDATE images SET caption = ?", (caption,))
     labels.suggest(archive, photos[0], "event", "crime")
-    labelling.assert_labels(archive, config.tasks, [Claim(photos[1], "event", "crime")])
+    labelling.add_editor_labels(archive, config.tasks, [ProposedLabel(photos[1], "event", "crime")])
     for path in "/desk/", "/desk/label":
         page = html.fromstring(editor.get(path).text)
         assert caption in page.text_content()

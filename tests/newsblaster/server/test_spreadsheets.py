@@ -5,7 +5,7 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsblaster.files.spreadsheets import write_csv
+from newsblaster.formats.spreadsheets import write_csv
 
 
 def read_back(rows, separator=","):

@@ -4,12 +4,14 @@ from datetime import UTC, datetime, timedelta
 from lxml import html
 
 from newsblaster.store import editions, runs, sources
-from newsblaster.store.archive import DATABASE, as_text
+from newsblaster.store.archive import DATABASE, to_timestamp
 
 
 def test_health_follows_the_edition(client, archive):
-    assert client.get("/health").json == {"status": "ok", "edition": editions.latest(archive)}
-    archive.db.execute("UPDATE runs SET started = ?", (as_text(datetime.now(UTC) - timedelta(hours=28)),))
+    assert client.get("/health").json == {"status": "ok", "edition": editions.get_latest_date(archive)}
+    archive.db.execute(
+        "UPDATE runs SET started = ?", (to_timestamp(datetime.now(UTC) - timedelta(hours=28)),)
+    )
     reply = client.get("/health")
     assert (reply.status_code, reply.json["status"]) == (503, "overdue")
 
@@ -36,7 +38,7 @@ def test_the_desk_works_before_the_first_edition(config, request):
 
 def test_failures_of_sources_and_runs_are_shown(editor, archive, config):
     later, failing = datetime.now(UTC) + timedelta(seconds=5), config.sources[-1]
-    sources.note_error(archive, failing.url, "HTTP <503>", later)
+    sources.record_error(archive, failing.url, "HTTP <503>", later)
     runs.start(archive, "build", later)
     account = {"source_errors": {failing.url: "HTTP <503>"}, "seconds": {"crawl": 75}}
     runs.finish(archive, runs.start(archive, "run", later), account, "No source could be reached.")

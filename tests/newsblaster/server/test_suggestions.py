@@ -9,7 +9,7 @@ import pytest
 from filelock import FileLock
 
 from newsblaster import labelling
-from newsblaster.labelling import Claim
+from newsblaster.labelling import ProposedLabel
 from newsblaster.server import suggestions
 from newsblaster.server.app import create_app
 from newsblaster.server.guards import LARGEST_FORM, LARGEST_UPLOAD
@@ -22,7 +22,7 @@ FORM = {"item": "1", "task": "section", "label": "sports", "page": "story/1.html
 def test_a_suggestion_is_stored_and_the_reader_sent_back(client, archive):
     reply = client.post("/suggest", data=FORM, headers={"Origin": "http://localhost"})
     assert (reply.status_code, reply.location) == (303, "story/1.html#suggested")
-    assert [(label.item, label.status) for label in labels.listed(archive)] == [("1", "pending")]
+    assert [(label.item, label.status) for label in labels.get_all(archive)] == [("1", "pending")]
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_a_wrong_suggestion_is_refused(client, archive, fields, headers, status)
     reply = client.post("/suggest", data=FORM | fields, headers=headers)
     assert reply.status_code == status
     assert "<script>" not in reply.text
-    assert not list(labels.listed(archive))
+    assert not list(labels.get_all(archive))
 
 
 def test_a_flood_is_refused_but_does_not_stop_the_editor(backend, monkeypatch):
@@ -110,8 +110,10 @@ def test_only_an_upload_may_be_large_and_a_refusal_does_not_wait_for_the_body(de
 
 
 def test_suggestions_from_many_readers_during_a_cycle_survive_a_kill(demo, config, archive):
-    photos = [photo["id"] for photo in exports.photos(archive)][:20]
-    labelling.assert_labels(archive, config.tasks, [Claim("1", "section", "us")])  # for the cycle to learn
+    photos = [photo["id"] for photo in exports.export_photos(archive)][:20]
+    labelling.add_editor_labels(
+        archive, config.tasks, [ProposedLabel("1", "section", "us")]
+    )  # for the cycle to learn
 
     def suggest(number):
         form = {"item": photos[number % 20], "task": "event", "label": "crime"}
@@ -132,4 +134,4 @@ def test_suggestions_from_many_readers_during_a_cycle_survive_a_kill(demo, confi
         finally:
             server.process.kill()
             cycle.kill()
-    assert [label.votes for label in labels.listed(archive, "pending")] == [10] * 20
+    assert [label.votes for label in labels.get_all(archive, "pending")] == [10] * 20

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from newsblaster.store.vectors import StoredVectors
+from newsblaster.store.vectors import StoredVectorCache
 from pipeline.encoders.encoders import STORED_AS
-from pipeline.encoders.repository import Repository
+from pipeline.encoders.repository import ModelRepository
 from tests.newsblaster.site.newsroom import open_newsroom
 
 NIGHTS = 50
@@ -32,7 +32,7 @@ def new_photo(room):
     file = room.archive.value("SELECT file FROM photos WHERE id = ?", photo)
     vector = chance.choice(THEMES) + noise.normal(scale=0.6, size=768)
     stored = {file: (vector / np.linalg.norm(vector)).astype(STORED_AS).tobytes()}
-    StoredVectors(room.archive).put(f"{Repository(room.config.image_model).stamp}/photo", stored)
+    StoredVectorCache(room.archive).put(f"{ModelRepository(room.config.image_model).stamp}/photo", stored)
     return photo
 
 

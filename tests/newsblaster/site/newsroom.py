@@ -10,14 +10,24 @@ from itertools import count
 
 from PIL import Image as Pillow
 
-from crawler.extract.page import Image
-from crawler.records import Article, ArticleFound, Lead, Thumbnails
+from crawler.extract import ArticleImage
+from crawler.records import ArticleFound, ArticleLink, CrawledArticle, Thumbnails
 from newsblaster import labelling
 from newsblaster.config import Config, load_config
 from newsblaster.site import publish
-from newsblaster.store import articles, changes, editions, filings, photos, sources, stories
+from newsblaster.store import (
+    articles,
+    changes,
+    editions,
+    effective_labels,
+    photo_appearances,
+    photos,
+    sources,
+    stories,
+    story_versions,
+)
 from newsblaster.store.archive import Archive, open_archive
-from pipeline.categorize.records import Prediction
+from pipeline.classify.records import Prediction
 
 CONFIG = """
 [[sources]]
@@ -74,25 +84,27 @@ class Newsroom:
         number, source = next(self.numbers), f"http://{hashlib.md5(outlet.encode()).hexdigest()}.test"
         sources.register(self.archive, source, outlet, "")
         url = fields.pop("url", f"{source}/{number}")
-        images = tuple(Image(url=f"{url}/{photo}", caption=caption, credit="Pool") for photo in shows)
+        images = tuple(ArticleImage(url=f"{url}/{photo}", caption=caption, credit="Pool") for photo in shows)
         published = self.now - timedelta(hours=4) + timedelta(seconds=number % 10_000)
         text = fields.pop("text", f"Report {number} tells of it.\nOnly the publisher has the remainder.")
-        article = Article(url, url, title, published, text=text, images=images, **fields)
-        articles.add(self.archive, ArticleFound(Lead(url, url, source), article), self.now)
+        article = CrawledArticle(url, url, title, published, text=text, images=images, **fields)
+        articles.add(self.archive, ArticleFound(ArticleLink(url, url, source), article), self.now)
         for image, photo in zip(images, shows, strict=True):
             photos.attach(self.archive, image.url, photo)
-        story = story or stories.next_id(self.archive)
-        stories.place(self.archive, {self.archive.value("SELECT id FROM articles WHERE url = ?", url): story})
+        story = story or stories.get_next_id(self.archive)
+        stories.assign_articles(
+            self.archive, {self.archive.value("SELECT id FROM articles WHERE url = ?", url): story}
+        )
         return story
 
     def tell(self, story, section="world", confidence=0.9):
         """Its summary is the first line of each of its first articles."""
-        members = stories.articles_of(self.archive, story)
+        members = articles.get_by_story(self.archive, story)
         cited = [{"text": member.text.partition("\n")[0], "article": member.id} for member in members]
-        news = cited[-1:] if stories.told_before(self.archive, story, self.today) else []
+        news = cited[-1:] if story_versions.get_earlier_sentences(self.archive, story, self.today) else []
         editions.reopen(self.archive, self.today, self.now)
-        installment = stories.Installment(story, members[-1].title, cited[:3], news, len(members))
-        stories.tell(self.archive, self.today, installment)
+        installment = story_versions.NewStoryVersion(story, members[-1].title, cited[:3], news, len(members))
+        story_versions.save_summary(self.archive, self.today, installment)
         if section:
             self.predict(story, "section", section, confidence)
         return story
@@ -102,32 +114,34 @@ class Newsroom:
 
     def predict(self, item, task, label, confidence=0.9, evidence=()):
         prediction = Prediction(label, confidence, {}, evidence)
-        filings.save_predictions(self.archive, self.config.tasks[task], {str(item): prediction})
-        filings.refile(self.archive, self.config.tasks, [str(item)])
+        effective_labels.save_predictions(self.archive, self.config.tasks[task], {str(item): prediction})
+        effective_labels.reclassify(self.archive, self.config.tasks, [str(item)])
 
     def label(self, item, task, label):
-        labelling.assert_labels(self.archive, self.config.tasks, [labelling.Claim(str(item), task, label)])
+        labelling.add_editor_labels(
+            self.archive, self.config.tasks, [labelling.ProposedLabel(str(item), task, label)]
+        )
 
     def remove_photo(self, photo):
-        for table, column in ("images", "photo"), ("filings", "item"), ("photos", "id"):
+        for table, column in ("images", "photo"), ("effective_labels", "item"), ("photos", "id"):
             self.archive.db.execute(f"DELETE FROM {table} WHERE {column} = ?", (photo,))
-        changes.note(self.archive, "photo", [photo])
+        changes.add(self.archive, "photo", [photo])
 
     def remove_story(self, story):
         db = self.archive.db
-        changes.note(self.archive, "photo", stories.photos_of(self.archive, [story]))
-        changes.note(self.archive, "story", [story])
+        changes.add(self.archive, "photo", photo_appearances.get_photo_ids(self.archive, [story]))
+        changes.add(self.archive, "story", [story])
         for table in "images", "addresses":
             db.execute(
                 f"DELETE FROM {table} WHERE article IN (SELECT id FROM articles WHERE story = ?)", (story,)
             )
-        for table in "articles", "installments", "edition_stories":
+        for table in "articles", "story_versions", "edition_stories":
             db.execute(f"DELETE FROM {table} WHERE story = ?", (story,))
-        db.execute("DELETE FROM filings WHERE item = ?", (str(story),))
+        db.execute("DELETE FROM effective_labels WHERE item = ?", (str(story),))
         db.execute("UPDATE stories SET follows = NULL WHERE follows = ?", (story,))
 
     def compose(self):
-        listed = editions.candidates(self.archive, self.today, self.now - timedelta(hours=48))
+        listed = editions.get_candidates(self.archive, self.today, self.now - timedelta(hours=48))
         editions.reopen(self.archive, self.today, self.now)
         editions.compose(self.archive, self.today, [found.story for found in listed if found.dates])
 

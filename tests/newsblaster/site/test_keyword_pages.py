@@ -5,9 +5,9 @@ import pytest
 
 from newsblaster import labelling
 from newsblaster.errors import InputError
-from newsblaster.files.rows import read_rows
-from newsblaster.site import listings, paths
-from newsblaster.store import annotations, keywords, labels, revisions, selections
+from newsblaster.formats.rows import read_rows
+from newsblaster.site import pagination, paths
+from newsblaster.store import annotations, file_photos, keywords, labels, photo_revisions, photo_themes
 from pipeline.annotate.records import Annotation, Keyword, NamedRegions, Relation
 from tests.newsblaster.site.reader import faults, page, text, tiles
 
@@ -19,7 +19,9 @@ SMOKE_OVER_BOAT = NamedRegions(
 def annotated(room, **confidences):
     room.story(shows=[photo := room.photo()])
     found = [Keyword(word.replace("_", " "), confidence) for word, confidence in confidences.items()]
-    annotations.save(room.archive, *revisions.of(room.archive, [photo]), Annotation(found, SMOKE_OVER_BOAT))
+    annotations.save(
+        room.archive, *photo_revisions.get_current(room.archive, [photo]), Annotation(found, SMOKE_OVER_BOAT)
+    )
     return photo
 
 
@@ -30,7 +32,7 @@ def named(room, photo):
 
 
 def test_a_keywords_pages_run_from_the_surest_and_go_with_its_last_photo(room, monkeypatch):
-    monkeypatch.setattr(listings, "PAGE", 2)
+    monkeypatch.setattr(pagination, "PAGE_SIZE", 2)
     sureness = {annotated(room, fire_engine=confidence): confidence for confidence in (0.7, 1, 0.6, 0.9, 0.8)}
     room.night()
     found, path = [], paths.grid("by-keyword/fire_engine")
@@ -50,18 +52,22 @@ def test_a_keywords_pages_run_from_the_surest_and_go_with_its_last_photo(room, m
 
 def test_a_correction_counts_only_while_it_is_accepted(room):
     archive, tasks, photo = room.archive, room.config.tasks, annotated(room, smoke=0.9, boat=0.8)
-    wrong = labels.suggest(archive, *labelling.check(archive, tasks, photo, "Wrong keyword", "Boats"))
-    missing = labels.suggest(archive, *labelling.check(archive, tasks, photo, keywords.MISSING, " FLAGS "))
+    wrong = labels.suggest(
+        archive, *labelling.validate_label(archive, tasks, photo, "Wrong keyword", "Boats")
+    )
+    missing = labels.suggest(
+        archive, *labelling.validate_label(archive, tasks, photo, keywords.MISSING, " FLAGS ")
+    )
     room.night()
     assert named(room, photo) == ["smoke", "boat"]
     assert "Smoke above boat" in text(room.output, paths.photo(photo))
     assert page(room.output, paths.photo(photo)).xpath("//path[@class='spot-1']/@d") == ["M1 1H5V5H1z"]
 
-    labelling.decide(archive, tasks, [wrong, missing], "accepted")
+    labelling.decide_suggestions(archive, tasks, [wrong, missing], "accepted")
     room.publish()
     assert named(room, photo) == ["flag", "smoke"]
     assert "above" not in text(room.output, paths.photo(photo))
-    labelling.undo(archive, tasks, labels.span_of(archive, [wrong, missing]))
+    labelling.undo_decisions(archive, tasks, labels.get_decision_span(archive, [wrong, missing]))
     room.publish()
     assert named(room, photo) == ["smoke", "boat"]
 
@@ -69,16 +75,16 @@ def test_a_correction_counts_only_while_it_is_accepted(room):
 @pytest.mark.parametrize("typed", ["", "../up", "<b>x</b>", "=1+1", "a_b", "x" * 41, "a b c d e", "a\0b"])
 def test_only_plain_words_are_keywords(room, typed):
     with pytest.raises(InputError, match="is not a keyword"):
-        labelling.check(room.archive, room.config.tasks, room.photo(), keywords.MISSING, typed)
+        labelling.validate_label(room.archive, room.config.tasks, room.photo(), keywords.MISSING, typed)
 
 
 def test_corrections_are_imported_once_and_never_against_each_other(room, tmp_path):
     def imported(*rows):
         (file := tmp_path / "labels.csv").write_text("\n".join(["item,task,label", *rows]))
-        claims = labelling.claims_in(
+        claims = labelling.parse_label_rows(
             room.archive, room.config.tasks, read_rows(file, "item", "task", "label")
         )
-        return len(labelling.assert_labels(room.archive, room.config.tasks, claims))
+        return len(labelling.add_editor_labels(room.archive, room.config.tasks, claims))
 
     photo = annotated(room, smoke=0.9)
     rows = [f"{photo},missing-keyword,flag", f"{photo},missing-keyword,dog", f"{photo},wrong-keyword,smoke"]
@@ -90,7 +96,7 @@ def test_corrections_are_imported_once_and_never_against_each_other(room, tmp_pa
 def test_file_photos_are_dated_set_apart_and_give_way_to_a_storys_own(room):
     old = annotated(room)
     room.night(days_on=9)
-    selections.set_file_photos(room.archive, story := room.story(title="Levee holds"), [old])
+    file_photos.save(room.archive, story := room.story(title="Levee holds"), [old])
     room.night()
     assert "File photo, Mar 1, 2024" in text(room.output, paths.story(story), "//aside")
     assert not page(room.output, paths.story(story)).xpath("//img[not(ancestor::aside)]")
@@ -103,7 +109,7 @@ def test_file_photos_are_dated_set_apart_and_give_way_to_a_storys_own(room):
 
 def test_an_edition_keeps_its_themes(room):
     photo, day = annotated(room), room.today
-    selections.set_themes(room.archive, day, [selections.Theme("Boats", [photo])])
+    photo_themes.save(room.archive, day, [photo_themes.StoredTheme("Boats", [photo])])
     room.night()
     assert "Boats" in text(room.output, paths.THEMES)
     room.story()

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newsblaster.site import paths
-from newsblaster.site.extracts import shorten
+from newsblaster.site.quotes import shorten
 from newsblaster.store import stories
 from tests.newsblaster.site.reader import contents, faults, page, text, tiles
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from newsblaster.errors import ArchiveError
-from newsblaster.site import listings, paths, publish
-from newsblaster.site.draft import STAND_IN
+from newsblaster.site import pagination, paths, publish
+from newsblaster.site.staging import STAND_IN
 from newsblaster.store import changes, photos, stories
 from newsblaster.store.archive import open_archive
 from tests.newsblaster.site.newsroom import Newsroom, thumbnails
@@ -84,7 +84,7 @@ def test_after_a_kill_the_next_run_finishes_even_if_the_archive_has_moved_on(roo
 
 
 def test_publishing_changes_gives_the_site_that_publishing_everything_would(room, monkeypatch):
-    monkeypatch.setattr(listings, "PAGE", 4)
+    monkeypatch.setattr(pagination, "PAGE_SIZE", 4)
     chance, live, shots = random.Random(4), [], []
 
     def new_story():
@@ -100,7 +100,7 @@ def test_publishing_changes_gives_the_site_that_publishing_everything_would(room
 
     def follow():
         earlier, later = sorted(chance.sample(live, 2))
-        stories.link(room.archive, later, earlier)
+        stories.set_predecessor(room.archive, later, earlier)
         room.tell(later)
 
     events = [
@@ -145,7 +145,7 @@ def test_a_label_rewrites_only_what_shows_it(room):
     }
     assert tiles(room.output, paths.grid("event/crime")) == [photo]
     assert photo not in tiles(room.output, paths.grid("disaster/wreckage"))
-    assert not changes.pending(room.archive).photos
+    assert not changes.get_pending(room.archive).photos
 
 
 def test_with_nothing_new_nothing_is_written_or_imported(room):
@@ -214,7 +214,7 @@ def test_a_placeholder_leaves_and_the_users_files_stay(room):
     mine = [room.output / name for name in ("CNAME", "photo/mine.html", "photos/by-outlet/gazette/mine.txt")]
     for file in mine:
         file.write_text("<html></html>")
-    assert photos.set_placeholders_aside(room.archive, room.now)
+    assert photos.mark_placeholders(room.archive, room.now)
     room.publish()
     assert not [path for path, content in contents(room.output).items() if photo.encode() in content]
     assert not list(room.output.rglob(f"{photo}*"))
@@ -226,7 +226,7 @@ def test_a_better_copy_replaces_the_pictures(room):
     story = room.story(shows=[photo])
     room.night()
     photos.keep_if_better(room.archive, photo, better := thumbnails("better", 1600, 900))
-    photos.touch(room.archive, photo)
+    photos.mark_changed(room.archive, photo)
     room.publish()
     assert (room.output / paths.picture(photo, "large")).read_bytes() == better.large
     for path in paths.FRONT, paths.story(story), paths.grid():
@@ -244,11 +244,11 @@ def test_a_photo_whose_file_is_lost_costs_only_itself(room):
 def test_a_damaged_ledger_is_named_and_can_be_deleted(room):
     room.story()
     room.night()
-    ledger = room.config.data / "site.sqlite3"
-    ledger.write_bytes(b"damaged" * 1000)
+    manifest = room.config.data / "site.sqlite3"
+    manifest.write_bytes(b"damaged" * 1000)
     with pytest.raises(ArchiveError, match="delete it"):
         room.publish()
-    ledger.unlink()
+    manifest.unlink()
     room.story(title="Afterwards")
     room.night()
     assert "Afterwards" in text(room.output, paths.FRONT)

@@ -2,7 +2,7 @@
 
 import gzip
 
-from newsblaster.store.reading import shards
+from newsblaster.store.manifest import search_shards
 from tests.newsblaster.site.reader import contents
 
 
@@ -22,7 +22,7 @@ def test_headlines_summaries_and_captions_are_indexed_and_no_more(room):
 
 
 def test_a_night_leaves_full_shards_alone_and_a_removal_does_not(room, monkeypatch):
-    monkeypatch.setattr(shards, "SHARD_SIZE", 3)
+    monkeypatch.setattr(search_shards, "SHARD_SIZE", 3)
     first = room.story(title="Retracted")
     room.story()
     room.night()

@@ -17,7 +17,7 @@ def test_the_server_follows_a_renaming_with_labels_and_predictions(room):
     backend = Backend(room.config, print)
     room.configure('[tasks.event.categories]\njustice = { formerly = "crime" }')
     backend.republisher.request().wait()
-    assert labels.in_force(room.archive, room.config.tasks)["event"] == {labelled: "justice"}
+    assert labels.get_accepted(room.archive, room.config.tasks)["event"] == {labelled: "justice"}
     assert set(tiles(room.output, paths.grid("event/justice"))) == {labelled, predicted}
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from newsblaster.errors import InputError
 from newsblaster.site import paths
-from newsblaster.store.vectors import StoredVectors
+from newsblaster.store.vectors import StoredVectorCache
 from pipeline.encoders import Encoders
 from tests.newsblaster.site.reader import contents, faults, page, text, tiles
 
@@ -94,7 +94,7 @@ def test_the_templates_may_not_be_in_the_folder_that_holds_the_site(room):
 def test_with_no_image_model_similar_photos_are_found_by_caption(room):
     room.configure('[models]\nimage = "none"')
     captions = ["Firefighters battle a forest fire.", "Crews fight a wildfire.", "A pianist takes a bow."]
-    Encoders(image=None, cache=StoredVectors(room.archive)).texts(captions)
+    Encoders(image=None, cache=StoredVectorCache(room.archive)).texts(captions)
     first, *_ = shown = [room.photo() for _ in captions]
     for photo, caption in zip(shown, captions, strict=True):
         room.story(shows=[photo], caption=caption)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.annotate.captions import stated, wording
+from pipeline.annotate.captions import parse_caption, parse_relation
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ from pipeline.annotate.captions import stated, wording
     ],
 )
 def test_words_are_the_common_nouns(caption, words):
-    assert set(wording(caption).words) == words
+    assert set(parse_caption(caption).words) == words
 
 
 @pytest.mark.parametrize(
@@ -38,20 +38,20 @@ def test_words_are_the_common_nouns(caption, words):
     ],
 )
 def test_relations_come_from_prepositions_and_comparatives(caption, relations):
-    assert list(wording(caption).relations) == relations
+    assert list(parse_caption(caption).relations) == relations
 
 
 def test_a_relation_stated_between_keywords():
-    assert stated("Polar bear  on top of sea ice") == ("polar bear", "on top of", "sea ice")
-    assert stated("above sea") is None
+    assert parse_relation("Polar bear  on top of sea ice") == ("polar bear", "on top of", "sea ice")
+    assert parse_relation("above sea") is None
 
 
-PIECES = st.sampled_from(["the", "cat", "Boats", "on", "top", "of", "than", "(", ",", ".", "'s", "\n"])
+TOKENS = st.sampled_from(["the", "cat", "Boats", "on", "top", "of", "than", "(", ",", ".", "'s", "\n"])
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
-@given(st.lists(PIECES | st.text(max_size=4)).map(" ".join))
+@given(st.lists(TOKENS | st.text(max_size=4)).map(" ".join))
 def test_relations_are_always_between_the_words(caption):
-    said = wording(caption)
-    assert all(said.words)
-    assert all({subject, other} <= set(said.words) for subject, _, other in said.relations)
+    terms = parse_caption(caption)
+    assert all(terms.words)
+    assert all({subject, object_} <= set(terms.words) for subject, _, object_ in terms.relations)

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from pipeline.encoders import Encoders, unit
+from pipeline.encoders import Encoders, l2_normalize
 from pipeline.errors import UnusableInputError
-from pipeline.retrieval import PhotoIndex, Query, describe
-from pipeline.retrieval.queries import MOST_PARTS
+from pipeline.retrieval import PhotoIndex, Query, encode_query
+from pipeline.retrieval.queries import MAX_CHUNKS
 from tests.photographs import photograph
 
 NAMES = ["cat", "coffee", "rocket", "astronaut"]
@@ -12,41 +12,41 @@ CAPTION = "Mayor Okafor resigns over the budget"
 
 
 @pytest.fixture(scope="module")
-def pixels(encoders, tmp_path_factory):
+def image_vectors(encoders, tmp_path_factory):
     folder = tmp_path_factory.mktemp("photos")
     return encoders.photos([photograph(folder, name) for name in NAMES])
 
 
 @pytest.fixture(scope="module")
-def index(encoders, pixels):
-    captioned = PhotoIndex.of(encoders, NAMES[3:], pixels[3:], encoders.texts([CAPTION]))
-    return PhotoIndex.of(encoders, NAMES[:3], pixels[:3]).joined(captioned)
+def index(encoders, image_vectors):
+    captioned = PhotoIndex.build(encoders, NAMES[3:], image_vectors[3:], encoders.texts([CAPTION]))
+    return PhotoIndex.build(encoders, NAMES[:3], image_vectors[:3]).merge(captioned)
 
 
 def matches(index, query, **options):
     return [hit.id for hit in index.rank(query, **options) if hit.match]
 
 
-def test_pixels_and_captions_both_find_photos(encoders, index):
-    assert matches(index, describe("a cup of espresso", encoders)) == ["coffee"]
-    assert matches(index, describe(CAPTION, encoders)) == ["astronaut"]
-    assert matches(index, describe(CAPTION, encoders, words=False)) == []
-    assert matches(index, describe("a cup of espresso", encoders), among=["cat", "gone"]) == []
+def test_images_and_captions_both_find_photos(encoders, index):
+    assert matches(index, encode_query("a cup of espresso", encoders)) == ["coffee"]
+    assert matches(index, encode_query(CAPTION, encoders)) == ["astronaut"]
+    assert matches(index, encode_query(CAPTION, encoders, search_captions=False)) == []
+    assert matches(index, encode_query("a cup of espresso", encoders), among=["cat", "gone"]) == []
 
 
 def test_a_passage_of_any_length_takes_bounded_work(encoders, index, monkeypatch):
-    asked, prompts = [], encoders.prompts
-    monkeypatch.setattr(encoders, "prompts", lambda parts: prompts(asked.extend(parts) or parts))
+    encoded, prompts = [], encoders.prompts
+    monkeypatch.setattr(encoders, "prompts", lambda chunks: prompts(encoded.extend(chunks) or chunks))
     passage = "A rocket stands on its launch pad. " + "The launch was put off again. " * 100_000
-    assert index.rank(describe(passage, encoders, words=False))[0].id == "rocket"
-    assert len(asked) <= MOST_PARTS + 2
+    assert index.rank(encode_query(passage, encoders, search_captions=False))[0].id == "rocket"
+    assert len(encoded) <= MAX_CHUNKS + 2
     with pytest.raises(UnusableInputError, match="no words"):
-        describe(" ?! ", encoders)
+        encode_query(" ?! ", encoders)
 
 
-def test_ranking_in_bytes_agrees_with_floats(encoders):
-    vectors = unit(np.random.default_rng(0).normal(0.3, 1, (2000, 768)).astype(np.float32))
-    index = PhotoIndex.of(encoders, list(map(str, range(2000))), vectors)
+def test_quantized_ranking_agrees_with_floats(encoders):
+    vectors = l2_normalize(np.random.default_rng(0).normal(0.3, 1, (2000, 768)).astype(np.float32))
+    index = PhotoIndex.build(encoders, list(map(str, range(2000))), vectors)
     exact = vectors @ vectors[7]
     hits = index.rank(Query(vectors[7]), 20)
     assert hits[0].id == "7"
@@ -55,16 +55,16 @@ def test_ranking_in_bytes_agrees_with_floats(encoders):
     assert [hit.score for hit in odd] == pytest.approx(np.sort(exact[1::2])[::-1][:5], abs=0.002)
 
 
-def test_photos_are_replaced_and_dropped(encoders, index, pixels):
-    changed = index.joined(PhotoIndex.of(encoders, ["rocket"], pixels[:1]))
+def test_photos_are_replaced_and_dropped(encoders, index, image_vectors):
+    changed = index.merge(PhotoIndex.build(encoders, ["rocket"], image_vectors[:1]))
     assert len(changed) == len(index)
-    assert set(matches(changed, Query(pixels[0]))) == {"cat", "rocket"}
-    assert matches(changed.only(["rocket", "gone"]), Query(pixels[0])) == ["rocket"]
-    assert index.only([]).rank(describe("a cat", encoders)) == []
+    assert set(matches(changed, Query(image_vectors[0]))) == {"cat", "rocket"}
+    assert matches(changed.subset(["rocket", "gone"]), Query(image_vectors[0])) == ["rocket"]
+    assert index.subset([]).rank(encode_query("a cat", encoders)) == []
 
 
-def test_a_saved_index_is_used_only_if_whole_and_of_the_same_models(encoders, index, tmp_path):
-    path, query = tmp_path / "index", describe(CAPTION, encoders)
+def test_a_saved_index_loads_only_if_intact_and_from_the_same_models(encoders, index, tmp_path):
+    path, query = tmp_path / "index", encode_query(CAPTION, encoders)
     assert PhotoIndex.load(encoders, path) is None
     index.save(path)
     assert PhotoIndex.load(encoders, path).rank(query) == index.rank(query)
@@ -74,6 +74,8 @@ def test_a_saved_index_is_used_only_if_whole_and_of_the_same_models(encoders, in
 
 
 def test_with_no_image_model_captions_alone_rank():
-    blind = Encoders(image=None)
-    index = PhotoIndex.of(blind, ["a", "b"], np.empty((2, 0)), blind.texts(["A ferry runs aground", CAPTION]))
-    assert matches(index, describe("the mayor's resignation", blind)) == ["b"]
+    text_only = Encoders(image=None)
+    index = PhotoIndex.build(
+        text_only, ["a", "b"], np.empty((2, 0)), text_only.texts(["A ferry runs aground", CAPTION])
+    )
+    assert matches(index, encode_query("the mayor's resignation", text_only)) == ["b"]

@@ -1,22 +1,22 @@
 import pytest
 
-from pipeline.stories import Document, headline
-from tests.pipeline.stories.news import FERRY
+from pipeline.stories import StoryArticle, choose_headline
+from tests.pipeline.stories.samples import FERRY
 
 
-def test_the_headline_that_says_what_the_reports_say_wins():
-    assert headline(FERRY[::-1]) in {FERRY[0].title, FERRY[1].title}
+def test_the_most_central_headline_is_chosen():
+    assert choose_headline(FERRY[::-1]) in {FERRY[0].title, FERRY[1].title}
 
 
-def test_a_statement_goes_before_a_question_and_anything_before_nothing():
-    question, blank = Document("Why did the Skarvik ferry run aground in fog?", ""), Document("", "")
-    assert headline([blank, question, FERRY[0]]) == FERRY[0].title
-    assert headline([blank, question]) == question.title
-    assert headline([blank]) == headline([]) == ""
+def test_a_statement_beats_a_question_which_beats_an_empty_headline():
+    question, blank = StoryArticle("Why did the Skarvik ferry run aground in fog?", ""), StoryArticle("", "")
+    assert choose_headline([blank, question, FERRY[0]]) == FERRY[0].title
+    assert choose_headline([blank, question]) == question.title
+    assert choose_headline([blank]) == choose_headline([]) == ""
 
 
 @pytest.mark.parametrize(
-    ("suffix", "source"),
+    ("suffix", "outlet"),
     [
         (" | Harbor Gazette", ""),
         (" - The Harbor Gazette", ""),
@@ -25,8 +25,11 @@ def test_a_statement_goes_before_a_question_and_anything_before_nothing():
         (" — Times of Skarvik", "Another name"),
     ],
 )
-def test_the_outlets_name_is_dropped(suffix, source):
-    assert headline([Document(f"Ferry runs aground{suffix}", "", source=source)]) == "Ferry runs aground"
+def test_the_outlets_name_is_dropped(suffix, outlet):
+    assert (
+        choose_headline([StoryArticle(f"Ferry runs aground{suffix}", "", outlet=outlet)])
+        == "Ferry runs aground"
+    )
 
 
 @pytest.mark.parametrize(
@@ -40,4 +43,4 @@ def test_the_outlets_name_is_dropped(suffix, source):
     ],
 )
 def test_the_rest_of_a_headline_is_kept(title):
-    assert headline([Document(title, "Ingrid Solheim spoke.", source="Gazette")]) == title
+    assert choose_headline([StoryArticle(title, "Ingrid Solheim spoke.", outlet="Gazette")]) == title

@@ -1,0 +1,97 @@
+"""Finds the images on a page that may belong to the article."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+
+from crawler.extract.hints import BYLINE, CAPTION, COMMENTS, DATE, FIGURE, PLAYER, PROMOTION, WIDGET
+from crawler.extract.image_urls import best_image_url, file_name, photo_key
+from crawler.extract.layout import Box, ImageElement, Layout
+from crawler.extract.markup import absolute_url, clean_text
+from crawler.extract.metadata import PageMetadata
+
+ENLARGEMENT = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|^javascript:|/(?:photos?|attachment|media)/", re.I)
+PIXELS = re.compile(r"(\d{1,5})(?:px)?")
+LINES_ABOVE = 12  # The lead photo may be this many lines above the headline.
+
+
+@dataclass(frozen=True, slots=True)
+class ImageCandidate:
+    box: Box
+    url: str
+    alt: str
+    key: str  # Duplicates of one photo have the same key.
+    is_lead: bool  # The page's metadata names the lead photo as the article's own.
+
+
+def find_candidates(
+    layout: Layout, root: Box, start: int, end: int, metadata: PageMetadata
+) -> list[ImageCandidate]:
+    """Returns the images in `root`, and those beside it between lines `start` and `end`."""
+    lead_names = {file_name(absolute_url(metadata.base, url)) for url in metadata.images}
+    inside = {root}
+    for box in layout.boxes:
+        if box.parent in inside:
+            inside.add(box)
+    found: list[ImageCandidate] = []
+    for image in layout.images:
+        box = image.box
+        if not start - LINES_ABOVE <= box.start <= max(end + 3, root.end) or _is_small(box):
+            continue
+        if not (url := best_image_url(box.element, metadata.base)):
+            continue
+        is_lead = file_name(url) in lead_names
+        is_within = start <= box.start and (box.start < end or box in inside)
+        is_bare_figure = box.context & (FIGURE | WIDGET) == FIGURE
+        is_just_above = is_bare_figure and start - LINES_ABOVE // 2 <= box.start < start
+        if is_lead or ((is_within or is_just_above) and not _belongs_elsewhere(image, layout, metadata)):
+            alt = clean_text(box.element.get("alt", ""))
+            is_duplicate = found and _repeats(box, alt, found[-1])
+            found.append(
+                ImageCandidate(box, url, alt, found[-1].key if is_duplicate else photo_key(url), is_lead)
+            )
+    return found
+
+
+def _is_small(box: Box) -> bool:
+    """Returns whether the image's declared size is that of an icon, an author's portrait or a divider."""
+    sides = (PIXELS.fullmatch(box.element.get(side, "")) for side in ("width", "height"))
+    width, height = (int(side[1]) if side else 0 for side in sides)
+    is_lazy = any(name.endswith(("srcset", "-src")) for name in box.element.attrib)
+    if width < 20 and height < 20 and (is_lazy or (width != height and box.context & FIGURE)):
+        return False  # The numbers are an aspect ratio, or the size of a placeholder.
+    return (0 < width <= 160 and height <= 200) or 0 < height < 60 or 0 < 5 * height < width
+
+
+def _belongs_elsewhere(image: ImageElement, layout: Layout, metadata: PageMetadata) -> bool:
+    if image.box.context & (PROMOTION | COMMENTS | BYLINE | PLAYER):
+        return True
+    if not image.link or ENLARGEMENT.search(image.link) or _has_plain_caption(image.box, layout):
+        return False
+    paths = (url.partition("?")[0].rstrip("/") for url in (metadata.url, metadata.canonical))
+    own_urls = tuple(path for path in paths if path.count("/") > 2)  # This leaves out a home page.
+    return not absolute_url(metadata.base, image.link).startswith(own_urls)
+
+
+def _has_plain_caption(box: Box, layout: Layout) -> bool:
+    """Tells a photo that links to its source from a teaser, whose words are part of its link."""
+    figure = next((outer for outer in islice(box.self_and_ancestors(), 4) if outer.tag == "figure"), None)
+    lines = layout.lines[figure.start : min(figure.end, figure.start + 4)] if figure else []
+    is_card = any(line.link_density > 0.5 or line.box.context & (BYLINE | DATE) for line in lines)
+    return not is_card and any(line.box.context & CAPTION for line in lines)
+
+
+def _repeats(box: Box, alt: str, previous: ImageCandidate) -> bool:
+    """Returns whether the image repeats the previous one, for another screen size or as a fallback."""
+    if box.start != previous.box.start:
+        return False
+    if previous.box in islice(box.self_and_ancestors(), 8):  # A custom element wraps its own image.
+        return True
+    around, around_previous = (list(islice(image.self_and_ancestors(), 4)) for image in (box, previous.box))
+    if box.tag != previous.box.tag:  # One of the two elements enlarges the other.
+        return box.parent in around_previous[:2] or previous.box.parent in around[:2]
+    fallbacks = [outer for outer in around + around_previous if outer.tag == "noscript"]
+    if len(fallbacks) == 1:
+        return fallbacks[0].parent in around and fallbacks[0].parent in around_previous
+    is_same_image = bool(alt) and alt == previous.alt and box.parent is previous.box.parent
+    return is_same_image and bool(box.context & FIGURE)

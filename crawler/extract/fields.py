@@ -1,0 +1,61 @@
+"""Finds an article's authors, language and section."""
+
+import re
+
+from crawler.extract.hints import BYLINE, CAPTION, DATE, NOT_TEXT
+from crawler.extract.layout import Layout, Line
+from crawler.extract.markup import clean_text
+from crawler.extract.metadata import PageMetadata
+
+BYLINE_PREFIX = re.compile(r"^(?:(?:written )?by|von|par|por|di|door|av|af|text)\b:? ", re.I)
+BETWEEN_NAMES = re.compile(r"[,;|、]| (?:and|und|et|och|og|&) ", re.I)
+BARE_BYLINE = re.compile(r"By(?: (?:[A-Z][\w.'’-]*,?|and)){2,9}(?<!\.)")
+JOB_TITLE = re.compile(r"\b(?:writer|reporter|correspondent|editor|columnist)s?$", re.I)
+NOT_A_NAME = re.compile(r"://|www\.|@|\d{4}")
+LANGUAGE = re.compile(r"([a-z]{2,3})(?![a-z])")
+MAX_BYLINE_LENGTH = 120
+
+
+def find_authors(metadata: PageMetadata, header: list[Line]) -> tuple[str, ...]:
+    """Returns the names in the best byline. The publisher's name counts only if no one else is named."""
+    shown = [line.text.partition(" | ")[0] for line in header if _is_byline(line)]
+    sources = (
+        metadata.texts(metadata.article.get("author")),
+        [metadata.tag("author")],
+        [metadata.tag("article:author", "parsely-author", "dc.creator")],
+        [text for text in shown if " " in text][:1],
+    )
+    found = [names for bylines in sources if (names := _names(bylines))]
+    publisher = (clean_text(metadata.tag("og:site_name")),)
+    return min(found, key=lambda names: names == publisher, default=())
+
+
+def _is_byline(line: Line) -> bool:
+    context = line.box.context
+    if context & (CAPTION | DATE):
+        return False
+    return bool(context & BYLINE or (not context & NOT_TEXT and BARE_BYLINE.fullmatch(line.text)))
+
+
+def _names(bylines: list[str]) -> tuple[str, ...]:
+    usable = (
+        clean_text(line) for line in bylines if len(line) <= MAX_BYLINE_LENGTH and not NOT_A_NAME.search(line)
+    )
+    names = (name.strip() for byline in usable for name in BETWEEN_NAMES.split(BYLINE_PREFIX.sub("", byline)))
+    return tuple(dict.fromkeys(name for name in names if name and not JOB_TITLE.search(name)))
+
+
+def find_language(metadata: PageMetadata, layout: Layout) -> str:
+    root = layout.boxes[0].element
+    values = (
+        root.get("lang") or root.get("xml:lang") or "",
+        metadata.article_value("inLanguage", "alternateName"),
+        metadata.tag("content-language", "og:locale", "language", "dc.language"),
+    )
+    return next((found[1] for claim in values if (found := LANGUAGE.match(claim.strip().lower()))), "")
+
+
+def find_section(metadata: PageMetadata) -> str:
+    return metadata.article_value("articleSection") or clean_text(
+        metadata.tag("article:section", "parsely-section", "section")
+    )

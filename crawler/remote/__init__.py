@@ -1,0 +1,1 @@
+"""Downloads and parses pages and photos on other machines."""

@@ -1,0 +1,1 @@
+"""Reads pages and photos from web archives, as if they were being crawled."""

@@ -1,0 +1,107 @@
+"""The base of all spiders: polite downloads, sandboxes for parsing, and reports to the parent process."""
+
+import asyncio
+import os
+import ssl
+from collections.abc import AsyncIterator, Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import certifi
+from scrapy import Request, Spider
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.exceptions import CannotResolveHostError
+from scrapy.http import Response
+from scrapy.utils.misc import load_object
+
+from crawler.errors import ExcludedError
+from crawler.readers import Reader
+from crawler.records import CrawlPolicy, HostClosed
+from crawler.sandbox import CORES, SandboxPool
+from crawler.web.fetcher import Fetcher, ResourceType, UrlCheck
+from crawler.web.guard import AddressGuard
+from crawler.web.responses import error_for_download, header
+from crawler.web.settings import scrapy_settings
+
+T = TypeVar("T")
+Send = Callable[[object], None]
+
+
+class PoliteSpider(Spider):
+    """Subclasses await their downloads in `run`, so that each task reads from top to bottom."""
+
+    fetcher: Fetcher
+    guard: AddressGuard
+
+    def __init__(
+        self, send: Send, policy: CrawlPolicy, allowed_urls: Iterable[str], cores: int = CORES
+    ) -> None:
+        super().__init__()
+        self.policy, self._send, self._allowed_urls = policy, send, allowed_urls
+        self.sandboxes = SandboxPool(cores)
+        # A slow parent blocks this thread and not the event loop, where downloads would time out.
+        self._sender = ThreadPoolExecutor(1)
+        self.crash: BaseException | None = None
+
+    async def run(self) -> None:
+        raise NotImplementedError
+
+    async def on_host_closed(self, closed: HostClosed) -> None:
+        """Does nothing here. A spider whose caller will crawl again reports the closed host."""
+
+    async def start(self) -> AsyncIterator[Any]:
+        try:
+            self.guard = self._install_guard()
+            self.fetcher = Fetcher(self.download, self.policy.delay, self.on_host_closed)
+            await self.run()
+            self.sandboxes.close()
+            await self.report(None)
+        except* Exception as errors:  # noqa: BLE001 (Scrapy would only log it)
+            self.crash = errors.exceptions[0]
+        return
+        yield  # Scrapy requires a generator.
+
+    async def report(self, event: object) -> None:
+        await asyncio.get_running_loop().run_in_executor(self._sender, self._send, event)
+
+    async def fetch(
+        self, url: str, resource_type: ResourceType, reader: Reader[T], check_url: UrlCheck = None
+    ) -> tuple[Response, T]:
+        """Downloads the URL politely, and returns the response and the reader's result.
+
+        Raises `FetchError`.
+        """
+        response = await self.fetcher.get(url, resource_type, check_url=check_url)
+        return response, await self.read(response, reader)
+
+    async def read(self, response: Response, reader: Reader[T]) -> T:
+        return await self.sandboxes.run(reader, response.body, response.url, header(response, "Content-Type"))
+
+    async def download(self, request: Request) -> Response:
+        """Sends one request through the address guard. Politeness is left to the `Fetcher`."""
+        try:
+            return await self.crawler.engine.download_async(request)
+        except Exception as error:  # Twisted's errors have no common base class.
+            if isinstance(error, CannotResolveHostError) and self.guard.has_refused(request.url):
+                raise ExcludedError("private address") from error
+            raise error_for_download(error) from error
+
+    def _install_guard(self) -> AddressGuard:
+        from twisted.internet import reactor  # An earlier import would install the wrong reactor.
+
+        pluggable: Any = reactor
+        guard = AddressGuard(pluggable.nameResolver, self._allowed_urls)
+        pluggable.installNameResolver(guard)
+        return guard
+
+
+def run_spider(path: str, send: Send, policy: CrawlPolicy, task: object) -> None:
+    # Twisted's OpenSSL is not Python's, and may not know where this system keeps its CA certificates.
+    os.environ.setdefault("SSL_CERT_FILE", ssl.get_default_verify_paths().cafile or certifi.where())
+    process = AsyncCrawlerProcess(scrapy_settings(policy), install_root_handler=False)
+    crawler = process.create_crawler(load_object(path))
+    crawling = process.crawl(crawler, send, policy, task)
+    process.start(install_signal_handlers=False)
+    crawling.result()
+    if isinstance(crawler.spider, PoliteSpider) and crawler.spider.crash:
+        raise crawler.spider.crash

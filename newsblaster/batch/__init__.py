@@ -1,0 +1,1 @@
+"""The commands that work on files, with the same code and defaults as a run."""

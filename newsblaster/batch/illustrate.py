@@ -1,0 +1,68 @@
+"""Finds archive photos for the passages of a file."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from newsblaster.batch.tagged_photos import image_in
+from newsblaster.config import Config
+from newsblaster.errors import InputError
+from newsblaster.formats.rows import Row, read_rows
+from newsblaster.search.searcher import PhotoSearcher
+from newsblaster.store.archive import Archive
+from pipeline.encoders import Encoders
+from pipeline.progress import Progress
+from pipeline.retrieval import PhotoIndex, encode_query
+
+
+def illustrate_from_archive(
+    file: Path, config: Config, archive: Archive, progress: Progress
+) -> Iterator[dict[str, object]]:
+    rows, finder = read_rows(file, ("text", "title")), PhotoSearcher(config, progress)
+    for done, row in enumerate(rows, 1):
+        hits = (
+            finder.rank(archive, finder.describing(text), PHOTOS_PER_PASSAGE)
+            if (text := read_passage(row))
+            else []
+        )
+        progress("Finding photos", done, len(rows))
+        yield {
+            "id": row.id,
+            "photos": [hit.id for hit in hits],
+            "scores": [round(hit.score, 4) for hit in hits],
+        }
+
+
+PHOTOS_PER_PASSAGE = 10
+
+
+def read_passage(row: Row) -> str:
+    """Empty if there is not a word in it."""
+    passage = f"{row.text('title')}\n{row.text('text')}"
+    return passage if any(map(str.isalnum, passage)) else ""
+
+
+def illustrate_file(
+    file: Path, photo_file: Path, encoders: Encoders, progress: Progress
+) -> list[dict[str, object]]:
+    rows, photos = read_rows(file, ("text", "title")), read_rows(photo_file, "image")
+    if not photos:
+        raise InputError(f"{photo_file} has no photos.")
+    texts, captions = [read_passage(row) for row in rows], [photo.text("caption") for photo in photos]
+    pixels = encoders.photos([image_in(photo) for photo in photos])
+    words = (
+        encoders.texts(captions) * np.array([[bool(text)] for text in captions]) if any(captions) else None
+    )
+    index = PhotoIndex.build(encoders, [str(number) for number in range(len(photos))], pixels, words)
+    found: list[dict[str, object]] = []
+    for row, text in zip(rows, texts, strict=True):
+        hits = (
+            index.rank(encode_query(text, encoders, search_captions=any(captions)), PHOTOS_PER_PASSAGE)
+            if text
+            else []
+        )
+        ids, scores = [photos[int(hit.id)].id for hit in hits], [round(hit.score, 4) for hit in hits]
+        found.append({"id": row.id, "photos": ids, "scores": scores})
+        progress("Finding photos", len(found), len(rows))
+    return found

@@ -1,0 +1,39 @@
+"""The encoders that a config names, with or without the archive as their cache."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from newsblaster.config import Config
+from newsblaster.store.archive import Archive, thumbnail_key
+from newsblaster.store.vectors import StoredVectorCache
+from pipeline import encoders  # whose `Encoders` loads NumPy only when it is first used
+from pipeline.encoders.repository import ModelRepository
+from pipeline.progress import Progress, silent
+
+
+def image_model_name(config: Config) -> str:
+    """Returns the image model's name on the hub, or for a folder, a stamp of its weights."""
+    if not isinstance(folder := config.image_model, Path):
+        return config.models.image
+
+    return ModelRepository(folder).stamp
+
+
+class _NoCache:
+    """What people search for is not stored."""
+
+    def get(self, encoder: str, keys: Sequence[str]) -> dict[str, bytes]:
+        return {}
+
+    def put(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
+        pass
+
+
+def query_encoders(config: Config, progress: Progress = silent) -> "encoders.Encoders":
+    return encoders.Encoders(config.text_model, config.image_model, _NoCache(), progress)
+
+
+def stored_encoders(config: Config, archive: Archive, progress: Progress = silent) -> "encoders.Encoders":
+    return encoders.Encoders(
+        config.text_model, config.image_model, StoredVectorCache(archive), progress, thumbnail_key
+    )

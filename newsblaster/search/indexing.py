@@ -1,0 +1,111 @@
+"""The index of the archive's photos. A search brings it up to date, so that no night pays for it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from filelock import FileLock
+
+from newsblaster.batching import in_batches
+from newsblaster.config import Config
+from newsblaster.encoders import image_model_name, stored_encoders
+from newsblaster.store import annotations, photo_revisions
+from newsblaster.store.archive import Archive, snapshot
+from pipeline.encoders import Encoders
+from pipeline.encoders.repository import ModelRepository
+from pipeline.encoders.vectors import Matrix
+from pipeline.files import content_key
+from pipeline.progress import Progress
+from pipeline.retrieval import PhotoIndex
+
+FOLDER = "search"
+AT_ONCE = 10_000
+
+
+class IndexVersion(NamedTuple):
+    """What an index holds. It is also the name of its file."""
+
+    models: str
+    through: int  # a photo revision
+    photos: int  # in the archive, so that a removal shows
+
+    def __str__(self) -> str:
+        return f"{self.models}-{self.through}-{self.photos}.index"
+
+
+def load_photo_vectors(
+    archive: Archive, encoders: Encoders, ids: Sequence[str]
+) -> tuple[list[str], Matrix, Matrix]:
+    """The photos that can be ranked, with the vectors of their pixels and of their captions."""
+    photos = photo_revisions.get_current(archive, ids)
+    if encoders.has_image_model:
+        seen = annotations.get_annotated_files(archive, ids)
+        photos = [photo for photo in photos if photo.photo in seen]
+        pixels = encoders.photos([archive.thumbnail(photo.file, "small") for photo in photos])
+    else:
+        photos = [photo for photo in photos if photo.caption]
+        pixels = np.empty((len(photos), 0), np.float32)
+    captioned = [row for row, photo in enumerate(photos) if photo.caption]
+    texts = encoders.texts([photos[row].caption for row in captioned] or [""])
+    captions = np.zeros((len(photos), texts.shape[1]), np.float32)
+    captions[captioned] = texts[: len(captioned)]
+    return [photo.photo for photo in photos], pixels, captions
+
+
+def build_index(archive: Archive, encoders: Encoders, ids: Sequence[str]) -> PhotoIndex | None:
+    photos, pixels, captions = load_photo_vectors(archive, encoders, ids)
+    return PhotoIndex.build(encoders, photos, pixels, captions) if photos else None
+
+
+def get_current_version(config: Config, archive: Archive) -> IndexVersion:
+    """With an image model, a photo can be found once it is annotated."""
+    text = ModelRepository(config.text_model).stamp
+    with snapshot(archive):
+        standing, through, photos = (
+            annotations.get_state(archive),
+            photo_revisions.get_last_number(archive),
+            photo_revisions.count(archive),
+        )
+    if config.image_model is None:
+        return IndexVersion(content_key(text.encode()), through, photos)
+    is_begun = standing.model == image_model_name(config)
+    return IndexVersion(
+        content_key(f"{text} {standing.settings_key}".encode()), standing.last_revision * is_begun, photos
+    )
+
+
+def delete_index(archive: Archive) -> None:
+    """The next search makes it again, from the stored vectors."""
+    if (folder := archive.folder / FOLDER).exists():
+        with FileLock(folder / "lock"):
+            for file in folder.glob("*.index"):
+                file.unlink()
+
+
+def update_index(
+    config: Config, archive: Archive, version: IndexVersion, progress: Progress
+) -> PhotoIndex | None:
+    """None, if there is no photo to find."""
+    folder = archive.folder / FOLDER
+    folder.mkdir(exist_ok=True)
+    encoders = stored_encoders(config, archive, progress)
+    with FileLock(folder / "lock"):
+        if (index := PhotoIndex.load(encoders, folder / str(version))) is not None:
+            return index
+        pieces, after = [], 0
+        for file in folder.glob(f"{version.models}-*.index"):
+            through = int(file.name.split("-")[1])
+            if (
+                after < through <= version.through
+                and (earlier := PhotoIndex.load(encoders, file)) is not None
+            ):
+                pieces, after = [earlier.subset(photo_revisions.get_latest_photos(archive, -1))], through
+        due = photo_revisions.get_between(archive, after, version.through)
+        for batch in in_batches(list(due), AT_ONCE, "Indexing photos", progress):
+            if (piece := build_index(archive, encoders, batch)) is not None:
+                pieces.append(piece)
+        if (index := PhotoIndex.merge(*pieces) if pieces else None) is not None:
+            index.save(folder / str(version))
+        for file in set(folder.glob("*.index")) - {folder / str(version)}:
+            file.unlink()
+        return index

@@ -1,0 +1,101 @@
+"""One run over the archive: the stages in order, under a lock, with an account of what they did."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+
+from filelock import FileLock, Timeout
+
+from newsblaster.config import Config
+from newsblaster.errors import BusyError, NewsblasterError
+from newsblaster.stages.annotate import annotate_photos
+from newsblaster.stages.classify import classify_items
+from newsblaster.stages.cluster import cluster_articles
+from newsblaster.stages.context import RunContext, RunStats
+from newsblaster.stages.crawl import crawl_sources
+from newsblaster.stages.prune import prune_archive
+from newsblaster.stages.publish import publish_site
+from newsblaster.stages.summarize import summarize_stories
+from newsblaster.stages.train import train_models
+from newsblaster.store import editions, runs
+from newsblaster.store.archive import open_archive
+from pipeline.errors import ModelUnavailableError
+from pipeline.progress import Progress, silent
+
+STAGES: dict[str, Callable[[RunContext], None]] = {
+    "crawl": crawl_sources,
+    "cluster": cluster_articles,
+    "summarize": summarize_stories,
+    "annotate": annotate_photos,
+    "train": train_models,
+    "classify": classify_items,
+    "prune": prune_archive,
+    "publish": publish_site,
+}
+ANALYZE_AND_PUBLISH = ("cluster", "summarize", "annotate", "train", "classify", "prune", "publish")
+RELABEL_AND_PUBLISH = ("annotate", "train", "classify", "prune", "publish")
+COMMANDS: dict[str, Sequence[str]] = {
+    "run": ("crawl", *ANALYZE_AND_PUBLISH),
+    "crawl": ("crawl",),
+    "build": ANALYZE_AND_PUBLISH,
+    "import": ANALYZE_AND_PUBLISH,
+    "train": RELABEL_AND_PUBLISH,
+    "remove": RELABEL_AND_PUBLISH,
+}
+
+
+def run_command(
+    config: Config,
+    command: str,
+    account: RunStats,
+    progress: Progress = silent,
+    now: datetime | None = None,
+    first: Callable[[RunContext], None] | None = None,
+) -> None:
+    """Fills in `account` as it goes, so that a run that fails can still say what it did.
+
+    `first` changes the archive before the stages run, under the same lock.
+    """
+    config.check_surroundings()
+    with open_archive(config.data) as archive, _only_run(config):
+        context = RunContext(config, archive, now or datetime.now(UTC), progress, account)
+        run = runs.start(archive, command, context.now)
+        try:
+            if first:
+                first(context)
+            _run_stages(context, COMMANDS[command])
+        except BaseException as error:
+            runs.finish(archive, run, vars(account), str(error) or "interrupted")
+            raise
+        runs.finish(archive, run, vars(account), None)
+
+
+def _run_stages(context: RunContext, stages: Sequence[str]) -> None:
+    for stage in stages:
+        start = time.monotonic()
+        try:
+            STAGES[stage](context)
+        except ModelUnavailableError as error:
+            raise NewsblasterError(
+                f"{error}\nWhat was crawled is kept, and the next run goes on with it."
+            ) from error
+        finally:
+            context.stats.seconds[stage] = round(time.monotonic() - start, 2)
+    if "crawl" in stages and not context.stats.sources_reached:
+        raise NewsblasterError("No source could be reached.")
+    if "publish" in stages and not editions.get_latest_date(context.archive):
+        raise NewsblasterError("There is nothing to publish, as the archive has no articles yet.")
+
+
+@contextmanager
+def _only_run(config: Config) -> Iterator[None]:
+    """The system frees the lock when its process ends, however that happens."""
+    try:
+        held = FileLock(config.data / "run.lock").acquire(blocking=False)
+    except Timeout:
+        raise BusyError(
+            f"Another run is at work on the archive in {config.data}. Try again when it has finished."
+        ) from None
+    with held:
+        yield

@@ -1,0 +1,65 @@
+"""Groups the open edition's photos in themes, and finds file photos for its stories that have none."""
+
+from datetime import datetime
+
+from newsblaster.batching import in_batches
+from newsblaster.encoders import query_encoders
+from newsblaster.search.indexing import build_index, load_photo_vectors
+from newsblaster.stages.context import RunContext
+from newsblaster.stages.publish import MAX_STORY_AGE
+from newsblaster.store import (
+    editions,
+    file_photos,
+    keywords,
+    photo_appearances,
+    photo_revisions,
+    photo_themes,
+)
+from newsblaster.store.photo_themes import StoredTheme
+from pipeline.annotate.records import Keyword
+from pipeline.retrieval import encode_query
+from pipeline.retrieval.themes import find_themes
+
+FILE_PHOTOS = 4
+CHOSEN_FROM = 6000  # the latest photos, which bounds a night's cost however large the archive
+
+
+def select_photos(context: RunContext) -> None:
+    for date, closed in editions.get_uncomposed(context.archive):
+        _find_themes(context, date, closed)
+        _find_file_photos(context, date)
+
+
+def _find_themes(context: RunContext, date: str, closed: datetime) -> None:
+    archive = context.archive
+    listed = (found.story for found in editions.get_candidates(archive, date, closed - MAX_STORY_AGE))
+    photos, pixels, captions = load_photo_vectors(
+        archive, context.encoders, sorted(photo_appearances.get_photo_ids(archive, listed))
+    )
+    words = [
+        [Keyword(word, confidence) for word, confidence, _ in keywords.get_effective(archive, p)]
+        for p in photos
+    ]
+    found = find_themes(pixels, captions, words) if photos else []
+    with archive.transaction():
+        photo_themes.save(
+            archive, date, [StoredTheme(t.name, [photos[row] for row in t.photos]) for t in found]
+        )
+
+
+def _find_file_photos(context: RunContext, date: str) -> None:
+    archive = context.archive
+    if not (passages := file_photos.get_stories_without_photos(archive, date)):
+        return
+    if (
+        index := build_index(
+            archive, context.encoders, photo_revisions.get_latest_photos(archive, CHOSEN_FROM)
+        )
+    ) is None:
+        return
+    encoders = query_encoders(context.config, context.progress)
+    for batch in in_batches(list(passages), 100, "Finding file photos", context.progress):
+        hits = {story: index.rank(encode_query(passages[story], encoders), FILE_PHOTOS) for story in batch}
+        with archive.transaction():
+            for story, best in hits.items():
+                file_photos.save(archive, story, [hit.id for hit in best if hit.match])

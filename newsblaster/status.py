@@ -1,0 +1,42 @@
+"""How an installation stands, for its owner and for monitors."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from newsblaster.config import Config
+from newsblaster.schedule import last_deadline
+from newsblaster.store import disk, editions, exports, runs, sources
+from newsblaster.store.archive import Archive
+
+TIME_FOR_A_RUN = timedelta(hours=3)
+
+
+@dataclass(frozen=True)
+class SystemStatus:
+    problems: list[str]
+    edition: str | None
+    totals: dict[str, int]
+    disk: disk.DiskUsage
+    last_run: runs.StoredRun | None
+    sources: list[sources.SourceHealth]
+
+
+def is_overdue(config: Config, archive: Archive, now: datetime) -> bool:
+    return runs.get_last_success(archive, "run", now) < last_deadline(config.schedule, now - TIME_FOR_A_RUN)
+
+
+def get_status(config: Config, archive: Archive, now: datetime) -> SystemStatus:
+    last_run = next(iter(runs.get_recent(archive, 1)), None)
+    problems = {
+        "The nightly run is overdue.": is_overdue(config, archive, now),
+        "The last run failed.": last_run and last_run.error and last_run.command in ("run", "crawl", "build"),
+        "The disk is nearly full, so photo downloads are paused.": disk.is_low_on_space(config, archive),
+    }
+    return SystemStatus(
+        [problem for problem, present in problems.items() if present],
+        editions.get_latest_date(archive),
+        exports.count_totals(archive),
+        disk.get_usage(archive, now),
+        last_run,
+        sources.get_health(archive, config.sources),
+    )

@@ -1,0 +1,72 @@
+"""The room that the archive takes, and which stories may give way."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from math import ceil
+
+from newsblaster.config import Config
+from newsblaster.store.archive import Archive, to_timestamp
+
+GIGABYTE = 10**9
+LATELY = timedelta(days=7)
+
+
+@dataclass(frozen=True)
+class DiskUsage:
+    """In bytes."""
+
+    database: int
+    photos: int
+    growth_per_day: int
+    free: int
+
+    @property
+    def total(self) -> int:
+        return self.database + self.photos
+
+
+def get_free_bytes(archive: Archive) -> int:
+    return shutil.disk_usage(archive.folder).free
+
+
+def is_low_on_space(config: Config, archive: Archive) -> bool:
+    return get_free_bytes(archive) < config.archive.min_free_gigabytes * GIGABYTE
+
+
+def get_usage(archive: Archive, now: datetime) -> DiskUsage:
+    """Growth is the size of the mean article, with its photos, times the articles of a recent day."""
+    pages = archive.value("PRAGMA page_count") - archive.value("PRAGMA freelist_count")
+    database = pages * archive.value("PRAGMA page_size")
+    photos = sum(
+        file.stat().st_size for folder in archive.folder.glob("photos/*/") for file in os.scandir(folder)
+    )
+    articles = archive.value("SELECT count(*) FROM articles")
+    recent = archive.value("SELECT count(*) FROM articles WHERE dated >= ?", to_timestamp(now - LATELY))
+    first = datetime.fromisoformat(archive.value("SELECT started FROM runs ORDER BY id") or to_timestamp(now))
+    days = min(LATELY.days, max(0, (now - first).days) + 1)
+    return DiskUsage(
+        database, photos, (database + photos) * recent // max(articles * days, 1), get_free_bytes(archive)
+    )
+
+
+def get_prunable_articles(archive: Archive, before: datetime, share: float = 1) -> list[int]:
+    """Those of the oldest stories that ended before a time, unless a story or its photos have labels.
+
+    At most `share` of all stories are taken.
+    """
+    return archive.column(
+        """WITH labelled AS (SELECT item FROM labels WHERE status != 'rejected')
+        SELECT id FROM articles WHERE story IN (
+            SELECT id FROM stories WHERE updated < ? AND merged_into IS NULL AND NOT needs_summary
+                AND edition < (SELECT max(date) FROM editions)
+                AND CAST(id AS TEXT) NOT IN labelled AND id NOT IN (
+                    SELECT story FROM images JOIN articles ON articles.id = article
+                    WHERE photo IN labelled AND story IS NOT NULL
+                )
+            ORDER BY updated LIMIT ?
+        )""",
+        to_timestamp(before),
+        ceil(share * archive.value("SELECT count(updated) FROM stories")),
+    )

@@ -1,0 +1,171 @@
+"""What the models predict, and the labels that are in force once the editor's are laid over that."""
+
+import json
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from newsblaster.store import changes, labels, photo_appearances
+from newsblaster.store.archive import Archive, to_json_array
+from newsblaster.store.items import subject_of
+from pipeline.classify.records import Prediction, Task
+
+_LabelRow = tuple[str, float, str, bool]  # label, confidence, evidence, accepted
+
+MIN_CONFIDENCE_CHANGE = 0.03  # a change of confidence
+
+
+def save_predictions(archive: Archive, task: Task, predictions: Mapping[str, Prediction]) -> None:
+    rows = (
+        (item, task.id, found.label, round(found.confidence, 2), json.dumps(found.evidence))
+        for item, found in predictions.items()
+    )
+    archive.db.executemany("INSERT OR REPLACE INTO predictions VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def delete_task(archive: Archive, task: str) -> None:
+    """Forgets what was derived for a task that has left the config. People's labels stay."""
+    with archive.transaction():
+        changes.add(
+            archive,
+            "photo",
+            archive.column("DELETE FROM effective_labels WHERE task = ? RETURNING item", task),
+        )
+        archive.db.execute("DELETE FROM predictions WHERE task = ?", (task,))
+        archive.db.execute("UPDATE models SET in_use = 0 WHERE task = ?", (task,))
+
+
+def rename_category(archive: Archive, task: str, former: str, present: str) -> None:
+    for table in "predictions", "effective_labels":
+        query = f"UPDATE {table} SET label = ? WHERE task = ? AND label = ?"
+        archive.db.execute(query, (present, task, former))
+
+
+def reclassify(archive: Archive, tasks: Mapping[str, Task], items: Collection[str]) -> None:
+    """Derives the items' labels anew, and notes those that changed."""
+    story_ids = [item for item in items if subject_of(item) == "story"]
+    photo_ids = {item for item in items if subject_of(item) == "photo"}
+    if any(task.parent and tasks[task.parent[0]].subject == "story" for task in tasks.values()):
+        photo_ids.update(photo_appearances.get_photo_ids(archive, story_ids))
+    accepted = labels.get_accepted(archive, tasks, [*story_ids, *photo_ids])
+    query = "SELECT task, label, confidence, evidence, accepted FROM effective_labels WHERE item = ?"
+    for item in *story_ids, *photo_ids:
+        filings = _derive(archive, tasks, item, accepted)
+        if _differ(filings, {task: tuple(filing) for task, *filing in archive.db.execute(query, (item,))}):
+            archive.db.execute("DELETE FROM effective_labels WHERE item = ?", (item,))
+            rows = ((item, task, *filing) for task, filing in filings.items())
+            archive.db.executemany("INSERT INTO effective_labels VALUES (?, ?, ?, ?, ?, ?)", rows)
+            changes.add(archive, subject_of(item), [item])
+
+
+def _differ(new: Mapping[str, _LabelRow], old: Mapping[str, _LabelRow]) -> bool:
+    """Retraining nudges every confidence, which is no reason to publish every page again."""
+    return new.keys() != old.keys() or any(
+        (label, evidence, accepted) != (old[task][0], *old[task][2:])
+        or abs(confidence - old[task][1]) >= MIN_CONFIDENCE_CHANGE
+        for task, (label, confidence, evidence, accepted) in new.items()
+    )
+
+
+def _derive(
+    archive: Archive, tasks: Mapping[str, Task], item: str, accepted: Mapping[str, Mapping[str, str]]
+) -> dict[str, _LabelRow]:
+    query = "SELECT task, label, confidence, evidence, 0 FROM predictions WHERE item = ?"
+    predicted = {task: tuple(filing) for task, *filing in archive.db.execute(query, (item,))}
+    filings: dict[str, _LabelRow] = {}
+
+    def applies(parent: str, category: str, is_accepted: bool) -> bool:
+        if tasks[parent].subject == "story":  # the editor's word on a photo holds wherever its story goes
+            return is_accepted or _in_a_story_filed_as(archive, item, parent, category)
+        return parent in filings and filings[parent][0] == category
+
+    for task in tasks.values():
+        label = accepted[task.id].get(item)
+        filing = (label, 1.0, "[]", True) if label else predicted.get(task.id)
+        if (
+            filing
+            and filing[0] in task.labels
+            and (task.parent is None or applies(*task.parent, bool(label)))
+        ):
+            filings[task.id] = filing
+    return filings
+
+
+def _in_a_story_filed_as(archive: Archive, photo: str, task: str, label: str) -> bool:
+    return bool(
+        archive.value(
+            """SELECT 1 FROM images JOIN articles ON articles.id = article
+            CROSS JOIN effective_labels ON item = CAST(story AS TEXT)
+            WHERE photo = ? AND task = ? AND label = ?""",
+            photo,
+            task,
+            label,
+        )
+    )
+
+
+class EffectiveLabel(NamedTuple):
+    label: str
+    confidence: float
+    evidence: list[str]
+    accepted: bool
+
+
+def get_by_task(archive: Archive, item: int | str) -> dict[str, EffectiveLabel]:
+    """A story's or a photo's, by task."""
+    query = "SELECT task, label, confidence, evidence, accepted FROM effective_labels WHERE item = ?"
+    return {
+        task: EffectiveLabel(label, confidence, json.loads(evidence), bool(accepted))
+        for task, label, confidence, evidence, accepted in archive.db.execute(query, (str(item),))
+    }
+
+
+class ItemLabel(NamedTuple):
+    confidence: float
+    item: str
+    label: str
+    accepted: bool
+
+
+class LabelCount(NamedTuple):
+    label: str
+    confidence: float
+    items: int
+
+
+ITEM_IS_SHOWN = {
+    "story": "SELECT 1 FROM summarized_stories WHERE id = CAST(item AS INTEGER)",
+    "photo": "SELECT 1 FROM photos WHERE id = item AND NOT placeholder",
+}
+
+
+def get(archive: Archive, item: str, task: str) -> ItemLabel | None:
+    query = "SELECT confidence, item, label, accepted FROM effective_labels WHERE item = ? AND task = ?"
+    row = archive.db.execute(query, (item, task)).fetchone()
+    return ItemLabel(*row) if row else None
+
+
+def get_least_confident(
+    archive: Archive, task: Task, start: tuple[float, str], count: int
+) -> list[ItemLabel]:
+    """From a confidence and an item on. Each label is asked for apart, as the index has it in order."""
+    query = f"""SELECT confidence, item, label, accepted FROM effective_labels
+        WHERE task = ? AND label = ? AND (confidence, item) >= (?, ?) AND NOT accepted
+            AND EXISTS ({ITEM_IS_SHOWN[task.subject]})
+        ORDER BY confidence, item LIMIT ?"""
+    rows = (
+        row for label in task.labels for row in archive.db.execute(query, (task.id, label, *start, count))
+    )
+    return sorted(ItemLabel(*row) for row in rows)[:count]
+
+
+def count_by_confidence(archive: Archive, task: Task) -> list[LabelCount]:
+    query = (
+        "SELECT label, confidence, count(*) FROM effective_labels WHERE task = ? GROUP BY label, confidence"
+    )
+    return [LabelCount(*row) for row in archive.db.execute(query, (task.id,))]
+
+
+def count_accepted(archive: Archive, task: Task) -> int:
+    query = """SELECT count(*) FROM effective_labels
+        WHERE task = ? AND label IN (SELECT value FROM json_each(?)) AND confidence = 1 AND accepted"""
+    return int(archive.value(query, task.id, to_json_array(task.labels)))

@@ -1,0 +1,55 @@
+"""The photos that can be found, in the order of their last change."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from newsblaster.store.archive import Archive, to_json_array
+
+SELECT = """SELECT photo, file,
+        coalesce((SELECT caption FROM best_captions WHERE best_captions.photo = photos.id), '')
+    FROM photo_revisions CROSS JOIN photos ON photos.id = photo"""
+
+
+class PhotoRevision(NamedTuple):
+    """A photo as it now is, with its fullest caption."""
+
+    photo: str
+    file: str
+    caption: str
+
+
+def get_last_number(archive: Archive) -> int:
+    return int(archive.value("SELECT coalesce(max(id), 0) FROM photo_revisions"))
+
+
+def get_between(archive: Archive, after: int, through: int) -> dict[str, int]:
+    """Their numbers by photo, oldest first."""
+    query = "SELECT photo, id FROM photo_revisions WHERE id > ? AND id <= ? ORDER BY id"
+    return dict(archive.db.execute(query, (after, through)))
+
+
+def get_latest_photos(archive: Archive, count: int) -> list[str]:
+    return archive.column("SELECT photo FROM photo_revisions ORDER BY id DESC LIMIT ?", count)
+
+
+def count(archive: Archive) -> int:
+    return int(archive.value("SELECT count(*) FROM photo_revisions"))
+
+
+def search_captions(archive: Archive, phrase: str, most: int) -> list[str]:
+    """The latest photos with a caption that has these words in a row, in any case and with any accents."""
+    quoted = '"' + " ".join(re.findall(r"\w+", phrase)) + '"'
+    query = """SELECT photo FROM caption_words(?) AS found CROSS JOIN photo_revisions ON id = found.rowid
+        ORDER BY found.rowid DESC LIMIT ?"""
+    return archive.column(query, quoted, most)
+
+
+def get_current(archive: Archive, photos: Iterable[str]) -> list[PhotoRevision]:
+    """In the order given, less those that have gone or are placeholders."""
+    photos = list(photos)
+    rows = archive.db.execute(
+        f"{SELECT} WHERE photo IN (SELECT value FROM json_each(?))", (to_json_array(photos),)
+    )
+    found = {row["photo"]: PhotoRevision(*row) for row in rows}
+    return [found[photo] for photo in photos if photo in found]

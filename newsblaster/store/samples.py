@@ -1,0 +1,63 @@
+"""Stories and photos as the categorizers see them."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from newsblaster.store.archive import Archive, to_json_array
+from pipeline.classify.records import LabelledSample, Sample, Task
+
+ARTICLE_FIELDS = """title, text_or_summary AS text, articles.url, publisher_section,
+    (SELECT section FROM sources WHERE sources.url = source) AS source_section"""
+LARGEST_PHOTO = """(SELECT file FROM appearances JOIN photos ON photos.id = photo WHERE article = articles.id
+    ORDER BY width * height DESC, position LIMIT 1)"""
+
+
+def get_samples(archive: Archive, subject: str, ids: Sequence[str]) -> dict[str, list[Sample]]:
+    """A story is an item for each of its articles. A photo is one, with its fullest caption."""
+    if subject == "story":
+        query = f"""SELECT story AS id, {ARTICLE_FIELDS}, {LARGEST_PHOTO} AS file FROM articles
+            WHERE story IN (SELECT CAST(value AS INTEGER) FROM json_each(?))
+            ORDER BY story, dated, articles.url"""
+    else:
+        query = f"""SELECT photos.id, {ARTICLE_FIELDS}, file, caption
+            FROM photos JOIN best_captions ON photo = photos.id JOIN articles ON articles.id = article
+            WHERE photos.id IN (SELECT value FROM json_each(?)) AND NOT placeholder ORDER BY photos.id"""
+    found = defaultdict(list)
+    for row in archive.db.execute(query, (to_json_array(ids),)):
+        fields = dict(row)
+        key, file = fields.pop("id"), fields.pop("file")
+        thumbnail = archive.thumbnail(file, "small") if file else None
+        found[str(key)].append(
+            Sample(**fields, image=thumbnail if thumbnail and thumbnail.exists() else None)
+        )
+    return dict(found)
+
+
+def get_labelled(archive: Archive, task: Task, labels: Mapping[str, str]) -> dict[str, list[LabelledSample]]:
+    """By item, each with its story as its group."""
+    query = """SELECT photo, min(story) FROM images JOIN articles ON articles.id = article
+        WHERE photo IN (SELECT value FROM json_each(?)) GROUP BY photo"""
+    stories = dict(archive.db.execute(query, (to_json_array(labels),)))
+    return {
+        key: [LabelledSample(item, labels[key], str(stories.get(key) or key)) for item in group]
+        for key, group in get_samples(archive, task.subject, list(labels)).items()
+    }
+
+
+def get_unlabelled(archive: Archive, task: Task, count: int) -> list[Sample]:
+    """Some of the items that a task has filed and nobody has labelled."""
+    ids = archive.column(
+        "SELECT item FROM effective_labels WHERE task = ? AND NOT accepted ORDER BY item LIMIT ?",
+        task.id,
+        count,
+    )
+    return [group[0] for group in get_samples(archive, task.subject, ids).values()]
+
+
+def get_recent(archive: Archive, subject: str, count: int) -> list[Sample]:
+    """The latest articles, or the latest captions, without their pictures."""
+    if subject == "photo":
+        query = "SELECT caption FROM images WHERE caption != '' ORDER BY rowid DESC LIMIT ?"
+        return [Sample(caption=caption) for caption in sorted(set(archive.column(query, count)))]
+    query = f"SELECT {ARTICLE_FIELDS} FROM articles WHERE +story IS NOT NULL ORDER BY dated DESC LIMIT ?"
+    return [Sample(**dict(row)) for row in archive.db.execute(query, (count,))]

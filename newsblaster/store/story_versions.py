@@ -1,0 +1,76 @@
+"""A story's headline and summary in each edition in which it developed."""
+
+import json
+from dataclasses import dataclass
+from typing import NamedTuple, TypedDict
+
+from newsblaster.store import changes, classification_queue
+from newsblaster.store.archive import Archive
+from newsblaster.store.photo_appearances import get_photo_ids
+
+
+class Citation(TypedDict):
+    text: str
+    article: int
+
+
+@dataclass(frozen=True)
+class NewStoryVersion:
+    story: int
+    title: str
+    summary: list[Citation]
+    whats_new: list[Citation]
+    outlets: int
+
+
+class StoryVersion(NamedTuple):
+    edition: str
+    title: str
+    summary: list[Citation]
+    whats_new: list[Citation]
+
+
+def get_earlier_sentences(archive: Archive, story: int, edition: str) -> list[str]:
+    """The sentences that earlier editions have shown of a story."""
+    query = "SELECT summary, whats_new FROM story_versions WHERE story = ? AND edition < ?"
+    rows = archive.db.execute(query, (story, edition))
+    return list(dict.fromkeys(cited["text"] for row in rows for part in row for cited in json.loads(part)))
+
+
+def save_summary(archive: Archive, edition: str, installment: NewStoryVersion) -> None:
+    story, db = installment.story, archive.db
+    db.execute(
+        "INSERT OR REPLACE INTO story_versions VALUES (?, ?, ?, ?, ?)",
+        (
+            story,
+            edition,
+            installment.title,
+            json.dumps(installment.summary),
+            json.dumps(installment.whats_new),
+        ),
+    )
+    db.execute("UPDATE articles SET edition = ? WHERE story = ? AND edition IS NULL", (edition, story))
+    db.execute(
+        """UPDATE stories SET needs_summary = 0, edition = ?2, outlets = ?3,
+        (started, updated) = (SELECT min(dated), max(dated) FROM articles WHERE story = ?1) WHERE id = ?1""",
+        (story, edition, installment.outlets),
+    )
+    classification_queue.add(archive, story)
+    changes.add(archive, "story", [story])
+    changes.add(archive, "photo", get_photo_ids(archive, [story]))
+
+
+def delete_all(archive: Archive, story: int, first_edition: str) -> None:
+    """Also those of the stories that it absorbed, and its places in editions before its first."""
+    family = "story IN (SELECT id FROM stories WHERE id = ?1 OR merged_into = ?1)"
+    archive.db.execute(f"DELETE FROM story_versions WHERE {family}", (story,))
+    query = f"DELETE FROM edition_stories WHERE {family} AND edition < ?2 RETURNING edition"
+    changes.add(archive, "edition", archive.column(query, story, first_edition))
+
+
+def get_all(archive: Archive, story: int) -> list[StoryVersion]:
+    query = "SELECT edition, title, summary, whats_new FROM story_versions WHERE story = ? ORDER BY edition"
+    return [
+        StoryVersion(edition, title, json.loads(summary), json.loads(whats_new))
+        for edition, title, summary, whats_new in archive.db.execute(query, (story,))
+    ]

@@ -1,1 +1,0 @@
-"""Sorting stories into sections and photos into categories. `training.train` is the way in."""

@@ -1,1 +1,0 @@
-"""The default categorizer: what ships with the product, revised by the archive and the editor."""

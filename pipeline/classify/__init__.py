@@ -1,0 +1,1 @@
+"""Classifies stories into sections and photos into categories. The entry point is `training.train`."""

@@ -1,0 +1,1 @@
+"""The methods of Sable and of HaCohen-Kerner et al., which learn from labelled samples alone."""

@@ -1,0 +1,1 @@
+"""The default classifier: a zero-shot model, adjusted by publishers' sections and the editor's labels."""

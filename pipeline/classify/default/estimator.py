@@ -1,0 +1,85 @@
+"""The default method as a scikit-learn classifier."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_consistent_length, check_is_fitted
+
+from pipeline.classify.default.batch import SampleBatch
+from pipeline.classify.default.prior import WeakLabelPrior
+from pipeline.classify.default.relabelling import estimate_relabelling_matrix
+from pipeline.classify.default.residuals import ResidualRegressor
+from pipeline.classify.default.scorers import one_hot
+from pipeline.classify.protocols import Scores
+from pipeline.classify.records import Sample, Task
+from pipeline.encoders import Encoders
+from pipeline.errors import UnusableInputError
+
+EDITOR_NOISE, EDITOR_LOGIT_WEIGHT = 0.4, 1.0
+
+
+class DefaultClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Adjusts the predictions of `prior` to the labels given to `fit`, of which there may be none.
+
+    Without a prior, only those labels count.
+    """
+
+    def __init__(self, task: Task, encoders: Encoders, prior: WeakLabelPrior | None = None) -> None:
+        self.task = task
+        self.encoders = encoders
+        self.prior = prior
+
+    def fit(self, X: Sequence[Sample], y: Sequence[str]) -> Self:
+        check_consistent_length(X, y)
+        if unknown := sorted(set(map(str, y)) - set(self.task.labels)):
+            raise UnusableInputError(f"{unknown[0]!r} is not one of: {', '.join(self.task.labels)}.")
+        self.classes_ = np.array(sorted(self.task.labels))
+        labels = one_hot(y, self.task.labels)
+        self._frequencies = (labels.sum(axis=0) + 1) / (len(labels) + len(self.classes_))
+        self._relabelling = np.eye(len(self.classes_))
+        self._residuals = self._fit_residuals(self._make_batch(X), labels) if len(X) else None
+        return self
+
+    def predict_proba(self, X: Sequence[Sample]) -> Scores:
+        check_is_fitted(self)
+        chunks = map(self._predict_batch, self._make_batch(X).iter_chunks())
+        return np.vstack([np.empty((0, len(self.classes_))), *chunks])[:, np.argsort(self.task.labels)]
+
+    def predict(self, X: Sequence[Sample]) -> NDArray[np.str_]:
+        best = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])
+
+    def _fit_residuals(self, batch: SampleBatch, labels: Scores) -> ResidualRegressor:
+        predicted, global_weight, logit_weight = self._tile_frequencies(batch), 1.0, 0.0
+        if self.prior:
+            predicted, logit_weight = self.prior.predict_and_cache(batch), EDITOR_LOGIT_WEIGHT
+            self._relabelling = estimate_relabelling_matrix(predicted, labels)
+            predicted = predicted @ self._relabelling
+            # Labels that all contradict the model were picked for that reason, and overstate its errors.
+            global_weight = min(1, 0.5 + np.mean(predicted.argmax(axis=1) == labels.argmax(axis=1)))
+        # With a prior, the prompt embeddings gain nothing, and spread one-sided labels too far.
+        residuals = ResidualRegressor(
+            batch,
+            predicted,
+            labels,
+            EDITOR_NOISE,
+            global_weight,
+            logit_weight,
+            use_prompt_embeddings=not self.prior,
+        )
+        residuals.calibrate()
+        return residuals
+
+    def _predict_batch(self, batch: SampleBatch) -> Scores:
+        """Returns the columns in the task's order of categories."""
+        rows = self.prior.predict_proba(batch) if self.prior else self._tile_frequencies(batch)
+        return self._residuals.adjust(batch, rows @ self._relabelling) if self._residuals else rows
+
+    def _tile_frequencies(self, batch: SampleBatch) -> Scores:
+        return np.tile(self._frequencies, (len(batch), 1))
+
+    def _make_batch(self, samples: Sequence[Sample]) -> SampleBatch:
+        return SampleBatch(samples, self.task, self.encoders)

@@ -1,0 +1,71 @@
+"""The default classifier's predictions before the editor has labelled anything."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from pipeline.classify.default.batch import SampleBatch
+from pipeline.classify.default.publishers import PublisherSection, PublisherSectionModel
+from pipeline.classify.default.residuals import ResidualRegressor
+from pipeline.classify.default.seed_examples import SeedExamples
+from pipeline.classify.default.zero_shot import ZeroShotClassifier
+from pipeline.classify.protocols import Scores
+from pipeline.classify.records import Sample, Task
+from pipeline.encoders import Encoders
+
+PUBLISHER_NOISE = 2.0
+
+
+class WeakLabelPrior:
+    """Adjusts the zero-shot predictions by weak labels, and then by the sample's own publisher section.
+
+    The weak labels come from the publisher sections of the `unlabelled` articles. The editor's labels play no
+    part, so all folds and candidate models share one prior, which is fitted on first use.
+    """
+
+    def __init__(self, task: Task, encoders: Encoders, unlabelled: Sequence[Sample] = ()) -> None:
+        self._task, self._encoders, self._unlabelled = task, encoders, unlabelled
+        self._cache: dict[Sample, Scores] = {}
+
+    def __deepcopy__(self, memo: object) -> "WeakLabelPrior":
+        """Keeps the prior shared when scikit-learn's `clone` copies an estimator's parameters."""
+        return self
+
+    def predict_proba(self, batch: SampleBatch) -> Scores:
+        if all(sample in self._cache for sample in batch.samples):
+            return np.array([self._cache[sample] for sample in batch.samples])
+        rows = self._zero_shot.predict_proba(batch)
+        if self._task.subject != "story":
+            return rows
+        residuals, sections = self._weak_label_models
+        return sections.adjust(batch.samples, residuals.adjust(batch, rows) if residuals else rows)
+
+    def predict_and_cache(self, batch: SampleBatch) -> Scores:
+        """Predicts for labelled samples and caches the result, which each fold asks for again."""
+        rows = np.vstack([self.predict_proba(chunk) for chunk in batch.iter_chunks()])
+        self._cache.update(zip(batch.samples, rows, strict=True))
+        return rows
+
+    @cached_property
+    def _seeds(self) -> SeedExamples:
+        return SeedExamples(self._task, self._encoders)
+
+    @cached_property
+    def _zero_shot(self) -> ZeroShotClassifier:
+        return ZeroShotClassifier(self._seeds, self._encoders)
+
+    @cached_property
+    def _weak_label_models(self) -> tuple[ResidualRegressor | None, PublisherSectionModel]:
+        sections = PublisherSectionModel(
+            self._seeds.publisher_words(), self._task.labels, self._seeds.class_priors()
+        )
+        with_section = [
+            sample for sample in self._unlabelled if PublisherSection.from_sample(sample).is_named
+        ]
+        if not with_section:
+            return None, sections
+        batch = SampleBatch(with_section, self._task, self._encoders)
+        predicted = self._zero_shot.predict_proba(batch)
+        weak_labels = sections.fit(with_section, predicted).adjust(with_section, predicted)
+        return ResidualRegressor(batch, predicted, weak_labels, PUBLISHER_NOISE), sections

@@ -1,0 +1,89 @@
+"""Classifies without labels, by a weighted sum of the scorers' logits for the inputs that a sample has."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+
+from pipeline.classify.default.batch import MaskedEmbeddings, SampleBatch
+from pipeline.classify.default.scorers import ExemplarScorer, LexiconScorer
+from pipeline.classify.default.seed_examples import SeedExamples
+from pipeline.classify.protocols import Scores
+from pipeline.encoders import Encoders
+
+
+@dataclass(frozen=True, slots=True)
+class EvidenceWeights:
+    """The weight of each kind of evidence. The values are chosen to calibrate the confidences."""
+
+    text: float = 1.0
+    article: float = 1.0  # a fraction of `text`, for an article that stands in for a caption
+    context: float = 0.0  # for an article beside a caption
+    term_position: float = 0.0  # for the caption's first terms
+    caption_prompt: float = 0.0  # for the caption as the image model embeds it
+    image: float = 0.0
+    captioned_image: float = 0.0  # replaces `image` where a caption has already said much the same
+
+
+STORY_WEIGHTS = EvidenceWeights(text=0.9)
+# A file photo need not show its article's event, and no article says how a photo is framed.
+TOPIC_WEIGHTS = EvidenceWeights(text=1.1, article=0.5, context=0.1, image=0.7, captioned_image=0.25)
+SUBCATEGORY_WEIGHTS = EvidenceWeights(
+    text=0.7, article=0.1, term_position=4, caption_prompt=9, image=0.7, captioned_image=0.4
+)
+# A user's subcategories have only their descriptions to go by.
+CUSTOM_SUBCATEGORY_WEIGHTS = EvidenceWeights(
+    text=0.35, article=0.3, term_position=1.5, caption_prompt=5, image=0.7, captioned_image=0.4
+)
+SETTING_WEIGHTS = EvidenceWeights(text=0.15, article=0.2, image=1.5, captioned_image=2.2)
+PHOTO_TASK_WEIGHTS = {
+    "setting": SETTING_WEIGHTS,
+    "disaster": SUBCATEGORY_WEIGHTS,
+    "politics": SUBCATEGORY_WEIGHTS,
+}
+
+RIDGE_WEIGHT, DENSITY_WEIGHT, LEXICON_WEIGHT = 2.8, 0.85, 1.3  # their weights in the score of a text
+
+
+class ZeroShotClassifier:
+    """Classifies from the seed examples and the categories' descriptions alone."""
+
+    def __init__(self, seeds: SeedExamples, encoders: Encoders) -> None:
+        task, self._encoders = seeds.task, encoders.shipped
+        self._classes = task.labels
+        fallback = CUSTOM_SUBCATEGORY_WEIGHTS if task.parent else TOPIC_WEIGHTS
+        self._weights = (
+            STORY_WEIGHTS if task.subject == "story" else PHOTO_TASK_WEIGHTS.get(task.id, fallback)
+        )
+        self._class_priors = seeds.class_priors()
+        self._examples = seeds.sentences("articles" if task.subject == "story" else "captions")
+        self._exemplars = ExemplarScorer(self._examples, task.labels, self._encoders.texts)
+        self._scenes = [(f"a photo of {text}.", label) for text, label in seeds.sentences("scenes")]
+        self._lexicon = LexiconScorer(seeds.terms(), task.labels)
+
+    def predict_proba(self, batch: SampleBatch) -> Scores:
+        weights, classes = self._weights, self._classes
+        captioned = np.array([[bool(caption)] for caption in batch.captions])
+        text_weight = weights.text * np.where(captioned, 1, weights.article)
+        text_logits = self._score_texts(batch.text_embeddings, batch.texts)
+        logits = np.log(self._class_priors) + text_weight * text_logits
+        if weights.context and batch.context_embeddings.present.any():
+            context_logits = self._score_texts(batch.context_embeddings, batch.articles)
+            logits += weights.context * captioned * context_logits
+        if weights.term_position:
+            logits += weights.term_position * self._lexicon.score_term_positions(batch.captions)
+        if weights.caption_prompt and self._encoders.has_image_model and captioned.any():
+            prompts = ExemplarScorer(self._examples + self._scenes, classes, self._encoders.prompts)
+            logits += weights.caption_prompt * prompts.score_ridge(batch.caption_prompt_embeddings, 1)
+        if batch.image_embeddings.present.any():
+            scenes = ExemplarScorer(self._scenes, classes, self._encoders.prompts)
+            image_weight = np.where(captioned, weights.captioned_image, weights.image)
+            logits += image_weight * scenes.score_mean_similarity(batch.image_embeddings)
+        return np.asarray(softmax(logits, axis=1))
+
+    def _score_texts(self, embeddings: MaskedEmbeddings, texts: list[str]) -> Scores:
+        return (
+            RIDGE_WEIGHT * self._exemplars.score_ridge(embeddings, 3)
+            + DENSITY_WEIGHT * self._exemplars.score_density(embeddings)
+            + LEXICON_WEIGHT * self._lexicon.score_term_counts(texts)
+        )

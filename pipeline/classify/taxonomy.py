@@ -1,0 +1,79 @@
+"""The tasks that a new installation starts with."""
+
+from pipeline.classify.records import Category, Task
+
+
+def _make_categories(*rows: tuple[str, str, str]) -> tuple[Category, ...]:
+    return tuple(Category(*row) for row in rows)
+
+
+SECTION = Task(
+    "section",
+    "Section",
+    "story",
+    _make_categories(
+        (
+            "us",
+            "U.S.",
+            "News from inside the United States: its government, courts, crime, weather and life.",
+        ),
+        ("world", "World", "Events abroad, foreign governments, wars and international affairs."),
+        ("finance", "Finance", "Business, stock markets, earnings, the economy and household money."),
+        ("entertainment", "Entertainment", "Movies, TV shows, music, theater, literature, art and stars."),
+        ("scitech", "Science/Technology", "Scientific discoveries, medicine, space, software and gadgets."),
+        ("sports", "Sports", "Matches, tournaments, teams, players and coaches."),
+    ),
+)
+SETTING = Task(
+    "setting",
+    "Setting",
+    "photo",
+    _make_categories(
+        ("indoor", "Indoor", "A scene inside a room, a hall, a tent or a vehicle."),
+        ("outdoor", "Outdoor", "A scene in the open air, such as a street, a landscape or an open stadium."),
+    ),
+)
+EVENT = Task(
+    "event",
+    "Event",
+    "photo",
+    _make_categories(
+        ("politics", "Politics", "Leaders and lawmakers at work, election campaigns, votes and diplomacy."),
+        ("struggle", "Struggle", "Wars, terror attacks, demonstrations, riots, walkouts and refugees."),
+        ("disaster", "Disaster", "Earthquakes, storms, floods, fires, crashes, outbreaks and famines."),
+        ("crime", "Crime", "Murders, thefts and other offenses, the police, suspects, courts and jails."),
+        ("other", "Other", "Sports, the arts, business, science, wildlife and everyday life."),
+    ),
+)
+DISASTER = Task(
+    "disaster",
+    "Disaster",
+    "photo",
+    _make_categories(
+        ("affected_people", "Affected people", "People who were hurt, bereaved or driven from their homes."),
+        (
+            "workers_responding",
+            "Workers responding",
+            "Emergency crews, doctors, troops or helpers on the job.",
+        ),
+        ("wreckage", "Wreckage", "Ruined houses, wrecked vehicles and ravaged land, rather than people."),
+        ("other", "Other", "A distant storm, blaze or eruption, a map, or an official briefing."),
+    ),
+    parent=("event", "disaster"),
+)
+POLITICS = Task(
+    "politics",
+    "Politics",
+    "photo",
+    _make_categories(
+        ("meeting", "Meeting", "Leaders holding talks, shaking hands or sitting in session together."),
+        ("announcement", "Announcement", "Someone giving a speech, briefing reporters or debating."),
+        ("politician_photographed", "Politician photographed", "A politician in a portrait or on the move."),
+        ("civilians", "Civilians", "Ordinary people voting, cheering or watching."),
+        ("military", "Military", "Troops, honor guards, tanks, warships and warplanes."),
+        ("other", "Other", "Government buildings, ballot papers, posters and other objects."),
+    ),
+    parent=("event", "politics"),
+)
+
+DEFAULT_TASKS: tuple[Task, ...] = (SECTION, SETTING, EVENT, DISASTER, POLITICS)

@@ -1,0 +1,1 @@
+"""Summarizes a story in sentences from its articles. Start reading at `summarizer.summarize`."""

@@ -1,0 +1,90 @@
+"""Splits an article's own prose into sentences, leaving out what the page put around it."""
+
+import re
+from collections.abc import Iterator
+
+import sentencex
+
+from pipeline.text.tokens import count_words
+
+MAX_CHARACTERS = 3000  # news puts what matters first
+MIN_WORDS, MAX_WORDS = 5, 70
+
+# A line that starts in lower case was only wrapped, and an embedded post keeps its author's line.
+_PARAGRAPH_BREAK = re.compile(r"\n(?![a-z]|\s{0,3}[—–-].{1,60}\(@)")
+_SENTENCE_END = re.compile(r"(?<!\.\.)(?<!\. \.)[.!?。！？।؟۔։።][\"'”’“»«」)]*$")
+_FALSE_END = re.compile(r"(?<=\b[A-Z]\.)(?=\w)|(?<=[ap]\.m\.) [A-Z]{2,4}\b|\s*[,;]|\s+[a-z]+\b")
+_PLACE = r"[A-ZÀ-Þ][\w.'’]*(?:[ ,/-]{1,2}[A-ZÀ-Þ\d][\w.'’]*){0,6}"
+_DATELINE = re.compile(
+    rf"""(?:{_PLACE}\ ?)?\([A-Za-z][\w\ ./]{{1,30}}\)(?:\ ?[-–—:]+\ ?|\ ?(?=[A-Z"“]))  # Oslo (Agency) -
+    | (?=[A-ZÀ-Þ.]{{2}}[A-ZÀ-Þ.\ ]){_PLACE}(?:\ ?[–—]+\ ?|\ ?--\ ?|\ -\ |:\ )         # OSLO, Norway -
+    | [A-ZÀ-Þ][\w.]+(?:,?\ [A-ZÀ-Þ][\w.]+){{0,2}}\ (?:[–—]|--?)\ (?=[A-ZÀ-Þ"“])(?![^.]*[–—])  # Oslo -
+    | [•*·▪►–—-]\ +""",
+    re.VERBOSE,
+)
+# This matches captions, credits and embedded posts, which rule out their whole paragraph.
+_CAPTION_OR_EMBED = re.compile(
+    r"""(?i:\b(?:
+        (?:photo(?:graph)?|image|picture|illustration|video|media|foto)s?\ ?(?::|/|caption|credit|copyright)
+      | (?:file|handout|undated|this(?:\ [\w.,]+){0,5})\ (?:photo|image|picture)\b
+      | (?:photo(?:graph)?|illustration)\ by\b | getty\ images | pictured\b | toggle\ caption))
+    | ,\ (?:from\ |far\ )?(?:left|right|cent(?:er|re)), | \((?:left|right|cent(?:er|re)|L|C)\)
+    | [.)]\ [(|]?\ ?[A-Z][\w.'’ -]{1,40}/\ ?[A-Z][\w ./'’,-]{1,50}(?<!\.)$  # ends in Photographer/Agency
+    | \.\ \([^()]{1,50}/[^()]{1,50}\)$
+    | \(@\w+\)""",
+    re.VERBOSE,
+)
+# This matches promotions, notices, bylines and links.
+_BOILERPLATE = re.compile(
+    r"""(?i:\b(?:
+        (?<!to\ )sign\ up\ (?:for|to|here|now) | subscribe\ (?:to|now|today|for|here) | (?:click|tap)\ here
+      | your\ (?:inbox|browser|device) | (?:our|this|daily|weekly|free)\ newsletter | uses?\ cookies
+      | all\ rights\ reserved | (?:opinions|views)\ expressed | developing\ story
+      | this\ (?:article|story|post)\ (?:was|has\ been|is|will\ be|originally|first)
+      | contributed\ (?:reporting|to\ this) | reporting\ by | can\ be\ reached\ at)\b)
+    | (?i:^\W*(?:read|watch|listen|follow|related|see\ also|editor.s\ note|updated?|correction|copyright)
+        (?:\ ?:|\ (?:more|also|the|our|us|him|her|live|on|to|\d+)\b))
+    | ^By\ (?:[A-Z][\w.'’-]*,?\ (?:and\ )?)+[A-Z][\w'’-]*(?:\.$|,?\ (?i:updated|published|staff))
+    | \b([A-Z]\w+[a-z])\b.{1,40}\b\1[A-Z\d]  # a link's pop-up, run into the text
+    | https?:// | www\. | \.com/ | \w@\w | [©|]""",
+    re.VERBOSE,
+)
+
+
+def extract_sentences(text: str, language: str) -> Iterator[str]:
+    """Yields whole sentences in order, each exactly as it appears in the text."""
+    for line in _PARAGRAPH_BREAK.split(text[:MAX_CHARACTERS]):
+        paragraph = line.strip()
+        # A long paragraph may be a whole article whose line breaks were lost.
+        if len(paragraph) < 600 and _CAPTION_OR_EMBED.search(paragraph):
+            continue
+        yield from filter(_is_prose, _split(_remove_dateline(paragraph), language))
+
+
+def _split(paragraph: str, language: str) -> Iterator[str]:
+    start = 0
+    for boundary in sentencex.get_sentence_boundaries(language, paragraph):
+        end = boundary["end_index"]
+        if end == len(paragraph) or not _FALSE_END.match(paragraph, len(paragraph[:end].rstrip())):
+            yield paragraph[start:end].strip()
+            start = end
+
+
+def _remove_dateline(paragraph: str) -> str:
+    dateline = _DATELINE.match(paragraph)
+    return paragraph[dateline.end() :] if dateline else paragraph
+
+
+def _is_heading(sentence: str) -> bool:
+    """Detects a heading, or the name under a portrait: nearly every word is capitalized."""
+    initials = [word[0] for word in sentence.split() if len(word) > 3]
+    return sum(map(str.isupper, initials)) > 2 and not any(map(str.islower, initials))
+
+
+def _is_prose(sentence: str) -> bool:
+    return (
+        MIN_WORDS <= count_words(sentence) <= MAX_WORDS
+        and bool(_SENTENCE_END.search(sentence))
+        and not _is_heading(sentence)
+        and not (_BOILERPLATE.search(sentence) or _CAPTION_OR_EMBED.search(sentence))
+    )
