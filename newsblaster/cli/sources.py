@@ -97,9 +97,15 @@ def import_opml(
 def export_opml(config: ConfigFile = DEFAULT_CONFIG) -> None:
     """Print the sources as OPML."""
     from newsblaster.config import load_config
-    from newsblaster.formats.opml import write_opml
+    from newsblaster.formats.opml import Outline, write_opml
 
-    sys.stdout.buffer.write(write_opml(load_config(config)))
+    settings = load_config(config)
+    folders = {category.id: (category.name,) for category in settings.tasks["section"].categories}
+    outlines = (
+        Outline(source.name, source.shown_url, folders.get(settings.section_of(source), ()))
+        for source in settings.sources
+    )
+    sys.stdout.buffer.write(write_opml(settings.site.title, outlines))
 
 
 def _try(config: "Config", urls: Sequence[str]) -> dict[str, "SourceListed | SourceFailed"]:

@@ -2,14 +2,13 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 
-from newsblaster.config import Config
 from newsblaster.formats.text import read_text
 
 # An unclosed <title>, or a link pasted into a description, would hide the feeds after it.
@@ -24,7 +23,7 @@ class Outline(NamedTuple):
 
 
 def read_opml(file: Path) -> Iterator[Outline]:
-    """As HTML, since few OPML files are well-formed XML."""
+    """Parses the file as HTML, since few OPML files are well-formed XML."""
     markup = BARE_AMPERSAND.sub("&amp;", OTHER_TAG.sub("", read_text(file)))
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
         document = BeautifulSoup(markup, "lxml")
@@ -33,18 +32,18 @@ def read_opml(file: Path) -> Iterator[Outline]:
         yield Outline(_name(outline), str(outline["xmlurl"]).strip(), tuple(map(_name, folders)))
 
 
-def write_opml(config: Config) -> bytes:
-    """With a folder for each section."""
+def write_opml(title: str, outlines: Iterable[Outline]) -> bytes:
     root = ElementTree.Element("opml", version="2.0")
-    ElementTree.SubElement(ElementTree.SubElement(root, "head"), "title").text = config.site.title
-    folders = {"": ElementTree.SubElement(root, "body")}
-    names = {category.id: category.name for category in config.tasks["section"].categories}
-    for source in config.sources:
-        if (section := config.section_of(source)) not in folders:
-            folders[section] = ElementTree.SubElement(folders[""], "outline", text=names[section])
-        ElementTree.SubElement(
-            folders[section], "outline", type="rss", text=source.name, xmlUrl=source.shown_url
-        )
+    ElementTree.SubElement(ElementTree.SubElement(root, "head"), "title").text = title
+    body = ElementTree.SubElement(root, "body")
+    folders: dict[tuple[ElementTree.Element, str], ElementTree.Element] = {}
+    for outline in outlines:
+        parent = body
+        for name in reversed(outline.folders):
+            if (parent, name) not in folders:
+                folders[parent, name] = ElementTree.SubElement(parent, "outline", text=name)
+            parent = folders[parent, name]
+        ElementTree.SubElement(parent, "outline", type="rss", text=outline.name, xmlUrl=outline.url)
     ElementTree.indent(root)
     return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True)) + b"\n"
 
