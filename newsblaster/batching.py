@@ -1,4 +1,4 @@
-"""Work in portions, each of which a stage commits."""
+"""Splits work into batches, and reports progress."""
 
 from collections.abc import Iterator, Sequence
 from typing import TypeVar

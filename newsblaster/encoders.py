@@ -1,6 +1,6 @@
 """The encoders that a config names, with or without the archive as their cache."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from newsblaster.config import Config
@@ -20,7 +20,7 @@ def image_model_name(config: Config) -> str:
 
 
 class _NoCache:
-    """What people search for is not stored."""
+    """A cache that stores nothing, so that people's queries leave no trace."""
 
     def get(self, encoder: str, keys: Sequence[str]) -> dict[str, bytes]:
         return {}
@@ -33,7 +33,13 @@ def query_encoders(config: Config, progress: Progress = silent) -> "encoders.Enc
     return encoders.Encoders(config.text_model, config.image_model, _NoCache(), progress)
 
 
-def stored_encoders(config: Config, archive: Archive, progress: Progress = silent) -> "encoders.Encoders":
-    return encoders.Encoders(
+def stored_encoders(
+    config: Config,
+    archive: Archive,
+    progress: Progress = silent,
+    factory: "Callable[..., encoders.Encoders] | None" = None,
+) -> "encoders.Encoders":
+    """Returns encoders that cache in the archive. `factory` stands in for the `Encoders` class."""
+    return (factory or encoders.Encoders)(
         config.text_model, config.image_model, StoredVectorCache(archive), progress, thumbnail_key
     )

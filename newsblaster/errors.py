@@ -31,5 +31,5 @@ def did_you_mean(given: str, allowed: Iterable[str]) -> str:
 
 
 def list_allowed(given: str, allowed: Collection[str]) -> str:
-    """The end of a message about a wrong name."""
+    """Returns the end of a message about a wrong name: the nearest match, and the allowed names."""
     return f"{did_you_mean(given, allowed)} Allowed: {', '.join(allowed)}.".lstrip()

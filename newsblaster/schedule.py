@@ -1,4 +1,4 @@
-"""Polls the sources through the day, and publishes once a night, each job in a child process."""
+"""Polls the sources through the day, and publishes once a day, each job in a child process."""
 
 import subprocess
 import sys
@@ -12,51 +12,41 @@ from datetime import UTC, datetime, timedelta
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from newsblaster.config import Config
-from newsblaster.config.settings import ScheduleSettings
+from newsblaster.deadlines import last_deadline
 from newsblaster.errors import NewsblasterError
 from newsblaster.store import runs
 from newsblaster.store.archive import open_archive
 
-TICK = 20  # seconds
-RETRY = timedelta(minutes=15)
-GRACE = 5  # seconds for a job to stop when asked
-MAX_HOURS = 24  # for one job, so that a hung one cannot hold up every later edition
+TICK_SECONDS = 20
+RETRY_DELAY = timedelta(minutes=15)
+STOP_GRACE_SECONDS = 5  # before a job that was asked to stop is killed
+MAX_JOB_HOURS = 24  # so that a hung job cannot hold up every later edition
 NEVER = datetime.min.replace(tzinfo=UTC)
-
-
-def last_deadline(schedule: ScheduleSettings, now: datetime) -> datetime:
-    """The latest time for an edition that has passed. There is one a day, also when the clocks change."""
-    today = now.astimezone(schedule.zone).date()
-    deadlines = (
-        datetime.combine(today - timedelta(days=back), schedule.publish_at, schedule.zone).astimezone(UTC)
-        for back in range(3)
-    )
-    return next(deadline for deadline in deadlines if deadline <= now)
 
 
 @dataclass
 class JobPlanner:
-    """Reads what is due off the archive, so that a missed night is simply still due."""
+    """Decides from the archive which job is due, so that a missed run is simply still due."""
 
     config: Config
-    _tried: dict[str, datetime] = field(default_factory=dict)
+    _last_attempts: dict[str, datetime] = field(default_factory=dict)
 
     def take_job(self, now: datetime) -> str | None:
         with open_archive(self.config.data) as archive:
             published, polled = (runs.get_last_success(archive, job, now) for job in ("run", "crawl"))
         interval = timedelta(minutes=self.config.schedule.poll_minutes)
         if (
-            published < last_deadline(self.config.schedule, now)
+            published < last_deadline(self.config.schedule.publish_at, self.config.schedule.zone, now)
             or not (self.config.output / "index.html").exists()
         ):
-            command, pause = "run", RETRY
+            command, pause = "run", RETRY_DELAY
         elif interval and now - max(published, polled) >= interval:
             command, pause = "crawl", interval
         else:
             return None
-        if timedelta(0) <= now - self._tried.get(command, NEVER) < pause:
+        if timedelta(0) <= now - self._last_attempts.get(command, NEVER) < pause:
             return None
-        self._tried[command] = now
+        self._last_attempts[command] = now
         return command
 
 
@@ -66,50 +56,50 @@ class _Jobs:
         self._lock = threading.Lock()
         self._child: subprocess.Popen[bytes] | None = None
         self._started = 0.0
-        self._trouble = ""  # said once, not at every tick
+        self._last_error = ""  # logged once, not at every tick
 
     def tick(self) -> None:
         with self._lock:
             if self._child:
                 if (status := self._child.poll()) is None:
-                    if time.monotonic() - self._started < MAX_HOURS * 3600:
+                    if time.monotonic() - self._started < MAX_JOB_HOURS * 3600:
                         return
-                    _end(self._child)
-                    self._note(
-                        f"The job was stopped after {MAX_HOURS} hours. The next goes on with its work."
+                    _terminate(self._child)
+                    self._log_event(
+                        f"The job was stopped after {MAX_JOB_HOURS} hours. The next goes on with its work."
                     )
-                elif status < 0:  # it had no chance to say so itself
-                    self._note(f"The job was killed by signal {-status}, and will be tried again.")
+                elif status < 0:  # a killed job cannot report its own end
+                    self._log_event(f"The job was killed by signal {-status}, and will be tried again.")
                 self._child = None
             try:
                 if command := self._planner.take_job(datetime.now(UTC)):
                     self._start(command)
-                self._trouble = ""
+                self._last_error = ""
             except (NewsblasterError, OSError) as error:
-                if str(error) != self._trouble:
-                    self._note(f"No job can start. {error}")
-                self._trouble = str(error)
+                if str(error) != self._last_error:
+                    self._log_event(f"No job can start. {error}")
+                self._last_error = str(error)
 
     def _start(self, command: str) -> None:
-        self._note(f"Starting `{command}`.")
+        self._log_event(f"Starting `{command}`.")
         # -P: a user's folder that is named like one of our packages must not be imported.
         arguments = [sys.executable, "-P", "-m", "newsblaster", command, "--config", str(self._config.path)]
         self._child = subprocess.Popen(arguments, stdin=subprocess.DEVNULL)
         self._started = time.monotonic()
 
-    def _note(self, message: str) -> None:
+    def _log_event(self, message: str) -> None:
         self._log(f"{datetime.now(self._config.schedule.zone):%Y-%m-%d %H:%M} {message}")
 
     def stop(self) -> None:
         with self._lock:
             if self._child:
-                _end(self._child)
+                _terminate(self._child)
 
 
-def _end(child: "subprocess.Popen[bytes]") -> None:
+def _terminate(child: "subprocess.Popen[bytes]") -> None:
     child.terminate()
     try:
-        child.wait(GRACE)
+        child.wait(STOP_GRACE_SECONDS)
     except subprocess.TimeoutExpired:
         child.kill()
         child.wait()
@@ -122,7 +112,7 @@ def run_schedule(config: Config, log: Callable[[str], None]) -> Iterator[None]:
     polling = f", and sources are polled every {schedule.poll_minutes} minutes" * bool(schedule.poll_minutes)
     log(f"An edition is published at {schedule.publish_at:%H:%M} ({schedule.zone}){polling}.")
     scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": None})
-    scheduler.add_job(jobs.tick, "interval", seconds=TICK, next_run_time=datetime.now(UTC))
+    scheduler.add_job(jobs.tick, "interval", seconds=TICK_SECONDS, next_run_time=datetime.now(UTC))
     scheduler.start()
     try:
         yield

@@ -1,14 +1,14 @@
-"""How an installation stands, for its owner and for monitors."""
+"""An installation's status, for its owner and for monitors."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from newsblaster.config import Config
-from newsblaster.schedule import last_deadline
+from newsblaster.deadlines import last_deadline
 from newsblaster.store import disk, editions, exports, runs, sources
 from newsblaster.store.archive import Archive
 
-TIME_FOR_A_RUN = timedelta(hours=3)
+MAX_RUN_DELAY = timedelta(hours=3)
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,8 @@ class SystemStatus:
 
 
 def is_overdue(config: Config, archive: Archive, now: datetime) -> bool:
-    return runs.get_last_success(archive, "run", now) < last_deadline(config.schedule, now - TIME_FOR_A_RUN)
+    deadline = last_deadline(config.schedule.publish_at, config.schedule.zone, now - MAX_RUN_DELAY)
+    return runs.get_last_success(archive, "run", now) < deadline
 
 
 def get_status(config: Config, archive: Archive, now: datetime) -> SystemStatus:

@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from newsblaster.config import Config
 from newsblaster.config.tasks import require_label, require_task
 from newsblaster.errors import MAX_QUOTED_LENGTH, InputError, did_you_mean
-from newsblaster.site.paths import slug
+from newsblaster.identifiers import slug
 from newsblaster.store import sources
 from newsblaster.store.archive import Archive
 from newsblaster.store.filters import PhotoFilters
@@ -17,46 +17,46 @@ YEARS = range(1900, 3000)
 def parse_filters(
     config: Config, archive: Archive, labels: Iterable[str], outlet: str, first_day: str, last_day: str
 ) -> PhotoFilters:
-    """Labels are spelled TASK=LABEL. Days are in the site's time zone, and both are included."""
-    pairs = list(dict.fromkeys(_label(config, label) for label in labels))
-    since = _midnight(config, _day(first_day)) if first_day else None
-    before = _midnight(config, _day(last_day) + timedelta(days=1)) if last_day else None
+    """Parses filters. Labels are TASK=LABEL; days are in the site's time zone, and both are included."""
+    pairs = list(dict.fromkeys(_parse_label(config, label) for label in labels))
+    since = _midnight(config, _parse_day(first_day)) if first_day else None
+    before = _midnight(config, _parse_day(last_day) + timedelta(days=1)) if last_day else None
     if since and before and since >= before:
         raise InputError(f"The first day, {first_day}, is after the last, {last_day}.")
     return PhotoFilters(
         tuple(pair for pair in pairs if config.tasks[pair[0]].subject == "photo"),
         tuple(pair for pair in pairs if config.tasks[pair[0]].subject == "story"),
-        _outlets(archive, outlet) if outlet else (),
+        _find_outlets(archive, outlet) if outlet else (),
         since,
         before,
     )
 
 
-def _label(config: Config, given: str) -> tuple[str, str]:
-    name, is_pair, label = given.partition("=")
+def _parse_label(config: Config, typed: str) -> tuple[str, str]:
+    name, is_pair, label = typed.partition("=")
     if not is_pair:
-        raise InputError(f'"{given[:MAX_QUOTED_LENGTH]}" is not a task and a label, such as event=disaster.')
+        raise InputError(f'"{typed[:MAX_QUOTED_LENGTH]}" is not a task and a label, such as event=disaster.')
     task = require_task(config.tasks, name)
     return task.id, require_label(task, label)
 
 
-def _outlets(archive: Archive, given: str) -> tuple[str, ...]:
+def _find_outlets(archive: Archive, typed: str) -> tuple[str, ...]:
     known = sources.get_outlet_names(archive)
-    if not (found := tuple(name for name in known if slug(name) == slug(given))):
+    if not (found := tuple(name for name in known if slug(name) == slug(typed))):
         raise InputError(
-            f'The archive has no outlet "{given[:MAX_QUOTED_LENGTH]}". {did_you_mean(given, known)}'.strip()
+            f'The archive has no outlet "{typed[:MAX_QUOTED_LENGTH]}". {did_you_mean(typed, known)}'.strip()
         )
     return found
 
 
-def _day(given: str) -> date:
+def _parse_day(typed: str) -> date:
     try:
-        day = date(*map(int, given.replace("/", "-").replace(".", "-").split("-")))
+        day = date(*map(int, typed.replace("/", "-").replace(".", "-").split("-")))
     except (TypeError, ValueError, OverflowError):
         day = date.min
     if day.year not in YEARS:
         raise InputError(
-            f'"{given[:MAX_QUOTED_LENGTH]}" is not a day with its year first, such as 2024-01-31.'
+            f'"{typed[:MAX_QUOTED_LENGTH]}" is not a day with its year first, such as 2024-01-31.'
         )
     return day
 

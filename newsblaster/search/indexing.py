@@ -1,4 +1,4 @@
-"""The index of the archive's photos. A search brings it up to date, so that no night pays for it."""
+"""The index of the archive's photos. A search brings it up to date, so that no run pays for it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,28 +19,28 @@ from pipeline.progress import Progress
 from pipeline.retrieval import PhotoIndex
 
 FOLDER = "search"
-AT_ONCE = 10_000
+BATCH_SIZE = 10_000
 
 
 class IndexVersion(NamedTuple):
-    """What an index holds. It is also the name of its file."""
+    """The state of the archive that an index reflects. Its text is the index's file name."""
 
     models: str
-    through: int  # a photo revision
-    photos: int  # in the archive, so that a removal shows
+    last_revision: int
+    photos: int  # the archive's count, which changes when a photo is removed
 
     def __str__(self) -> str:
-        return f"{self.models}-{self.through}-{self.photos}.index"
+        return f"{self.models}-{self.last_revision}-{self.photos}.index"
 
 
 def load_photo_vectors(
     archive: Archive, encoders: Encoders, ids: Sequence[str]
 ) -> tuple[list[str], Matrix, Matrix]:
-    """The photos that can be ranked, with the vectors of their pixels and of their captions."""
+    """Returns the ids of the photos that can be ranked, with their image and caption vectors."""
     photos = photo_revisions.get_current(archive, ids)
     if encoders.has_image_model:
-        seen = annotations.get_annotated_files(archive, ids)
-        photos = [photo for photo in photos if photo.photo in seen]
+        annotated = annotations.get_annotated_files(archive, ids)
+        photos = [photo for photo in photos if photo.photo in annotated]
         pixels = encoders.photos([archive.thumbnail(photo.file, "small") for photo in photos])
     else:
         photos = [photo for photo in photos if photo.caption]
@@ -58,24 +58,24 @@ def build_index(archive: Archive, encoders: Encoders, ids: Sequence[str]) -> Pho
 
 
 def get_current_version(config: Config, archive: Archive) -> IndexVersion:
-    """With an image model, a photo can be found once it is annotated."""
+    """Returns the version of an up-to-date index. With an image model, only annotated photos count."""
     text = ModelRepository(config.text_model).stamp
     with snapshot(archive):
-        standing, through, photos = (
+        state, last_revision, photos = (
             annotations.get_state(archive),
             photo_revisions.get_last_number(archive),
             photo_revisions.count(archive),
         )
     if config.image_model is None:
-        return IndexVersion(content_key(text.encode()), through, photos)
-    is_begun = standing.model == image_model_name(config)
+        return IndexVersion(content_key(text.encode()), last_revision, photos)
+    is_same_model = state.model == image_model_name(config)
     return IndexVersion(
-        content_key(f"{text} {standing.settings_key}".encode()), standing.last_revision * is_begun, photos
+        content_key(f"{text} {state.settings_key}".encode()), state.last_revision * is_same_model, photos
     )
 
 
 def delete_index(archive: Archive) -> None:
-    """The next search makes it again, from the stored vectors."""
+    """Deletes the index. The next search rebuilds it from the stored vectors."""
     if (folder := archive.folder / FOLDER).exists():
         with FileLock(folder / "lock"):
             for file in folder.glob("*.index"):
@@ -85,7 +85,7 @@ def delete_index(archive: Archive) -> None:
 def update_index(
     config: Config, archive: Archive, version: IndexVersion, progress: Progress
 ) -> PhotoIndex | None:
-    """None, if there is no photo to find."""
+    """Brings the index up to a version and returns it, or None if there is no photo to search."""
     folder = archive.folder / FOLDER
     folder.mkdir(exist_ok=True)
     encoders = stored_encoders(config, archive, progress)
@@ -94,14 +94,17 @@ def update_index(
             return index
         pieces, after = [], 0
         for file in folder.glob(f"{version.models}-*.index"):
-            through = int(file.name.split("-")[1])
+            last_revision = int(file.name.split("-")[1])
             if (
-                after < through <= version.through
+                after < last_revision <= version.last_revision
                 and (earlier := PhotoIndex.load(encoders, file)) is not None
             ):
-                pieces, after = [earlier.subset(photo_revisions.get_latest_photos(archive, -1))], through
-        due = photo_revisions.get_between(archive, after, version.through)
-        for batch in in_batches(list(due), AT_ONCE, "Indexing photos", progress):
+                pieces, after = (
+                    [earlier.subset(photo_revisions.get_latest_photos(archive, -1))],
+                    last_revision,
+                )
+        pending = photo_revisions.get_between(archive, after, version.last_revision)
+        for batch in in_batches(list(pending), BATCH_SIZE, "Indexing photos", progress):
             if (piece := build_index(archive, encoders, batch)) is not None:
                 pieces.append(piece)
         if (index := PhotoIndex.merge(*pieces) if pieces else None) is not None:

@@ -14,18 +14,18 @@ from newsblaster.store.filters import PhotoFilters
 from pipeline.progress import Progress, silent
 from pipeline.retrieval import Hit, PhotoIndex, Query, encode_query
 
-SPARE = 20  # hits, for those that turn out to have gone
+EXTRA_HITS = 20  # to make up for hits whose photos have been deleted
 
-# The encoders know few names, so a caption with the very words adds to a score: the more, the rarer they are.
+# The encoders know few names, so a caption with the exact phrase gets a bonus, larger for a rare phrase.
 PHRASE_BONUS = 0.15
-COMMON = 1000  # photos, from which it adds nothing
-LONGEST_PHRASE = 300
+MAX_PHRASE_MATCHES = 1000  # a phrase in this many captions gets no bonus
+MAX_PHRASE_LENGTH = 300
 
 
 class SearchRequest(NamedTuple):
     query: Query
     phrase: str = ""
-    example: str = ""  # a photo, which is not to find itself
+    example: str = ""  # the id of the example photo, which is left out of the results
 
 
 class PhotoSearcher:
@@ -39,16 +39,16 @@ class PhotoSearcher:
 
     def describing(self, text: str) -> SearchRequest:
         return SearchRequest(
-            encode_query(text, self._encoders), phrase=text if len(text) <= LONGEST_PHRASE else ""
+            encode_query(text, self._encoders), phrase=text if len(text) <= MAX_PHRASE_LENGTH else ""
         )
 
     def like_file(self, path: Path) -> SearchRequest:
         if not self._encoders.has_image_model:
-            raise InputError('Searching by a picture needs an image model, but [models] has image = "none".')
+            raise InputError('Searching by an image needs an image model, but [models] has image = "none".')
         return SearchRequest(Query(self._encoders.photos([path])[0]))
 
     def like_photo(self, archive: Archive, photo: str) -> SearchRequest:
-        """By its pixels, or by its caption where there is no image model."""
+        """Builds a request from a stored photo's pixels, or its caption if there is no image model."""
         found, pixels, _ = load_photo_vectors(archive, stored_encoders(self.config, archive), [photo])
         if not found:
             raise InputError(f'The archive has no photo "{photo[:MAX_QUOTED_LENGTH]}" to search by.')
@@ -60,21 +60,27 @@ class PhotoSearcher:
         )
 
     def rank(
-        self, archive: Archive, sought: SearchRequest, limit: int, narrowed: PhotoFilters | None = None
+        self, archive: Archive, request: SearchRequest, limit: int, photo_filters: PhotoFilters | None = None
     ) -> list[Hit]:
         if (version := get_current_version(self.config, archive)) != self._version:
             self._index = update_index(self.config, archive, version, self._progress)
             self._version = version
         if (index := self._index) is None:
             return []
-        allowed = filters.get_matching_photos(archive, narrowed or PhotoFilters())
-        hits = {hit.id: hit for hit in index.rank(sought.query, limit + SPARE, allowed)}
-        if 0 < len(quoting := photo_revisions.search_captions(archive, sought.phrase, COMMON)) < COMMON:
-            bonus = PHRASE_BONUS * (1 - log(len(quoting), COMMON))
-            among = quoting if allowed is None else set(quoting).intersection(allowed)
-            for hit in index.rank(sought.query, limit + SPARE, among):
+        allowed = filters.get_matching_photos(archive, photo_filters or PhotoFilters())
+        hits = {hit.id: hit for hit in index.rank(request.query, limit + EXTRA_HITS, allowed)}
+        if (
+            0
+            < len(
+                phrase_matches := photo_revisions.search_captions(archive, request.phrase, MAX_PHRASE_MATCHES)
+            )
+            < MAX_PHRASE_MATCHES
+        ):
+            bonus = PHRASE_BONUS * (1 - log(len(phrase_matches), MAX_PHRASE_MATCHES))
+            among = phrase_matches if allowed is None else set(phrase_matches).intersection(allowed)
+            for hit in index.rank(request.query, limit + EXTRA_HITS, among):
                 hits[hit.id] = Hit(hit.id, hit.score + bonus, match=True)
-        hits.pop(sought.example, None)
+        hits.pop(request.example, None)
         present = [
             hits[found.photo]
             for found in photo_revisions.get_current(archive, hits)

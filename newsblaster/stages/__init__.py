@@ -1,1 +1,1 @@
-"""The stages of a cycle. Each asks the store for what it has not yet done, and commits in batches."""
+"""The stages of a run. Each asks the store for what it has not yet done, and commits in batches."""

@@ -18,16 +18,16 @@ from pipeline.encoders import Matrix
 from pipeline.errors import UnusableInputError
 from pipeline.images import open_image
 
-# A classic method knows nothing until it is taught, and keeps no features from one run to the next.
-FEWEST_FOR_CLASSIC = 20
+# A classic method needs training photos, and computes their features again in every run.
+MIN_CLASSIC_TRAINING_PHOTOS = 20
 MAX_CLASSIC_TRAINING_PHOTOS = 500
 
 
 class ArchiveAnnotator:
     def __init__(self, context: RunContext, corrections: Mapping[tuple[str, str], bool]) -> None:
-        self._work, self._archive, self._settings = context, context.archive, context.config.keywords
+        self._context, self._archive, self._settings = context, context.archive, context.config.keywords
         self._corrections = corrections
-        self.wording = lru_cache(MAX_CLASSIC_TRAINING_PHOTOS)(captions.parse_caption)
+        self.parse_caption = lru_cache(MAX_CLASSIC_TRAINING_PHOTOS)(captions.parse_caption)
 
     def can_read(self, photo: PhotoRevision) -> bool:
         try:
@@ -39,72 +39,78 @@ class ArchiveAnnotator:
     def annotate(self, photos: Sequence[PhotoRevision]) -> list[Annotation]:
         paths = self._paths(photo.file for photo in photos)
         if self._classic is None:
-            return list(self._default.annotate(paths, [self.wording(photo.caption) for photo in photos]))
+            return list(
+                self._default.annotate(paths, [self.parse_caption(photo.caption) for photo in photos])
+            )
         found = list(methods.annotate_photos(self._classic, paths))
-        self._work.encoders.photos(paths)  # searching relies on an annotated photo having its vector
+        self._context.encoders.photos(paths)  # searching relies on an annotated photo having its vector
         return found
 
     def keywords_from_vectors(self, photos: Collection[str]) -> dict[str, dict[str, float]]:
-        """Nothing under a classic method, which would have to look at each photo again."""
+        """Predicts keywords from stored vectors. A classic method needs the pixels, so it predicts none."""
         if self._settings.is_classic or not (vectors := self._vectors(photos)):
             return {}
-        found = self._default.predict_keywords(np.array(list(vectors.values())), self._wordings(vectors))
+        found = self._default.predict_keywords(np.array(list(vectors.values())), self._stored_terms(vectors))
         return {photo: dict(keywords) for photo, keywords in zip(vectors, found, strict=True)}
 
-    def captioned_photos(self, most: int) -> dict[Path, CaptionTerms]:
-        """The latest, each with its caption's words for what can be seen, after the editor's corrections."""
-        archive, taught = self._archive, dict[Path, CaptionTerms]()
+    def captioned_photos(self, limit: int) -> dict[Path, CaptionTerms]:
+        """Returns the latest captioned photos with their visible terms, after the editor's corrections."""
+        archive, examples = self._archive, dict[Path, CaptionTerms]()
         latest = photo_revisions.get_current(
             archive, photo_revisions.get_latest_photos(archive, MAX_CAPTIONS)
         )
-        photos = [photo for photo in latest if photo.caption][:most]
-        said = {word for photo in photos for word in self.wording(photo.caption).words}
-        allowed = {*SYNONYMS, *filter_visible(sorted(said - SYNONYMS.keys()), self._work.encoders)}
+        photos = [photo for photo in latest if photo.caption][:limit]
+        mentioned = {word for photo in photos for word in self.parse_caption(photo.caption).words}
+        allowed = {*SYNONYMS, *filter_visible(sorted(mentioned - SYNONYMS.keys()), self._context.encoders)}
         for photo in photos:
-            wording = self.wording(photo.caption)
-            shows = {word: word in allowed for word in wording.words}
-            shows |= {
-                w: seen for (p, w), seen in self._corrections.items() if p == photo.photo and w in allowed
+            terms = self.parse_caption(photo.caption)
+            visible = {word: word in allowed for word in terms.words}
+            visible |= {
+                w: shown for (p, w), shown in self._corrections.items() if p == photo.photo and w in allowed
             }
-            if (words := tuple(word for word in shows if shows[word])) and self.can_read(photo):
-                taught[archive.thumbnail(photo.file, "small")] = CaptionTerms(words, wording.relations)
-        return taught
+            if (words := tuple(word for word in visible if visible[word])) and self.can_read(photo):
+                examples[archive.thumbnail(photo.file, "small")] = CaptionTerms(words, terms.relations)
+        return examples
 
     @cached_property
     def _default(self) -> KeywordPredictor:
         captioned = self._vectors(annotations.get_latest_captioned(self._archive, MAX_CAPTIONS))
         corrected = self._vectors({photo for photo, _ in self._corrections})
         corrections = [
-            KeywordCorrection(corrected[photo], word, is_seen)
-            for (photo, word), is_seen in self._corrections.items()
+            KeywordCorrection(corrected[photo], word, is_visible)
+            for (photo, word), is_visible in self._corrections.items()
             if photo in corrected
         ]
         options = {} if self._settings.is_classic else self._settings.options
         return KeywordPredictor(
-            self._work.encoders,
+            self._context.encoders,
             np.array(list(captioned.values())),
-            self._wordings(captioned),
+            self._stored_terms(captioned),
             corrections,
             **{name: float(value) for name, value in options.items()},
         )
 
     @cached_property
     def _classic(self) -> Annotator | None:
-        """None under the default method, which also stands in while there are too few captions."""
-        context, settings = self._work, self._settings
+        """The fitted classic annotator, or None if none is configured or there are too few captions."""
+        context, settings = self._context, self._settings
         if not settings.is_classic:
             return None
         method = methods.build_annotator(
             settings.method, context.encoders, context.progress, settings.options
         )
-        taught = self.captioned_photos(MAX_CLASSIC_TRAINING_PHOTOS)
-        return method.fit(list(taught), list(taught.values())) if len(taught) >= FEWEST_FOR_CLASSIC else None
+        examples = self.captioned_photos(MAX_CLASSIC_TRAINING_PHOTOS)
+        return (
+            method.fit(list(examples), list(examples.values()))
+            if len(examples) >= MIN_CLASSIC_TRAINING_PHOTOS
+            else None
+        )
 
     def _vectors(self, photos: Collection[str]) -> dict[str, Matrix]:
         files = annotations.get_annotated_files(self._archive, photos)
-        return dict(zip(files, self._work.encoders.photos(self._paths(files.values())), strict=True))
+        return dict(zip(files, self._context.encoders.photos(self._paths(files.values())), strict=True))
 
-    def _wordings(self, photos: Iterable[str]) -> list[CaptionTerms]:
+    def _stored_terms(self, photos: Iterable[str]) -> list[CaptionTerms]:
         return [annotations.get_caption_terms(self._archive, photo) for photo in photos]
 
     def _paths(self, files: Iterable[str]) -> list[Path]:

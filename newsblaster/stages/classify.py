@@ -1,20 +1,21 @@
-"""Files the stories and photos that the models have yet to see."""
+"""Classifies the stories and photos that are queued."""
 
 from newsblaster.batching import in_batches
 from newsblaster.stages.context import RunContext
 from newsblaster.stages.train import fit_model_in_use
 from newsblaster.store import classification_queue, effective_labels, samples
 
-ACTIVITIES = {"story": "Sorting stories", "photo": "Sorting photos"}
+BATCH_SIZE = 1000
+ACTIVITIES = {"story": "Classifying stories", "photo": "Classifying photos"}
 
 
 def classify_items(context: RunContext) -> None:
     archive, tasks = context.archive, context.config.tasks
     for subject, activity in ACTIVITIES.items():
-        if not (due := classification_queue.get_pending(archive, subject)):
+        if not (pending := classification_queue.get_pending(archive, subject)):
             continue
         models = [fit_model_in_use(context, task) for task in tasks.values() if task.subject == subject]
-        for batch in in_batches(due, 1000, activity, context.progress):
+        for batch in in_batches(pending, BATCH_SIZE, activity, context.progress):
             groups = samples.get_samples(archive, subject, batch)
             predictions = [model.predict_groups(list(groups.values())) for model in models]
             with archive.transaction():

@@ -22,27 +22,28 @@ def to_story_articles(articles: Sequence[StoredArticle]) -> list["StoryArticle"]
 
 def cluster_articles(context: RunContext) -> None:
     archive = context.archive
-    if not (unplaced := articles.get_unclustered(archive)):
+    if not (unclustered := articles.get_unclustered(archive)):
         return
     from pipeline.stories import LIVE_PERIOD, cluster
 
-    # A feed's stray old article must not call up the stories of all the time since.
-    newest = unplaced[-1].dated
-    oldest = max(unplaced[0].dated, newest - LIVE_PERIOD)
-    placed = articles.get_in_stories_between(archive, oldest - LIVE_PERIOD, newest + LIVE_PERIOD)
-    found = cluster(
-        to_story_articles([*unplaced, *placed]),
+    # A feed's stray old article must not load every story published since.
+    newest = unclustered[-1].dated
+    oldest = max(unclustered[0].dated, newest - LIVE_PERIOD)
+    clustered = articles.get_in_stories_between(archive, oldest - LIVE_PERIOD, newest + LIVE_PERIOD)
+    clustering = cluster(
+        to_story_articles([*unclustered, *clustered]),
         context.encoders,
         stories.get_next_id(archive),
         context.progress,
     )
     with archive.transaction():
         stories.assign_articles(
-            archive, {article.id: story for article, story in zip(unplaced, found.stories, strict=False)}
+            archive,
+            {article.id: story for article, story in zip(unclustered, clustering.stories, strict=False)},
         )
-        for retired, survivor in found.merged.items():
+        for retired, survivor in clustering.merged.items():
             stories.merge(archive, retired, survivor)
-        for story, earlier in found.follows.items():
+        for story, earlier in clustering.follows.items():
             stories.set_predecessor(archive, story, earlier)
         if placeholders := photos.mark_placeholders(archive, context.now):
             context.stats.skipped["photos: a placeholder that one outlet repeats"] += placeholders

@@ -3,12 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from newsblaster.config import Config
-from newsblaster.store.archive import Archive, thumbnail_key
-from newsblaster.store.vectors import StoredVectorCache
+from newsblaster.encoders import stored_encoders
+from newsblaster.store.archive import Archive
 from pipeline.progress import Progress
 
 if TYPE_CHECKING:
@@ -42,10 +42,8 @@ class RunContext:
 
     @cached_property
     def encoders(self) -> "Encoders":
-        from newsblaster.distributed.encoding import DaskEncoders
-        from pipeline.encoders import Encoders
+        from newsblaster.distributed.encoding import DaskEncoders  # loads NumPy
 
-        config, vectors = self.config, StoredVectorCache(self.archive)
-        settings = (config.text_model, config.image_model, vectors, self.progress, thumbnail_key)
-        scheduler = config.compute.scheduler
-        return DaskEncoders(scheduler, *settings) if scheduler else Encoders(*settings)
+        scheduler = self.config.compute.scheduler
+        factory = partial(DaskEncoders, scheduler) if scheduler else None
+        return stored_encoders(self.config, self.archive, self.progress, factory)

@@ -37,9 +37,7 @@ def crawl_sources(context: RunContext) -> None:
                 done += not isinstance(event, PhotoFetched | PhotoSkipped | HostClosed)
                 total += len(event.links) if isinstance(event, SourceListed) else 0
                 total += isinstance(event, DeadLink) and event.successor is not None
-                context.progress(
-                    ACTIVITY, done, total + 1
-                )  # one more, for the photos that trail the articles
+                context.progress(ACTIVITY, done, total + 1)  # the extra step is the last articles' photos
     except CrawlError as error:
         raise NewsblasterError(f"{error} What was fetched is kept.") from error
     context.progress(ACTIVITY, total, total)
@@ -69,30 +67,30 @@ def store_event(context: RunContext, event: CrawlEvent) -> None:
 
 
 def _store(context: RunContext, event: CrawlEvent) -> None:
-    archive, account = context.archive, context.stats
+    archive, stats = context.archive, context.stats
     match event:
         case SourceListed():
             frontier.add_links(archive, event.links + event.spares)
             sources.record_success(archive, event.source, event.validators, context.now)
-            account.sources_reached += 1
+            stats.sources_reached += 1
         case SourceFailed():
             sources.record_error(archive, event.source, event.reason, context.now)
-            account.source_errors[event.source] = event.reason
+            stats.source_errors[event.source] = event.reason
         case ArticleFound():
             _store_article(context, event)
         case PageSkipped():
             frontier.skip_page(archive, event)
-            account.skipped[_describe("pages", event)] += 1
+            stats.skipped[_describe("pages", event)] += 1
         case DeadLink():
             frontier.mark_dead_link(archive, event)
-            account.skipped[f"pages: {event.reason}"] += 1
+            stats.skipped[f"pages: {event.reason}"] += 1
         case HostClosed():
             frontier.pause_host(archive, event)
         case PhotoFetched():
             _store_photo(context, event)
         case PhotoSkipped():
             frontier.skip_image(archive, event)
-            account.skipped[_describe("photos", event)] += 1
+            stats.skipped[_describe("photos", event)] += 1
 
 
 def _store_article(context: RunContext, event: ArticleFound) -> None:
@@ -106,9 +104,9 @@ def _store_article(context: RunContext, event: ArticleFound) -> None:
 
 def _store_photo(context: RunContext, event: PhotoFetched) -> None:
     if is_low_on_space(context.config, context.archive):
-        context.stats.photos_paused = True  # it stays on the list of photos to fetch
+        context.stats.photos_paused = True  # the image stays pending
     elif frontier.is_image_used(context.archive, event.url):
-        if photo := _identify(context, event.thumbnails):
+        if photo := _find_or_add_photo(context, event.thumbnails):
             photos.attach(context.archive, event.url, photo)
         else:
             _store(context, PhotoSkipped(event.url, deletion.REMOVED))
@@ -118,8 +116,8 @@ def _describe(kind: str, event: PageSkipped | PhotoSkipped) -> str:
     return f"{kind}{', until next time' if event.try_again else ''}: {event.reason}"
 
 
-def _identify(context: RunContext, thumbnails: Thumbnails) -> str | None:
-    """The id of the stored photo of which this is a copy, or of a new one. None if it is banned."""
+def _find_or_add_photo(context: RunContext, thumbnails: Thumbnails) -> str | None:
+    """Returns the id of the stored photo that an image duplicates or of a new one, or None if banned."""
     from PIL import Image
 
     from pipeline.duplicates import fingerprint, is_duplicate

@@ -21,42 +21,42 @@ ABSENT = "not in the WARC files"
 
 
 def import_warcs(context: RunContext, files: Sequence[Path]) -> None:
-    """Pages first, and then the photos that they show, which may be in any of the files."""
-    detours, damage = RedirectMap(), dict[Path, WarcError]()
+    """Imports all pages and then their photos, since a page's photo may be in any of the files."""
+    redirects, errors = RedirectMap(), dict[Path, WarcError]()
     with closing(SandboxPool()) as sandboxes:
-        for activity, take in ("Reading pages", _import_pages), ("Reading photos", _import_photos):
+        for activity, import_file in ("Reading pages", _import_pages), ("Reading photos", _import_photos):
             for [file] in in_batches(files, 1, activity, context.progress):
                 try:
-                    take(context, file, sandboxes, detours)
+                    import_file(context, file, sandboxes, redirects)
                 except WarcError as error:
-                    damage[file] = error
-    if damage:
-        causes = "".join(f"{error}.\n" for error in damage.values())
+                    errors[file] = error
+    if errors:
+        causes = "".join(f"{error}.\n" for error in errors.values())
         raise InputError(f"{causes}All that could be read is kept, and `newsblaster build` publishes it.")
 
 
-def _import_photos(context: RunContext, file: Path, sandboxes: SandboxPool, detours: RedirectMap) -> None:
-    def lacking(url: str) -> list[str]:
-        addresses = sorted(detours.urls_leading_to(url))
+def _import_photos(context: RunContext, file: Path, sandboxes: SandboxPool, redirects: RedirectMap) -> None:
+    def missing_urls(url: str) -> list[str]:
+        addresses = sorted(redirects.urls_leading_to(url))
         return [
             address for address in addresses if frontier.was_image_skipped(context.archive, ABSENT, address)
         ]
 
-    for event in read_photos(file, sandboxes, lambda url: bool(lacking(url))):
-        for address in lacking(event.url):  # asked anew, as another capture of it may have been under way
+    for event in read_photos(file, sandboxes, lambda url: bool(missing_urls(url))):
+        for address in missing_urls(event.url):  # another capture may have been stored meanwhile
             store_event(context, replace(event, url=address))
 
 
-def _import_pages(context: RunContext, file: Path, sandboxes: SandboxPool, detours: RedirectMap) -> None:
+def _import_pages(context: RunContext, file: Path, sandboxes: SandboxPool, redirects: RedirectMap) -> None:
     archive = context.archive
     outlets = {site_of(source.url): source.name for source in context.config.sources}
-    for event, taken in read_pages(file, sandboxes, detours):
-        if not isinstance(event, ArticleFound):  # a later crawl may fare better, so nothing is settled
+    for event, captured in read_pages(file, sandboxes, redirects):
+        if not isinstance(event, ArticleFound):  # not marked as seen: a later crawl may succeed
             context.stats.skipped[f"pages: {event.reason}"] += 1
             continue
         site = event.link.source
         with archive.transaction():
             sources.register(archive, site, outlets.get(site, site), "")
-            store_event(replace(context, now=min(taken or context.now, context.now)), event)
-            for image in event.article.images:  # so that no crawl goes looking for it
+            store_event(replace(context, now=min(captured or context.now, context.now)), event)
+            for image in event.article.images:  # marked as skipped, so that no crawl fetches it
                 frontier.skip_image(archive, PhotoSkipped(image.url, ABSENT))

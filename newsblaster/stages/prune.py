@@ -9,7 +9,7 @@ from newsblaster.store import deletion, disk, photos
 
 
 def prune_archive(context: RunContext) -> None:
-    """Whole stories go, oldest first, but never one of the latest edition's own."""
+    """Deletes whole stories, oldest first, but none that is new in the latest edition."""
     archive, limits = context.archive, context.config.archive
     photos.empty_trash(archive)
     if limits.keep_days:

@@ -10,9 +10,11 @@ MAX_STORY_AGE = timedelta(hours=48)
 
 
 def compose_editions(context: RunContext) -> None:
-    from pipeline.stories.ranking import importance
+    if not (uncomposed := editions.get_uncomposed(context.archive)):
+        return
+    from pipeline.stories.ranking import importance  # its package loads NumPy
 
-    for date, closed in editions.get_uncomposed(context.archive):
+    for date, closed in uncomposed:
         candidates = editions.get_candidates(context.archive, date, closed - MAX_STORY_AGE)
         scores = {found.story: importance(found.outlets, found.dates, closed) for found in candidates}
         editions.compose(context.archive, date, sorted(scores, key=scores.__getitem__, reverse=True))

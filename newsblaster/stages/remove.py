@@ -1,4 +1,4 @@
-"""Takes things out of the archive: at the user's word, or to keep to its limits."""
+"""Removes articles from the archive, at the user's request or to keep to its limits."""
 
 from collections.abc import Collection
 
@@ -8,35 +8,35 @@ from newsblaster.stages.summarize import rebuild_versions, summarize_stories
 from newsblaster.store import articles, deletion, editions, photos, story_versions
 from newsblaster.store.archive import Archive
 
-STORIES_AT_ONCE = 1000
+BATCH_SIZE = 1000  # stories
 
 
 def remove_articles(context: RunContext, ids: Collection[int], reason: str = deletion.REMOVED) -> None:
-    """Some stories at a time, and summarized beforehand, so that readers' labels need not wait."""
-    summarize_stories(context)  # what a stopped run left untold would else be retold outside any edition
+    """Removes articles in batches. Summaries are rebuilt before each transaction, to keep it short."""
+    summarize_stories(context)  # or a story that a stopped run did not summarize would miss its edition
     archive, latest = context.archive, editions.get_latest_date(context.archive)
     by_story = deletion.group_by_story(archive, ids)
-    for batch in in_batches(list(by_story), STORIES_AT_ONCE, "Removing articles", context.progress):
-        doomed = {article for story in batch for article in by_story[story]}
-        retellings = {
-            story: rebuild_versions(story, left, latest)
+    for batch in in_batches(list(by_story), BATCH_SIZE, "Removing articles", context.progress):
+        removed = {article for story in batch for article in by_story[story]}
+        rebuilt = {
+            story: rebuild_versions(story, remaining, latest)
             for story in batch
             if story
             and latest
-            and (left := [a for a in articles.get_by_story(archive, story) if a.id not in doomed])
+            and (remaining := [a for a in articles.get_by_story(archive, story) if a.id not in removed])
         }
         with archive.transaction():
-            deletion.delete_articles(archive, doomed, reason)
-            for story, installments in retellings.items():
-                story_versions.delete_all(archive, story, min(installments))
-                for edition, installment in installments.items():
-                    story_versions.save_summary(archive, edition, installment)
+            deletion.delete_articles(archive, removed, reason)
+            for story, versions in rebuilt.items():
+                story_versions.delete_all(archive, story, min(versions))
+                for edition, version in versions.items():
+                    story_versions.save_summary(archive, edition, version)
             deletion.delete_empty_editions(archive)
 
 
 def purge_deleted(archive: Archive) -> None:
-    """What a removal leaves in files and indexes."""
-    from newsblaster.search.indexing import delete_index
+    """Erases what deleted articles and photos leave behind in files and indexes."""
+    from newsblaster.search.indexing import delete_index  # loads NumPy
 
     photos.empty_trash(archive)
     deletion.purge_caption_index(archive)

@@ -1,4 +1,4 @@
-"""One run over the archive: the stages in order, under a lock, with an account of what they did."""
+"""Runs a command's stages in order, under a lock, and records what they did."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -48,27 +48,27 @@ COMMANDS: dict[str, Sequence[str]] = {
 def run_command(
     config: Config,
     command: str,
-    account: RunStats,
+    stats: RunStats,
     progress: Progress = silent,
     now: datetime | None = None,
     first: Callable[[RunContext], None] | None = None,
 ) -> None:
-    """Fills in `account` as it goes, so that a run that fails can still say what it did.
+    """Fills in `stats` as it goes, so that a run that fails can still say what it did.
 
     `first` changes the archive before the stages run, under the same lock.
     """
     config.check_surroundings()
-    with open_archive(config.data) as archive, _only_run(config):
-        context = RunContext(config, archive, now or datetime.now(UTC), progress, account)
+    with open_archive(config.data) as archive, _run_lock(config):
+        context = RunContext(config, archive, now or datetime.now(UTC), progress, stats)
         run = runs.start(archive, command, context.now)
         try:
             if first:
                 first(context)
             _run_stages(context, COMMANDS[command])
         except BaseException as error:
-            runs.finish(archive, run, vars(account), str(error) or "interrupted")
+            runs.finish(archive, run, vars(stats), str(error) or "interrupted")
             raise
-        runs.finish(archive, run, vars(account), None)
+        runs.finish(archive, run, vars(stats), None)
 
 
 def _run_stages(context: RunContext, stages: Sequence[str]) -> None:
@@ -89,8 +89,8 @@ def _run_stages(context: RunContext, stages: Sequence[str]) -> None:
 
 
 @contextmanager
-def _only_run(config: Config) -> Iterator[None]:
-    """The system frees the lock when its process ends, however that happens."""
+def _run_lock(config: Config) -> Iterator[None]:
+    """Holds the lock that allows one run at a time. The system frees it however the process ends."""
     try:
         held = FileLock(config.data / "run.lock").acquire(blocking=False)
     except Timeout:

@@ -20,8 +20,8 @@ from pipeline.annotate.records import Keyword
 from pipeline.retrieval import encode_query
 from pipeline.retrieval.themes import find_themes
 
-FILE_PHOTOS = 4
-CHOSEN_FROM = 6000  # the latest photos, which bounds a night's cost however large the archive
+MAX_FILE_PHOTOS = 4
+MAX_CANDIDATES = 6000  # the latest photos, which bounds a run's cost however large the archive
 
 
 def select_photos(context: RunContext) -> None:
@@ -53,13 +53,15 @@ def _find_file_photos(context: RunContext, date: str) -> None:
         return
     if (
         index := build_index(
-            archive, context.encoders, photo_revisions.get_latest_photos(archive, CHOSEN_FROM)
+            archive, context.encoders, photo_revisions.get_latest_photos(archive, MAX_CANDIDATES)
         )
     ) is None:
         return
     encoders = query_encoders(context.config, context.progress)
     for batch in in_batches(list(passages), 100, "Finding file photos", context.progress):
-        hits = {story: index.rank(encode_query(passages[story], encoders), FILE_PHOTOS) for story in batch}
+        hits = {
+            story: index.rank(encode_query(passages[story], encoders), MAX_FILE_PHOTOS) for story in batch
+        }
         with archive.transaction():
             for story, best in hits.items():
                 file_photos.save(archive, story, [hit.id for hit in best if hit.match])

@@ -1,7 +1,8 @@
-"""Gives each task whose labels or settings have changed its next model, unless that would be worse."""
+"""Trains a new model for each task whose labels or settings changed, and uses it unless it is worse."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from functools import partial
 from importlib.metadata import version
 from itertools import chain
@@ -19,14 +20,14 @@ if TYPE_CHECKING:
     from pipeline.classify.model import TaskModel
     from pipeline.classify.selection import FitFunction, ModelSelection
 
-UNLABELLED = 3000  # the latest articles, whose publishers' sections are learned from
-UNTOUCHED = 300
+MAX_RECENT_SAMPLES = 3000  # the latest articles, whose publishers' sections are learned from
+MAX_UNLABELLED_SAMPLES = 300
 
 
 def train_models(context: RunContext) -> None:
     archive, config = context.archive, context.config
-    for gone in set(models.get_tasks_in_use(archive)) - config.tasks.keys():
-        effective_labels.delete_task(archive, gone)
+    for removed in set(models.get_tasks_in_use(archive)) - config.tasks.keys():
+        effective_labels.delete_task(archive, removed)
     apply_renames(archive, config)
     accepted = labels.get_accepted(archive, config.tasks)
     for task in config.tasks.values():
@@ -37,14 +38,14 @@ def fit_model_in_use(context: RunContext, task: Task) -> "TaskModel":
     stored = models.get_in_use(context.archive, task.id)
     assert stored, "training comes first, and leaves every task a model"
     accepted = labels.get_accepted(context.archive, context.config.tasks)[task.id]
-    examples = samples.get_labelled(context.archive, task, _still_standing(context, stored, accepted))
+    examples = samples.get_labelled(context.archive, task, _still_accepted(context, stored, accepted))
     return make_fitter(context, task)(
         MethodSpec(stored.method, stored.options), list(chain(*examples.values()))
     )
 
 
 def list_rules(context: RunContext, task: Task) -> list[tuple["Rule", bool]]:
-    """The editor's rules and those that the labels bear out, each with whether it is in force."""
+    """Returns the editor's rules and those learned from labels, each with whether it is in use."""
     stored = models.get_in_use(context.archive, task.id)
     in_use = stored is not None and stored.method == "rules"
     accepted = labels.get_accepted(context.archive, context.config.tasks)[task.id]
@@ -60,14 +61,21 @@ def make_fitter(context: RunContext, task: Task) -> "FitFunction":
     from pipeline.classify.training import fit
 
     resources = TrainingResources(
-        task, context.encoders, samples.get_recent(context.archive, task.subject, UNLABELLED)
+        task, context.encoders, samples.get_recent(context.archive, task.subject, MAX_RECENT_SAMPLES)
     )
     return partial(fit, resources, rules.get_by_task(context.archive, task.id))
 
 
 def _train(context: RunContext, task: Task, accepted: Mapping[str, str]) -> None:
     archive, config = context.archive, context.config
-    settings = _digest(version("newsblaster"), task, config.settings_of(task.id).recipe, config.models)
+    configured = config.settings_of(task.id).recipe
+    settings = _digest(
+        version("newsblaster"),
+        astuple(task),
+        configured and astuple(configured),
+        config.models.text,
+        config.models.image,
+    )
     training_key = f"{settings}/{_digest(sorted(accepted.items()), rules.get_by_task(archive, task.id))}"
     current, previous = (
         models.get_in_use(archive, task.id),
@@ -76,30 +84,30 @@ def _train(context: RunContext, task: Task, accepted: Mapping[str, str]) -> None
     if current and previous == training_key:
         return
     same_settings = bool(current) and previous.startswith(settings)
-    choice = _choose(context, task, accepted, current if same_settings else None)
-    report, recipe = asdict(choice.report) if choice.report else None, choice.spec
+    selection = _select_model(context, task, accepted, current if same_settings else None)
+    report, spec = asdict(selection.report) if selection.report else None, selection.spec
     model = NewModel(
         task.id,
         training_key,
-        recipe.method,
-        recipe.options,
+        spec.method,
+        spec.options,
         accepted,
         report,
-        choice.accuracies,
-        choice.replaces_current,
+        selection.accuracies,
+        selection.replaces_current,
     )
     with archive.transaction():
-        number = models.add(archive, model, context.now)
+        model_id = models.add(archive, model, context.now)
         classification_queue.requeue(archive, task.subject, everything=not same_settings)
-    if choice.report:
-        scores = ", ".join(f"{name} {accuracy:.0%}" for name, accuracy in choice.accuracies.items())
-        verdict = "is in use" if choice.replaces_current else "did worse, and is not used"
+    if selection.report:
+        scores = ", ".join(f"{name} {accuracy:.0%}" for name, accuracy in selection.accuracies.items())
+        outcome = "is in use" if selection.replaces_current else "did worse, and is not used"
         context.stats.training[task.id] = (
-            f"model {number} {verdict} (labels: {len(accepted):,}; right: {scores})"
+            f"model {model_id} {outcome} (labels: {len(accepted):,}; right: {scores})"
         )
 
 
-def _choose(
+def _select_model(
     context: RunContext, task: Task, accepted: Mapping[str, str], current: StoredModel | None
 ) -> "ModelSelection":
     from pipeline.classify.selection import CurrentModel, select_model
@@ -107,26 +115,27 @@ def _choose(
     examples = samples.get_labelled(context.archive, task, accepted)
     incumbent = None
     if current:
-        known = chain(*(examples.get(item, []) for item in _still_standing(context, current, accepted)))
+        known = chain(*(examples.get(item, []) for item in _still_accepted(context, current, accepted)))
         incumbent = CurrentModel(MethodSpec(current.method, current.options), frozenset(known))
-    activity = f"Learning {task.name.lower()}"
+    activity = f"Training the {task.name.lower()} classifier"
     context.progress(activity, 0, bool(examples))
-    choice = select_model(
+    selection = select_model(
         task,
         make_fitter(context, task),
         list(chain(*examples.values())),
         configured=context.config.settings_of(task.id).recipe,
         current=incumbent,
-        unlabelled=samples.get_unlabelled(context.archive, task, UNTOUCHED),
+        unlabelled=samples.get_unlabelled(context.archive, task, MAX_UNLABELLED_SAMPLES),
     )
     context.progress(activity, 1, 1)
-    return choice
+    return selection
 
 
-def _still_standing(context: RunContext, model: StoredModel, accepted: Mapping[str, str]) -> dict[str, str]:
-    """No model goes on learning from a label that the editor has taken back."""
+def _still_accepted(context: RunContext, model: StoredModel, accepted: Mapping[str, str]) -> dict[str, str]:
+    """Returns a model's training labels, without those that the editor has since taken back."""
     return dict(sorted(models.get_training_labels(context.archive, model.id).items() & accepted.items()))
 
 
 def _digest(*parts: object) -> str:
-    return content_key(repr(parts).encode())[:12]
+    """Hashes plain values, so that the stored key does not depend on the names of classes or fields."""
+    return content_key(json.dumps(parts, sort_keys=True, default=str).encode())[:12]

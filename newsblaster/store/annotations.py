@@ -1,4 +1,4 @@
-"""What the annotator has said of each photo, and how far it has come."""
+"""Each photo's predicted keywords and regions, and the annotator's progress."""
 
 import json
 import zlib
@@ -12,7 +12,7 @@ from newsblaster.store.photo_revisions import PhotoRevision
 if TYPE_CHECKING:
     from pipeline.annotate.records import Annotation, CaptionTerms
 
-GIVEN = "(SELECT value FROM json_each(?))"
+JSON_VALUES = "(SELECT value FROM json_each(?))"
 
 
 class AnnotatorState(NamedTuple):
@@ -23,22 +23,24 @@ class AnnotatorState(NamedTuple):
 
 
 class StoredRegions(NamedTuple):
-    rows: list[bytes]  # they span the whole photo, and their values index `words`
+    rows: list[bytes]  # the mask's rows, whose values index `words`
     words: list[str | None]
     relations: list[tuple[str, str, str]]
 
 
 def get_state(archive: Archive) -> AnnotatorState:
-    model, recipe, through, corrections = archive.db.execute("SELECT * FROM annotator").fetchone()
-    return AnnotatorState(model, recipe, through, frozenset(map(tuple, json.loads(corrections))))
+    model, settings_key, last_revision, corrections = archive.db.execute("SELECT * FROM annotator").fetchone()
+    return AnnotatorState(model, settings_key, last_revision, frozenset(map(tuple, json.loads(corrections))))
 
 
-def reset_state(archive: Archive, model: str, recipe: str) -> None:
-    archive.db.execute("UPDATE annotator SET model = ?, settings_key = ?, last_revision = 0", (model, recipe))
+def reset_state(archive: Archive, model: str, settings_key: str) -> None:
+    archive.db.execute(
+        "UPDATE annotator SET model = ?, settings_key = ?, last_revision = 0", (model, settings_key)
+    )
 
 
-def set_last_revision(archive: Archive, through: int) -> None:
-    archive.db.execute("UPDATE annotator SET last_revision = ?", (through,))
+def set_last_revision(archive: Archive, last_revision: int) -> None:
+    archive.db.execute("UPDATE annotator SET last_revision = ?", (last_revision,))
 
 
 def set_learned_corrections(archive: Archive, corrections: Iterable[tuple[str, str, bool]]) -> None:
@@ -46,9 +48,9 @@ def set_learned_corrections(archive: Archive, corrections: Iterable[tuple[str, s
 
 
 def get_annotated_files(archive: Archive, photos: Collection[str]) -> dict[str, str]:
-    """The files of those that are annotated as they now look, by the present recipe. Newest first."""
+    """Returns the file of each photo whose annotation is up to date, newest first."""
     query = f"""SELECT photo, file FROM annotations CROSS JOIN photos USING (file)
-        WHERE photo IN {GIVEN} AND photos.id = photo AND NOT placeholder
+        WHERE photo IN {JSON_VALUES} AND photos.id = photo AND NOT placeholder
             AND settings_key = (SELECT settings_key FROM annotator) ORDER BY +annotations.id DESC"""
     return dict(archive.db.execute(query, (to_json_array(photos),)))
 
@@ -71,8 +73,8 @@ def save(archive: Archive, photo: PhotoRevision, annotation: "Annotation") -> No
     changes.add(archive, "photo", [photo.photo])
 
 
-def save_caption_terms(archive: Archive, photo: str, wording: "CaptionTerms | None") -> None:
-    text = wording and to_json_array([wording.words, wording.relations])
+def save_caption_terms(archive: Archive, photo: str, terms: "CaptionTerms | None") -> None:
+    text = terms and to_json_array([terms.words, terms.relations])
     archive.db.execute("UPDATE annotations SET caption_terms = ? WHERE photo = ?", (text, photo))
 
 

@@ -25,7 +25,7 @@ class Archive:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Takes the write lock at once, since a reader that upgrades later fails instead of waiting."""
+        """Takes the write lock at once, since a reader that upgrades later fails without waiting."""
         if self.db.in_transaction:
             yield
             return
@@ -50,7 +50,7 @@ def thumbnail_key(path: Path) -> str:
 
 @contextmanager
 def open_archive(folder: Path) -> Iterator[Archive]:
-    """Creates the archive where there is none."""
+    """Opens the archive in a folder, creating or migrating it as needed."""
     if sqlite3.sqlite_version_info < MIN_SQLITE:
         raise ArchiveError(
             f"Newsblaster needs SQLite {'.'.join(map(str, MIN_SQLITE))} or later, but this Python has "
@@ -84,12 +84,12 @@ def to_timestamp(moment: datetime) -> str:
 
 
 def to_json_array(values: Iterable[object]) -> str:
-    """One parameter for `IN (SELECT value FROM json_each(?))`, however many the values."""
+    """Packs any number of values into one parameter for `IN (SELECT value FROM json_each(?))`."""
     return json.dumps(list(values))
 
 
 def parse_json_columns(row: sqlite3.Row, *columns: str) -> dict[str, Any]:
-    """A row by column, with those that hold JSON parsed."""
+    """Returns a row as a dict, with the named columns parsed as JSON."""
     return dict(row) | {column: json.loads(row[column]) for column in columns}
 
 
@@ -106,14 +106,14 @@ def _migrate(archive: Archive) -> None:
         return
     archive.db.execute("PRAGMA journal_mode = WAL")
     with archive.transaction():
-        for script in MIGRATIONS[version() :]:  # asked again, as another process may have been first
+        for script in MIGRATIONS[version() :]:  # read again: another process may have migrated
             for statement in _statements(script.read_text("utf-8")):
                 archive.db.execute(statement)
         archive.db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
 
 def _statements(script: str) -> Iterator[str]:
-    """`executescript` would commit the transaction that makes a migration all or nothing."""
+    """Splits a script, since `executescript` would commit the migration's transaction."""
     statement = ""
     for line in script.splitlines(keepends=True):
         statement += line

@@ -15,7 +15,7 @@ from newsblaster.store.deletion import PRUNED, REMOVED
 
 
 def add(archive: Archive, found: ArticleFound, now: datetime) -> bool:
-    """Whether the article is new, and not a known one under another address."""
+    """Stores an article and returns True, unless it is known under another URL or was deleted."""
     keys = {found.link.key, found.article.key, *found.aliases}
     known = archive.value(
         """SELECT article FROM addresses WHERE key IN (SELECT value FROM json_each(?)) AND article IS NOT NULL
@@ -37,7 +37,7 @@ def _was_deleted(archive: Archive, keys: set[str]) -> bool:
 
 
 def _insert(archive: Archive, article: CrawledArticle, source: str, now: datetime) -> int:
-    [number] = archive.column(
+    [article_id] = archive.column(
         """INSERT INTO articles (
             url, source, outlet, title, published, fetched, authors, language, publisher_section, max_snippet,
             large_preview, summary, text
@@ -59,39 +59,39 @@ def _insert(archive: Archive, article: CrawledArticle, source: str, now: datetim
     for position, image in enumerate(article.images):
         query = "SELECT photo, skipped FROM images WHERE url = ? LIMIT 1"
         photo, skipped = archive.db.execute(query, (image.url,)).fetchone() or (None, None)
-        words = ("", "", "") if skipped == REMOVED else (image.caption, image.credit, image.alt)
+        texts = ("", "", "") if skipped == REMOVED else (image.caption, image.credit, image.alt)
         archive.db.execute(
             """INSERT INTO images (article, position, url, caption, credit, alt, photo, skipped)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
-            (number, position, image.url, *words, photo, skipped),
+            (article_id, position, image.url, *texts, photo, skipped),
         )
         if photo:
             photos.mark_changed(archive, photo)
-    return int(number)
+    return int(article_id)
 
 
 def count_daily(archive: Archive, now: datetime, days: int) -> dict[str, list[int]]:
-    """By source, how many articles are dated in each 24 hours up to now, oldest first."""
+    """Returns each source's article count for every 24 hours up to now, oldest first."""
     rows = archive.db.execute(
         """SELECT source, CAST(julianday(?1) - julianday(dated) AS INTEGER) AS age, count(*) FROM articles
         WHERE dated > ?2 AND dated <= ?1 GROUP BY source, age""",
         (to_timestamp(now), to_timestamp(now - timedelta(days=days))),
     )
     counts: dict[str, list[int]] = defaultdict(lambda: [0] * days)
-    for source, age, number in rows:
-        counts[source][-1 - age] = number
+    for source, age, count in rows:
+        counts[source][-1 - age] = count
     return counts
 
 
 def find_ids(archive: Archive, name: str, key: str) -> list[int]:
-    """By id, by URL, or by the key of any address that led to it."""
+    """Finds articles by id, by URL, or by the key of any URL that led to them."""
     query = """SELECT id FROM articles
         WHERE id = ?1 OR url = ?1 OR id = (SELECT article FROM addresses WHERE key = ?2)"""
     return archive.column(query, name, key)
 
 
 def get_ids_by_outlet(archive: Archive, names: Collection[str], sources: Collection[str]) -> list[int]:
-    """Also those that its sources brought while it had another name."""
+    """Returns the ids of an outlet's articles, including those stored under a former name."""
     query = """SELECT id FROM articles
         WHERE outlet IN (SELECT value FROM json_each(?)) OR source IN (SELECT value FROM json_each(?))"""
     return archive.column(query, to_json_array(names), to_json_array(sources))
@@ -99,7 +99,7 @@ def get_ids_by_outlet(archive: Archive, names: Collection[str], sources: Collect
 
 @dataclass(frozen=True)
 class StoredArticle:
-    """An article, as far as its story is concerned."""
+    """The fields of an article that clustering and summarizing need."""
 
     id: int
     story: int | None
@@ -155,7 +155,7 @@ class ArticleMetadata(NamedTuple):
 
 
 def get_summarized_metadata(archive: Archive, story: int) -> list[ArticleMetadata]:
-    """The articles that an installment covers, oldest first."""
+    """Returns the articles that a story's versions cover, oldest first."""
     query = f"""SELECT {", ".join(ArticleMetadata._fields)} FROM articles
         WHERE story = ? AND edition IS NOT NULL ORDER BY +dated, id"""
     return [ArticleMetadata(*row) for row in archive.db.execute(query, (story,))]

@@ -10,7 +10,7 @@ from pipeline.progress import Progress
 
 
 def copy_archive(archive: Archive, folder: Path, progress: Progress) -> None:
-    """The database as it is at one instant, and then the thumbnails that it names, which never change."""
+    """Copies a snapshot of the database, and then the thumbnails that it names, which never change."""
     folder.mkdir(parents=True)
     with deletion_lock(archive), closing(connect(folder)) as db:
         archive.db.backup(db)
@@ -19,6 +19,6 @@ def copy_archive(archive: Archive, folder: Path, progress: Progress) -> None:
         for done, file in enumerate(files, 1):
             for size in "small", "large":
                 copy.thumbnail(file, size).parent.mkdir(parents=True, exist_ok=True)
-                with suppress(FileNotFoundError):  # the archive itself has lost it
+                with suppress(FileNotFoundError):  # the thumbnail is missing from the original too
                     shutil.copy2(archive.thumbnail(file, size), copy.thumbnail(file, size))
             progress("Copying photos", done, len(files))

@@ -1,4 +1,4 @@
-"""The list of what the site has yet to show."""
+"""The log of changes that the site has yet to show."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ class Changes:
     stories: set[int]
     photos: set[str]
     editions: set[str]
-    through: int
+    through: int  # the id of the last change included
 
 
 def add(archive: Archive, subject: Literal["story", "photo", "edition"], items: Iterable[object]) -> None:
@@ -23,17 +23,17 @@ def add(archive: Archive, subject: Literal["story", "photo", "edition"], items: 
 def get_pending(archive: Archive) -> Changes:
     through = archive.value("SELECT coalesce(max(id), 0) FROM changes")
 
-    def of(subject: str) -> set[str]:
+    def changed(subject: str) -> set[str]:
         return set(archive.column("SELECT item FROM changes WHERE subject = ? AND id <= ?", subject, through))
 
-    return Changes({int(story) for story in of("story")}, of("photo"), of("edition"), through)
+    return Changes({int(story) for story in changed("story")}, changed("photo"), changed("edition"), through)
 
 
-def mark_published(archive: Archive, shown: Changes) -> None:
-    """Whatever was noted while the site was being written stays on the list."""
-    archive.db.execute("DELETE FROM changes WHERE id <= ?", (shown.through,))
+def mark_published(archive: Archive, published: Changes) -> None:
+    """Clears the published changes. Any that were logged during publishing stay pending."""
+    archive.db.execute("DELETE FROM changes WHERE id <= ?", (published.through,))
 
 
 def count_all(archive: Archive) -> int:
-    """Only ever grows, unless the archive is replaced by an older copy."""
+    """Returns the number of changes ever logged, which falls only if an older backup is restored."""
     return int(archive.value("SELECT seq FROM sqlite_sequence WHERE name = 'changes'") or 0)

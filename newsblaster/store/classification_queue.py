@@ -1,11 +1,11 @@
-"""The items that the models have yet to see as they now are."""
+"""The items that are new or changed, and wait to be classified."""
 
 from collections.abc import Iterable
 
 from newsblaster.store.archive import Archive
 from newsblaster.store.items import subject_of
 
-REQUEUE_LIMIT = 5000  # the items that a retrained model looks at again
+MAX_REQUEUED = 5000  # the newest items, which a retrained model classifies again
 NEWEST_FIRST = {
     "story": "SELECT id FROM stories WHERE merged_into IS NULL ORDER BY id DESC",
     "photo": "SELECT id FROM photos WHERE NOT placeholder ORDER BY rowid DESC",
@@ -18,7 +18,7 @@ def add(archive: Archive, item: object) -> None:
 
 def requeue(archive: Archive, subject: str, *, everything: bool = False) -> None:
     query = f"INSERT OR IGNORE INTO classification_queue {NEWEST_FIRST[subject]} LIMIT ?"
-    archive.db.execute(query, (-1 if everything else REQUEUE_LIMIT,))
+    archive.db.execute(query, (-1 if everything else MAX_REQUEUED,))
 
 
 def get_pending(archive: Archive, subject: str) -> list[str]:

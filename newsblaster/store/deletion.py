@@ -1,4 +1,4 @@
-"""Deletes articles and photos, with all that was derived from them. Their addresses stay known."""
+"""Deletes articles and photos, with all that was derived from them. Their URLs stay marked as seen."""
 
 import json
 from collections.abc import Collection, Iterable
@@ -8,12 +8,12 @@ from newsblaster.store.archive import Archive, to_json_array
 from pipeline.encoders.cache import text_key
 from pipeline.text import opening
 
-GIVEN = "(SELECT value FROM json_each(:given))"
+JSON_VALUES = "(SELECT value FROM json_each(:ids))"
 REMOVED, PRUNED = "removed", "pruned"
 
 
 def was_deleted(archive: Archive, name: str, key: str) -> bool:
-    """Of an article that `articles_named` does not find. No id is given out twice."""
+    """Returns whether an id or URL that `articles.find_ids` misses belongs to a deleted article."""
     query = """SELECT 1 FROM addresses WHERE key = ?2 AND skipped IN (?3, ?4)
         UNION ALL SELECT 1 FROM sqlite_sequence
         WHERE name = 'articles' AND ?1 NOT GLOB '*[^0-9]*' AND CAST(?1 AS INTEGER) BETWEEN 1 AND seq"""
@@ -21,65 +21,70 @@ def was_deleted(archive: Archive, name: str, key: str) -> bool:
 
 
 def delete_sources(archive: Archive, urls: Collection[str]) -> None:
-    """With what they have listed. Their articles must have gone."""
+    """Deletes sources and their pending links. Their articles must be deleted first."""
     for table, column in ("article_links", "source"), ("sources", "url"):
-        archive.db.execute(f"DELETE FROM {table} WHERE {column} IN {GIVEN}", {"given": to_json_array(urls)})
+        archive.db.execute(
+            f"DELETE FROM {table} WHERE {column} IN {JSON_VALUES}", {"ids": to_json_array(urls)}
+        )
 
 
 def group_by_story(archive: Archive, articles: Collection[int]) -> dict[int | None, list[int]]:
-    query = f"SELECT story, json_group_array(id) FROM articles WHERE id IN {GIVEN} GROUP BY story"
+    query = f"SELECT story, json_group_array(id) FROM articles WHERE id IN {JSON_VALUES} GROUP BY story"
     return {
-        story: json.loads(ids) for story, ids in archive.db.execute(query, {"given": to_json_array(articles)})
+        story: json.loads(ids) for story, ids in archive.db.execute(query, {"ids": to_json_array(articles)})
     }
 
 
 def delete_articles(archive: Archive, articles: Collection[int], reason: str) -> None:
-    """A story that loses some of its articles but not all must be told anew."""
-    given, db = {"given": to_json_array(articles)}, archive.db
+    """Deletes articles. The caller must rebuild the versions of any story that keeps other articles."""
+    parameters, db = {"ids": to_json_array(articles)}, archive.db
     stories = set(filter(None, group_by_story(archive, articles)))
     affected = {
         row[0]
-        for row in db.execute(f"SELECT photo FROM images WHERE article IN {GIVEN} AND photo NOTNULL", given)
+        for row in db.execute(
+            f"SELECT photo FROM images WHERE article IN {JSON_VALUES} AND photo NOTNULL", parameters
+        )
     }
-    texts = db.execute(f"SELECT title, text_or_summary FROM articles WHERE id IN {GIVEN}", given)
+    texts = db.execute(f"SELECT title, text_or_summary FROM articles WHERE id IN {JSON_VALUES}", parameters)
     vectors.delete(archive, [text_key(opening(title, text)) for title, text in texts])
-    _forget_captions(archive, "article", articles)
+    _delete_caption_vectors(archive, "article", articles)
     db.execute(
-        f"UPDATE addresses SET article = NULL, skipped = :reason WHERE article IN {GIVEN}",
-        given | {"reason": reason},
+        f"UPDATE addresses SET article = NULL, skipped = :reason WHERE article IN {JSON_VALUES}",
+        parameters | {"reason": reason},
     )
-    db.execute(f"DELETE FROM images WHERE article IN {GIVEN}", given)
-    db.execute(f"DELETE FROM articles WHERE id IN {GIVEN}", given)
+    db.execute(f"DELETE FROM images WHERE article IN {JSON_VALUES}", parameters)
+    db.execute(f"DELETE FROM articles WHERE id IN {JSON_VALUES}", parameters)
 
-    elsewhere = {photo for photo in affected if archive.value("SELECT 1 FROM images WHERE photo = ?", photo)}
-    for photo in elsewhere:
+    still_used = {photo for photo in affected if archive.value("SELECT 1 FROM images WHERE photo = ?", photo)}
+    for photo in still_used:
         photos.mark_changed(archive, photo)
-    _delete_photos(archive, affected - elsewhere)
-    _forget_looks(archive, affected - elsewhere)
+    _delete_photos(archive, affected - still_used)
+    _delete_duplicate_keys(archive, affected - still_used)
 
-    left = {story for story in stories if archive.value("SELECT 1 FROM articles WHERE story = ?", story)}
-    _empty_stories(archive, stories - left)
+    surviving = {story for story in stories if archive.value("SELECT 1 FROM articles WHERE story = ?", story)}
+    _empty_stories(archive, stories - surviving)
 
 
 def ban_photos(archive: Archive, banned: Collection[str]) -> None:
-    """Only their fingerprints stay, by which later copies are turned away."""
-    given = {"given": to_json_array(banned), "reason": REMOVED}
+    """Deletes photos but keeps their fingerprints, so that later duplicates are refused."""
+    parameters = {"ids": to_json_array(banned), "reason": REMOVED}
     for photo in banned:
         photos.mark_changed(archive, photo)
-    _forget_captions(archive, "photo", banned)
+    _delete_caption_vectors(archive, "photo", banned)
     archive.db.execute(
-        f"INSERT OR IGNORE INTO banned_photos SELECT id, fingerprint FROM photos WHERE id IN {GIVEN}", given
+        f"INSERT OR IGNORE INTO banned_photos SELECT id, fingerprint FROM photos WHERE id IN {JSON_VALUES}",
+        parameters,
     )
     archive.db.execute(
         f"""UPDATE images SET photo = NULL, skipped = :reason, caption = '', credit = '', alt = ''
-        WHERE photo IN {GIVEN}""",
-        given,
+        WHERE photo IN {JSON_VALUES}""",
+        parameters,
     )
     _delete_photos(archive, banned)
 
 
 def purge_caption_index(archive: Archive) -> None:
-    """FTS5 only marks a deleted caption's words as gone, until it merges its index."""
+    """Erases deleted captions, which FTS5 only marks as deleted until it merges its index."""
     archive.db.execute("INSERT INTO caption_words (caption_words) VALUES ('optimize')")
 
 
@@ -91,50 +96,54 @@ def delete_empty_editions(archive: Archive) -> None:
     changes.add(archive, "edition", archive.column(query))
 
 
-def _delete_photos(archive: Archive, doomed: Collection[str]) -> None:
-    given = {"given": to_json_array(doomed)}
+def _delete_photos(archive: Archive, photo_ids: Collection[str]) -> None:
+    parameters = {"ids": to_json_array(photo_ids)}
     files = [
-        row[0] for row in archive.db.execute(f"DELETE FROM photos WHERE id IN {GIVEN} RETURNING file", given)
+        row[0]
+        for row in archive.db.execute(
+            f"DELETE FROM photos WHERE id IN {JSON_VALUES} RETURNING file", parameters
+        )
     ]
     photos.discard_files(archive, files)
-    _forget_items(archive, doomed)
-    changes.add(archive, "photo", doomed)
+    _delete_labels(archive, photo_ids)
+    changes.add(archive, "photo", photo_ids)
 
 
-def _forget_looks(archive: Archive, doomed: Collection[str]) -> None:
-    if doomed:  # it takes a pass over all keys
+def _delete_duplicate_keys(archive: Archive, photo_ids: Collection[str]) -> None:
+    if photo_ids:  # this query scans the whole table
         archive.db.execute(
-            f"DELETE FROM photo_keys WHERE photo IN {GIVEN}",
-            {"given": to_json_array(map(photos.id_to_number, doomed))},
+            f"DELETE FROM photo_keys WHERE photo IN {JSON_VALUES}",
+            {"ids": to_json_array(map(photos.id_to_number, photo_ids))},
         )
 
 
 def _empty_stories(archive: Archive, stories: Collection[int]) -> None:
-    """Their rows stay, so that no later story takes over an id and its URL."""
-    given = {"given": to_json_array(stories)}
-    query = f"SELECT id FROM stories WHERE merged_into IN {GIVEN}"
-    stories = {*stories, *(row[0] for row in archive.db.execute(query, given))}
-    given = {"given": to_json_array(stories)}
+    """Clears stories but keeps their rows, so that no later story reuses an id and its URL."""
+    parameters = {"ids": to_json_array(stories)}
+    query = f"SELECT id FROM stories WHERE merged_into IN {JSON_VALUES}"
+    stories = {*stories, *(row[0] for row in archive.db.execute(query, parameters))}
+    parameters = {"ids": to_json_array(stories)}
     editions = archive.db.execute(
-        f"DELETE FROM edition_stories WHERE story IN {GIVEN} RETURNING edition", given
+        f"DELETE FROM edition_stories WHERE story IN {JSON_VALUES} RETURNING edition", parameters
     )
     changes.add(archive, "edition", {row[0] for row in editions})
-    archive.db.execute(f"DELETE FROM story_versions WHERE story IN {GIVEN}", given)
+    archive.db.execute(f"DELETE FROM story_versions WHERE story IN {JSON_VALUES}", parameters)
     archive.db.execute(
-        f"UPDATE stories SET edition = NULL, updated = NULL, needs_summary = 0 WHERE id IN {GIVEN}", given
+        f"UPDATE stories SET edition = NULL, updated = NULL, needs_summary = 0 WHERE id IN {JSON_VALUES}",
+        parameters,
     )
-    _forget_items(archive, map(str, stories))
+    _delete_labels(archive, map(str, stories))
     changes.add(archive, "story", stories)
 
 
-def _forget_items(archive: Archive, items: Iterable[str]) -> None:
+def _delete_labels(archive: Archive, items: Iterable[str]) -> None:
     items = list(items)
     classification_queue.remove(archive, items)
     for table in "labels", "predictions", "effective_labels":
-        archive.db.execute(f"DELETE FROM {table} WHERE item IN {GIVEN}", {"given": to_json_array(items)})
+        archive.db.execute(f"DELETE FROM {table} WHERE item IN {JSON_VALUES}", {"ids": to_json_array(items)})
 
 
-def _forget_captions(archive: Archive, column: str, owners: Iterable[object]) -> None:
-    query = f"SELECT caption_or_alt FROM images WHERE {column} IN {GIVEN}"
-    captions = archive.db.execute(query, {"given": to_json_array(owners)})
+def _delete_caption_vectors(archive: Archive, column: str, owners: Iterable[object]) -> None:
+    query = f"SELECT caption_or_alt FROM images WHERE {column} IN {JSON_VALUES}"
+    captions = archive.db.execute(query, {"ids": to_json_array(owners)})
     vectors.delete(archive, [text_key(caption) for (caption,) in captions])

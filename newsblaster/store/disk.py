@@ -1,4 +1,4 @@
-"""The room that the archive takes, and which stories may give way."""
+"""The archive's disk usage, and the articles that may be pruned to reduce it."""
 
 import os
 import shutil
@@ -10,12 +10,12 @@ from newsblaster.config import Config
 from newsblaster.store.archive import Archive, to_timestamp
 
 GIGABYTE = 10**9
-LATELY = timedelta(days=7)
+GROWTH_PERIOD = timedelta(days=7)
 
 
 @dataclass(frozen=True)
 class DiskUsage:
-    """In bytes."""
+    """Sizes in bytes."""
 
     database: int
     photos: int
@@ -36,25 +36,27 @@ def is_low_on_space(config: Config, archive: Archive) -> bool:
 
 
 def get_usage(archive: Archive, now: datetime) -> DiskUsage:
-    """Growth is the size of the mean article, with its photos, times the articles of a recent day."""
+    """Measures disk usage, and estimates growth from the mean article's size and the recent daily count."""
     pages = archive.value("PRAGMA page_count") - archive.value("PRAGMA freelist_count")
     database = pages * archive.value("PRAGMA page_size")
     photos = sum(
         file.stat().st_size for folder in archive.folder.glob("photos/*/") for file in os.scandir(folder)
     )
     articles = archive.value("SELECT count(*) FROM articles")
-    recent = archive.value("SELECT count(*) FROM articles WHERE dated >= ?", to_timestamp(now - LATELY))
+    recent = archive.value(
+        "SELECT count(*) FROM articles WHERE dated >= ?", to_timestamp(now - GROWTH_PERIOD)
+    )
     first = datetime.fromisoformat(archive.value("SELECT started FROM runs ORDER BY id") or to_timestamp(now))
-    days = min(LATELY.days, max(0, (now - first).days) + 1)
+    days = min(GROWTH_PERIOD.days, max(0, (now - first).days) + 1)
     return DiskUsage(
         database, photos, (database + photos) * recent // max(articles * days, 1), get_free_bytes(archive)
     )
 
 
 def get_prunable_articles(archive: Archive, before: datetime, share: float = 1) -> list[int]:
-    """Those of the oldest stories that ended before a time, unless a story or its photos have labels.
+    """Returns the articles of the oldest stories that ended before a time.
 
-    At most `share` of all stories are taken.
+    A story stays if it or one of its photos has a label. At most `share` of all stories are taken.
     """
     return archive.column(
         """WITH labelled AS (SELECT item FROM labels WHERE status != 'rejected')

@@ -35,7 +35,7 @@ def get_uncomposed(archive: Archive) -> list[tuple[str, datetime]]:
 
 
 def get_candidates(archive: Archive, date: str, recent: datetime) -> list[EditionCandidate]:
-    """The stories that are new in an edition, and the recent ones of earlier editions."""
+    """Returns the stories that are new in an edition, and the recent ones of earlier editions."""
     rows = archive.db.execute(
         """SELECT id, outlets, (SELECT json_group_array(dated) FROM articles WHERE story = stories.id)
         FROM stories WHERE merged_into IS NULL AND (edition = ?1 OR updated >= ?2 AND +edition < ?1)
@@ -58,7 +58,7 @@ def compose(archive: Archive, date: str, stories: Iterable[int]) -> None:
 
 
 def get_dates(archive: Archive) -> list[str]:
-    """Oldest first. An edition that a run has reopened stands as it was last composed."""
+    """Returns the editions' dates, oldest first. A reopened edition counts as it was last composed."""
     return archive.column(
         """SELECT date FROM editions
         WHERE composed OR EXISTS (SELECT 1 FROM edition_stories WHERE edition = date) ORDER BY date"""
@@ -70,18 +70,18 @@ def get_closing_time(archive: Archive, date: str) -> str:
 
 
 def get_story_ids(archive: Archive, date: str) -> list[int]:
-    """The lead story is first."""
+    """Returns an edition's stories in order, the lead story first."""
     return archive.column("SELECT story FROM edition_stories WHERE edition = ? ORDER BY position", date)
 
 
 def get_containing(archive: Archive, stories: Iterable[int]) -> list[tuple[str, int]]:
-    """Each edition that lists one of the stories, with that story."""
+    """Returns an (edition, story) pair for each edition that lists one of the stories."""
     query = "SELECT edition, story FROM edition_stories WHERE story IN (SELECT value FROM json_each(?))"
     return [(date, story) for date, story in archive.db.execute(query, (to_json_array(stories),))]
 
 
 def get_size_and_headline(archive: Archive, date: str) -> tuple[int, str | None]:
-    """How many stories an edition lists, and its first headline."""
+    """Returns the number of an edition's stories, and its lead headline."""
     lead = archive.value(
         """SELECT title FROM edition_stories CROSS JOIN story_versions USING (story)
         WHERE edition_stories.edition = ?1 AND story_versions.edition <= ?1

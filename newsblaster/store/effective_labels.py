@@ -1,4 +1,4 @@
-"""What the models predict, and the labels that are in force once the editor's are laid over that."""
+"""The models' predictions, and the effective labels: predictions overridden by the editor's labels."""
 
 import json
 from collections.abc import Collection, Mapping
@@ -11,7 +11,7 @@ from pipeline.classify.records import Prediction, Task
 
 _LabelRow = tuple[str, float, str, bool]  # label, confidence, evidence, accepted
 
-MIN_CONFIDENCE_CHANGE = 0.03  # a change of confidence
+MIN_CONFIDENCE_CHANGE = 0.03  # a smaller change is not stored
 
 
 def save_predictions(archive: Archive, task: Task, predictions: Mapping[str, Prediction]) -> None:
@@ -23,7 +23,7 @@ def save_predictions(archive: Archive, task: Task, predictions: Mapping[str, Pre
 
 
 def delete_task(archive: Archive, task: str) -> None:
-    """Forgets what was derived for a task that has left the config. People's labels stay."""
+    """Deletes what was derived for a task that has left the config. People's labels stay."""
     with archive.transaction():
         changes.add(
             archive,
@@ -34,14 +34,14 @@ def delete_task(archive: Archive, task: str) -> None:
         archive.db.execute("UPDATE models SET in_use = 0 WHERE task = ?", (task,))
 
 
-def rename_category(archive: Archive, task: str, former: str, present: str) -> None:
+def rename_category(archive: Archive, task: str, old_id: str, new_id: str) -> None:
     for table in "predictions", "effective_labels":
         query = f"UPDATE {table} SET label = ? WHERE task = ? AND label = ?"
-        archive.db.execute(query, (present, task, former))
+        archive.db.execute(query, (new_id, task, old_id))
 
 
 def reclassify(archive: Archive, tasks: Mapping[str, Task], items: Collection[str]) -> None:
-    """Derives the items' labels anew, and notes those that changed."""
+    """Recomputes the items' effective labels, and logs the items whose labels changed."""
     story_ids = [item for item in items if subject_of(item) == "story"]
     photo_ids = {item for item in items if subject_of(item) == "photo"}
     if any(task.parent and tasks[task.parent[0]].subject == "story" for task in tasks.values()):
@@ -49,16 +49,16 @@ def reclassify(archive: Archive, tasks: Mapping[str, Task], items: Collection[st
     accepted = labels.get_accepted(archive, tasks, [*story_ids, *photo_ids])
     query = "SELECT task, label, confidence, evidence, accepted FROM effective_labels WHERE item = ?"
     for item in *story_ids, *photo_ids:
-        filings = _derive(archive, tasks, item, accepted)
-        if _differ(filings, {task: tuple(filing) for task, *filing in archive.db.execute(query, (item,))}):
+        derived = _derive(archive, tasks, item, accepted)
+        if _differ(derived, {task: tuple(row) for task, *row in archive.db.execute(query, (item,))}):
             archive.db.execute("DELETE FROM effective_labels WHERE item = ?", (item,))
-            rows = ((item, task, *filing) for task, filing in filings.items())
+            rows = ((item, task, *row) for task, row in derived.items())
             archive.db.executemany("INSERT INTO effective_labels VALUES (?, ?, ?, ?, ?, ?)", rows)
             changes.add(archive, subject_of(item), [item])
 
 
 def _differ(new: Mapping[str, _LabelRow], old: Mapping[str, _LabelRow]) -> bool:
-    """Retraining nudges every confidence, which is no reason to publish every page again."""
+    """Compares labels, ignoring the small shifts in confidence that would republish every page."""
     return new.keys() != old.keys() or any(
         (label, evidence, accepted) != (old[task][0], *old[task][2:])
         or abs(confidence - old[task][1]) >= MIN_CONFIDENCE_CHANGE
@@ -70,27 +70,23 @@ def _derive(
     archive: Archive, tasks: Mapping[str, Task], item: str, accepted: Mapping[str, Mapping[str, str]]
 ) -> dict[str, _LabelRow]:
     query = "SELECT task, label, confidence, evidence, 0 FROM predictions WHERE item = ?"
-    predicted = {task: tuple(filing) for task, *filing in archive.db.execute(query, (item,))}
-    filings: dict[str, _LabelRow] = {}
+    predicted = {task: tuple(row) for task, *row in archive.db.execute(query, (item,))}
+    derived: dict[str, _LabelRow] = {}
 
     def applies(parent: str, category: str, is_accepted: bool) -> bool:
-        if tasks[parent].subject == "story":  # the editor's word on a photo holds wherever its story goes
-            return is_accepted or _in_a_story_filed_as(archive, item, parent, category)
-        return parent in filings and filings[parent][0] == category
+        if tasks[parent].subject == "story":  # an accepted label holds whatever the story's section
+            return is_accepted or _is_in_story_labelled(archive, item, parent, category)
+        return parent in derived and derived[parent][0] == category
 
     for task in tasks.values():
         label = accepted[task.id].get(item)
-        filing = (label, 1.0, "[]", True) if label else predicted.get(task.id)
-        if (
-            filing
-            and filing[0] in task.labels
-            and (task.parent is None or applies(*task.parent, bool(label)))
-        ):
-            filings[task.id] = filing
-    return filings
+        row = (label, 1.0, "[]", True) if label else predicted.get(task.id)
+        if row and row[0] in task.labels and (task.parent is None or applies(*task.parent, bool(label))):
+            derived[task.id] = row
+    return derived
 
 
-def _in_a_story_filed_as(archive: Archive, photo: str, task: str, label: str) -> bool:
+def _is_in_story_labelled(archive: Archive, photo: str, task: str, label: str) -> bool:
     return bool(
         archive.value(
             """SELECT 1 FROM images JOIN articles ON articles.id = article
@@ -111,7 +107,7 @@ class EffectiveLabel(NamedTuple):
 
 
 def get_by_task(archive: Archive, item: int | str) -> dict[str, EffectiveLabel]:
-    """A story's or a photo's, by task."""
+    """Returns an item's effective label for each task."""
     query = "SELECT task, label, confidence, evidence, accepted FROM effective_labels WHERE item = ?"
     return {
         task: EffectiveLabel(label, confidence, json.loads(evidence), bool(accepted))
@@ -147,7 +143,10 @@ def get(archive: Archive, item: str, task: str) -> ItemLabel | None:
 def get_least_confident(
     archive: Archive, task: Task, start: tuple[float, str], count: int
 ) -> list[ItemLabel]:
-    """From a confidence and an item on. Each label is asked for apart, as the index has it in order."""
+    """Returns the least confident predictions, from the (confidence, item) position `start` onward.
+
+    Each label is queried separately, because the index is ordered by label and then by confidence.
+    """
     query = f"""SELECT confidence, item, label, accepted FROM effective_labels
         WHERE task = ? AND label = ? AND (confidence, item) >= (?, ?) AND NOT accepted
             AND EXISTS ({ITEM_IS_SHOWN[task.subject]})

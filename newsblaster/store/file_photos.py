@@ -1,11 +1,11 @@
-"""Photos chosen for others to browse: a story's file photos, and an edition's themes."""
+"""File photos: archive photos chosen for a story that has none of its own."""
 
 from newsblaster.store import changes
 from newsblaster.store.archive import Archive
 
 
 def get_stories_without_photos(archive: Archive, edition: str) -> dict[int, str]:
-    """Those that an edition has told, each with its headline and the first sentence of its summary."""
+    """Returns the headline and first summary sentence of each of an edition's stories without a photo."""
     query = """SELECT id, title || '. ' || coalesce(json_extract(summary, '$[0].text'), '')
         FROM summarized_stories
         WHERE edition = ? AND NOT EXISTS (

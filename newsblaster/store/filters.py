@@ -7,14 +7,16 @@ from typing import Any
 
 from newsblaster.store.archive import Archive, parse_json_columns, to_json_array, to_timestamp
 
-RUNS = "articles CROSS JOIN images ON article = articles.id"
+ARTICLE_IMAGES = "articles CROSS JOIN images ON article = articles.id"
 WITH_LABEL = "SELECT item FROM effective_labels WHERE task = ? AND label = ?"
-IN_SECTION = f"SELECT photo FROM {RUNS} WHERE story IN (SELECT CAST(item AS INTEGER) FROM ({WITH_LABEL}))"
+IN_SECTION = (
+    f"SELECT photo FROM {ARTICLE_IMAGES} WHERE story IN (SELECT CAST(item AS INTEGER) FROM ({WITH_LABEL}))"
+)
 
 
 @dataclass(frozen=True)
 class PhotoFilters:
-    """A photo must meet them all, and one of its articles must have both the outlet and the date."""
+    """Filters that a photo must all meet. The outlet and the dates must match in the same article."""
 
     labels: tuple[tuple[str, str], ...] = ()  # tasks and their labels
     story_labels: tuple[tuple[str, str], ...] = ()
@@ -24,7 +26,7 @@ class PhotoFilters:
 
 
 def get_matching_photos(archive: Archive, filters: PhotoFilters) -> list[str] | None:
-    """None, if every photo is."""
+    """Returns the ids of the photos that meet the filters, or None if no filter is set."""
     if not (parts := list(_queries(filters))):
         return None
     query = " INTERSECT ".join(query for query, _ in parts)
@@ -32,7 +34,7 @@ def get_matching_photos(archive: Archive, filters: PhotoFilters) -> list[str] | 
 
 
 def get_first_appearance(archive: Archive, photo: str) -> dict[str, Any]:
-    """Where and when a photo was first published, and how it is filed."""
+    """Returns where and when a photo was first published, with its labels."""
     query = """SELECT dated AS date, outlet, articles.url, credit, story,
             (SELECT json_group_object(task, label) FROM effective_labels WHERE item = photo) AS labels
         FROM images CROSS JOIN articles ON articles.id = article WHERE photo = ? ORDER BY +dated LIMIT 1"""
@@ -47,5 +49,5 @@ def _queries(filters: PhotoFilters) -> Iterator[tuple[str, tuple[str, ...]]]:
         "dated >= ?": filters.since and to_timestamp(filters.since),
         "dated < ?": filters.before and to_timestamp(filters.before),
     }
-    if given := {condition: value for condition, value in conditions.items() if value}:
-        yield f"SELECT photo FROM {RUNS} WHERE {' AND '.join(given)}", tuple(given.values())
+    if active := {condition: value for condition, value in conditions.items() if value}:
+        yield f"SELECT photo FROM {ARTICLE_IMAGES} WHERE {' AND '.join(active)}", tuple(active.values())

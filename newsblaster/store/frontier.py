@@ -17,7 +17,7 @@ LINK = TypeAdapter(ArticleLink)
 
 @dataclass
 class StoredSeenUrls:
-    """Connects on first use, which is in the crawl's process."""
+    """The URLs that the archive knows. It connects on first use, in the crawl's own process."""
 
     folder: Path
 
@@ -37,7 +37,7 @@ class StoredSeenUrls:
 
 
 def add_links(archive: Archive, links: Iterable[ArticleLink]) -> None:
-    """Leaves out a spare that comes after its article."""
+    """Queues links for fetching, except those whose article has already been seen."""
     archive.db.executemany(
         """INSERT OR IGNORE INTO article_links (key, url, source, link)
         SELECT ?1, ?2, ?3, ?4 WHERE NOT EXISTS (SELECT 1 FROM addresses WHERE key = ?1)""",
@@ -67,12 +67,12 @@ def get_paused_hosts(archive: Archive, now: datetime) -> tuple[HostClosed, ...]:
 
 
 def is_image_used(archive: Archive, photo_url: str) -> bool:
-    """False for a photo that came only with a second copy of a known article."""
+    """Returns whether a stored article uses an image. One from a discarded duplicate page is unused."""
     return bool(archive.value("SELECT 1 FROM images WHERE url = ?", photo_url))
 
 
 def delete_orphaned_links(archive: Archive, sources: Iterable[str]) -> None:
-    """The links of a source that left the config would otherwise hide its articles from its successor."""
+    """Deletes the links of sources that left the config, which would hide articles from other sources."""
     query = "DELETE FROM article_links WHERE source NOT IN (SELECT value FROM json_each(?)) RETURNING source"
     orphaned = archive.column(query, to_json_array(sources))
     archive.db.execute(
@@ -122,5 +122,5 @@ def skip_image(archive: Archive, event: PhotoSkipped) -> None:
 
 
 def was_image_skipped(archive: Archive, reason: str, url: str) -> bool:
-    """Whether an article shows this image, which was skipped for that reason."""
+    """Returns whether an article's image was skipped for the given reason."""
     return bool(archive.value("SELECT 1 FROM images WHERE url = ? AND skipped = ?", url, reason))

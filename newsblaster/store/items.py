@@ -25,7 +25,7 @@ PREVIEW_QUERIES: dict[Subject, str] = {
 
 @dataclass(frozen=True)
 class ItemPreview:
-    """Enough of a story or a photo to label it by."""
+    """What an editor needs to see of a story or a photo in order to label it."""
 
     item: str
     words: str = ""  # a story's headline, or a photo's best caption
@@ -36,7 +36,7 @@ class ItemPreview:
 
 
 def subject_of(item: str) -> Subject:
-    """A story's id is a number, and a photo's starts with a letter."""
+    """Tells a story's id, which is a number, from a photo's, which starts with a letter."""
     return "story" if item.isdigit() else "photo"
 
 

@@ -1,4 +1,4 @@
-"""What people have said of stories and photos."""
+"""The labels that readers suggest and the editor decides on."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
@@ -19,14 +19,14 @@ class Label:
     task: str
     label: str
     status: Status
-    votes: int  # of readers, so the editor's own label has none
+    votes: int  # from readers; the editor's own label has none
     suggested: str
     decided: str | None
 
 
 def suggest(archive: Archive, item: str, task: str, label: str, votes: int = 1) -> int:
-    """Gives the suggestion's id. A repeat of a pending one adds to its votes."""
-    [number] = archive.column(
+    """Stores a suggestion and returns its id. A repeat of a pending one adds to its votes."""
+    [label_id] = archive.column(
         """INSERT INTO labels (item, task, label, votes, status, suggested) VALUES (?, ?, ?, ?, 'pending', ?)
         ON CONFLICT DO UPDATE SET votes = votes + excluded.votes RETURNING id""",
         item,
@@ -35,27 +35,27 @@ def suggest(archive: Archive, item: str, task: str, label: str, votes: int = 1) 
         votes,
         to_timestamp(datetime.now(UTC)),
     )
-    return int(number)
+    return int(label_id)
 
 
-def decide(archive: Archive, number: int, status: Literal["accepted", "rejected"]) -> None:
-    moment = datetime.now(UTC).isoformat(timespec="microseconds")  # the latest decision stands
-    archive.db.execute("UPDATE labels SET status = ?, decided = ? WHERE id = ?", (status, moment, number))
+def decide(archive: Archive, label_id: int, status: Literal["accepted", "rejected"]) -> None:
+    moment = datetime.now(UTC).isoformat(timespec="microseconds")  # precise, as the latest decision wins
+    archive.db.execute("UPDATE labels SET status = ?, decided = ? WHERE id = ?", (status, moment, label_id))
 
 
 def reinstate_photos(archive: Archive, items: Collection[str]) -> None:
-    """A picture that the editor has labelled is a photo, even if it was taken for an outlet's placeholder."""
+    """Clears the placeholder mark of photos that the editor has labelled."""
     query = """UPDATE photos SET placeholder = 0 WHERE id IN (SELECT value FROM json_each(?)) AND placeholder
         AND EXISTS (SELECT 1 FROM labels WHERE item = photos.id AND status = 'accepted') RETURNING id"""
     for photo in archive.column(query, to_json_array(items)):
         photos.mark_changed(archive, photo)
 
 
-def get_decision_span(archive: Archive, numbers: Collection[int]) -> str:
-    """Names decisions that were made together, however many, by the ISO 8601 interval that they fill."""
+def get_decision_span(archive: Archive, label_ids: Collection[int]) -> str:
+    """Returns the ISO 8601 interval that covers decisions made together, as a short name for them all."""
     query = """SELECT coalesce(min(decided) || '/' || max(decided), '') FROM labels
         WHERE id IN (SELECT value FROM json_each(?))"""
-    return str(archive.value(query, to_json_array(numbers)))
+    return str(archive.value(query, to_json_array(label_ids)))
 
 
 def get_decided_in(archive: Archive, span: str) -> list[Label]:
@@ -65,7 +65,7 @@ def get_decided_in(archive: Archive, span: str) -> list[Label]:
 
 
 def undo_decision(archive: Archive, label: Label) -> None:
-    """A suggestion is pending again, with any votes that it has had since. The editor's own label goes."""
+    """Makes a suggestion pending again, with any later votes, or deletes the editor's own label."""
     since = archive.column(
         "DELETE FROM labels WHERE item = ? AND task = ? AND label = ? AND status = 'pending' RETURNING votes",
         label.item,
@@ -84,26 +84,26 @@ def get_all(archive: Archive, status: Status | None = None) -> Iterator[Label]:
     return (Label(**dict(row)) for row in archive.db.execute(query, (status,)))
 
 
-def get_by_ids(archive: Archive, numbers: Collection[int]) -> dict[int, Label]:
+def get_by_ids(archive: Archive, label_ids: Collection[int]) -> dict[int, Label]:
     query = "SELECT * FROM labels WHERE id IN (SELECT value FROM json_each(?))"
-    return {row["id"]: Label(**dict(row)) for row in archive.db.execute(query, (to_json_array(numbers),))}
+    return {row["id"]: Label(**dict(row)) for row in archive.db.execute(query, (to_json_array(label_ids),))}
 
 
-def rename_category(archive: Archive, task: str, former: str, present: str) -> None:
-    _change(archive, {"task": task, "label": former}, "label", present)
+def rename_category(archive: Archive, task: str, old_id: str, new_id: str) -> None:
+    _update_or_merge(archive, {"task": task, "label": old_id}, "label", new_id)
 
 
-def move_to_item(archive: Archive, former: str, present: str) -> None:
-    _change(archive, {"item": former}, "item", present)
+def move_to_item(archive: Archive, old_id: str, new_id: str) -> None:
+    _update_or_merge(archive, {"item": old_id}, "item", new_id)
 
 
-def _change(archive: Archive, which: Mapping[str, str], column: str, value: str) -> None:
-    """A suggestion that thereby repeats a pending one gives that its votes."""
-    condition = " AND ".join(f"{name} = :{name}" for name in which)
+def _update_or_merge(archive: Archive, where: Mapping[str, str], column: str, value: str) -> None:
+    """Sets a column of the matching labels, merging any that then repeat a pending suggestion."""
+    condition = " AND ".join(f"{name} = :{name}" for name in where)
     query = f"UPDATE OR IGNORE labels SET {column} = :value WHERE {condition}"
-    archive.db.execute(query, {**which, "value": value})
+    archive.db.execute(query, {**where, "value": value})
     query = f"DELETE FROM labels WHERE {condition} RETURNING item, task, label, votes"
-    for row in archive.db.execute(query, which).fetchall():
+    for row in archive.db.execute(query, where).fetchall():
         repeat: dict[str, Any] = dict(row) | {column: value}
         suggest(archive, **repeat)
 
@@ -111,21 +111,21 @@ def _change(archive: Archive, which: Mapping[str, str], column: str, value: str)
 def get_accepted(
     archive: Archive, tasks: Mapping[str, Task], items: Collection[str] | None = None
 ) -> dict[str, dict[str, str]]:
-    """The editor's last word, by task and item. Accepting a photo's subcategory also accepts its category."""
+    """Returns the latest accepted label by task and item. A subcategory also accepts its category."""
     of_items = "" if items is None else "AND item IN (SELECT value FROM json_each(:items))"
     rows = archive.db.execute(
         f"SELECT item, task, label FROM labels WHERE status = 'accepted' {of_items} ORDER BY decided, id",
         {"items": to_json_array(items or ())},
     )
     found: dict[str, dict[str, str]] = {task: {} for task in tasks}
-    for item, *said in rows:
-        for task, label in implied_labels(tasks, *said):
+    for item, *task_and_label in rows:
+        for task, label in implied_labels(tasks, *task_and_label):
             found[task][item] = label
     return found
 
 
 def implied_labels(tasks: Mapping[str, Task], task: str, label: str) -> Iterator[tuple[str, str]]:
-    """A task and its label, then the categories above them. Nothing, if the config no longer has them."""
+    """Yields a (task, label) and then its parent categories, if the config still has them."""
     if task in tasks and label in tasks[task].labels:
         yield task, label
         if (parent := tasks[task].parent) and tasks[parent[0]].subject == tasks[task].subject:
@@ -136,12 +136,13 @@ def get_pending_ids(archive: Archive) -> list[int]:
     return archive.column("SELECT id FROM labels WHERE status = 'pending'")
 
 
-def get_pending(archive: Archive, skipped: int, count: int) -> list[Label]:
-    """The most voted first, with the suggestions for one item together."""
+def get_pending(archive: Archive, offset: int, count: int) -> list[Label]:
+    """Returns pending suggestions, grouped by item, the most voted first."""
     query = """SELECT * FROM labels WHERE status = 'pending'
-        WINDOW kin AS (PARTITION BY item)
-        ORDER BY max(votes) OVER kin DESC, min(id) OVER kin, task, votes DESC, id LIMIT ? OFFSET ?"""
-    return [Label(**dict(row)) for row in archive.db.execute(query, (count, skipped))]
+        WINDOW same_item AS (PARTITION BY item)
+        ORDER BY max(votes) OVER same_item DESC, min(id) OVER same_item, task, votes DESC, id
+        LIMIT ? OFFSET ?"""
+    return [Label(**dict(row)) for row in archive.db.execute(query, (count, offset))]
 
 
 def get_latest_decisions(archive: Archive, tasks: Collection[str], count: int) -> list[Label]:

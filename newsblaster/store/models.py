@@ -39,7 +39,7 @@ class NewModel:
 def add(archive: Archive, model: NewModel, now: datetime) -> int:
     as_json = (json.dumps(part) for part in (model.options, model.labels, model.report, model.rivals))
     with archive.transaction():
-        [number] = archive.column(
+        [model_id] = archive.column(
             """INSERT INTO models (
                 task, created, training_key, method, adopted, in_use, label_count,
                 options, labels, report, rivals
@@ -55,43 +55,43 @@ def add(archive: Archive, model: NewModel, now: datetime) -> int:
             ),
         )
         if model.adopted:
-            set_in_use(archive, number)
-    return int(number)
+            set_in_use(archive, model_id)
+    return int(model_id)
 
 
-def set_in_use(archive: Archive, number: int) -> None:
+def set_in_use(archive: Archive, model_id: int) -> None:
     with archive.transaction():
         archive.db.execute(
-            "UPDATE models SET in_use = 0 WHERE task = (SELECT task FROM models WHERE id = ?)", (number,)
+            "UPDATE models SET in_use = 0 WHERE task = (SELECT task FROM models WHERE id = ?)", (model_id,)
         )
-        archive.db.execute("UPDATE models SET in_use = 1 WHERE id = ?", (number,))
+        archive.db.execute("UPDATE models SET in_use = 1 WHERE id = ?", (model_id,))
 
 
-def rename_category(archive: Archive, task: str, former: str, present: str) -> None:
-    """So that an earlier model, if it is restored, still has those labels."""
+def rename_category(archive: Archive, task: str, old_id: str, new_id: str) -> None:
+    """Renames a category in every model's training labels, so that a restored model still has them."""
     archive.db.execute(
         """UPDATE models SET labels = (
-            SELECT json_group_object(key, iif(value = :former, :present, value)) FROM json_each(labels)
+            SELECT json_group_object(key, iif(value = :old_id, :new_id, value)) FROM json_each(labels)
         ) WHERE task = :task AND instr(labels, :quoted)""",
-        {"task": task, "former": former, "present": present, "quoted": json.dumps(former)},
+        {"task": task, "old_id": old_id, "new_id": new_id, "quoted": json.dumps(old_id)},
     )
 
 
 def get_history(archive: Archive) -> list[StoredModel]:
-    """Oldest first."""
-    return _models(archive, "1")
+    """Returns every model, oldest first."""
+    return _select(archive, "1")
 
 
 def get_in_use(archive: Archive, task: str) -> StoredModel | None:
-    return next(iter(_models(archive, "task = ? AND in_use", task)), None)
+    return next(iter(_select(archive, "task = ? AND in_use", task)), None)
 
 
 def get_tasks_in_use(archive: Archive) -> list[str]:
     return archive.column("SELECT task FROM models WHERE in_use")
 
 
-def get_training_labels(archive: Archive, number: int) -> dict[str, str]:
-    return dict(json.loads(archive.value("SELECT labels FROM models WHERE id = ?", number)))
+def get_training_labels(archive: Archive, model_id: int) -> dict[str, str]:
+    return dict(json.loads(archive.value("SELECT labels FROM models WHERE id = ?", model_id)))
 
 
 def get_last_training_key(archive: Archive, task: str) -> str | None:
@@ -101,7 +101,7 @@ def get_last_training_key(archive: Archive, task: str) -> str | None:
     return training_key
 
 
-def _models(archive: Archive, condition: str, *parameters: object) -> list[StoredModel]:
+def _select(archive: Archive, condition: str, *parameters: object) -> list[StoredModel]:
     rows = archive.db.execute(
         f"""SELECT id, task, created, training_key, method, options, report, rivals,
             adopted, in_use, label_count

@@ -1,4 +1,4 @@
-"""The photos that may be shown: those that are filed, as the articles of shown stories ran them."""
+"""The appearances of photos in the articles of publishable stories."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -30,12 +30,12 @@ class Appearance(NamedTuple):
 
 
 def get_by_photo(archive: Archive, photo: str) -> list[Appearance]:
-    """Oldest first."""
+    """Returns a photo's appearances, oldest first."""
     return [Appearance(*row) for row in archive.db.execute(APPEARANCES.format("photo"), (photo,))]
 
 
 def get_by_story(archive: Archive, story: int) -> list[Appearance]:
-    """Oldest first."""
+    """Returns the appearances of a story's photos, oldest first."""
     return [Appearance(*row) for row in archive.db.execute(APPEARANCES.format("story"), (story,))]
 
 

@@ -1,4 +1,4 @@
-"""The photos that can be found, in the order of their last change."""
+"""The searchable photos, numbered in the order of their last change."""
 
 import re
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ SELECT = """SELECT photo, file,
 
 
 class PhotoRevision(NamedTuple):
-    """A photo as it now is, with its fullest caption."""
+    """A photo's current file and best caption."""
 
     photo: str
     file: str
@@ -23,10 +23,10 @@ def get_last_number(archive: Archive) -> int:
     return int(archive.value("SELECT coalesce(max(id), 0) FROM photo_revisions"))
 
 
-def get_between(archive: Archive, after: int, through: int) -> dict[str, int]:
-    """Their numbers by photo, oldest first."""
+def get_between(archive: Archive, after: int, up_to: int) -> dict[str, int]:
+    """Returns the revision number of each photo that changed in a range, oldest first."""
     query = "SELECT photo, id FROM photo_revisions WHERE id > ? AND id <= ? ORDER BY id"
-    return dict(archive.db.execute(query, (after, through)))
+    return dict(archive.db.execute(query, (after, up_to)))
 
 
 def get_latest_photos(archive: Archive, count: int) -> list[str]:
@@ -37,16 +37,16 @@ def count(archive: Archive) -> int:
     return int(archive.value("SELECT count(*) FROM photo_revisions"))
 
 
-def search_captions(archive: Archive, phrase: str, most: int) -> list[str]:
-    """The latest photos with a caption that has these words in a row, in any case and with any accents."""
+def search_captions(archive: Archive, phrase: str, limit: int) -> list[str]:
+    """Returns the latest photos whose captions contain a phrase, ignoring case and accents."""
     quoted = '"' + " ".join(re.findall(r"\w+", phrase)) + '"'
     query = """SELECT photo FROM caption_words(?) AS found CROSS JOIN photo_revisions ON id = found.rowid
         ORDER BY found.rowid DESC LIMIT ?"""
-    return archive.column(query, quoted, most)
+    return archive.column(query, quoted, limit)
 
 
 def get_current(archive: Archive, photos: Iterable[str]) -> list[PhotoRevision]:
-    """In the order given, less those that have gone or are placeholders."""
+    """Returns the photos' revisions in the order given, without deleted photos and placeholders."""
     photos = list(photos)
     rows = archive.db.execute(
         f"{SELECT} WHERE photo IN (SELECT value FROM json_each(?))", (to_json_array(photos),)

@@ -19,11 +19,11 @@ def get_by_edition(archive: Archive, edition: str) -> list[StoredTheme]:
     return [StoredTheme(name, [row["photo"] for row in rows]) for (_, name), rows in groups]
 
 
-def save(archive: Archive, edition: str, found: Sequence[StoredTheme]) -> None:
-    if found != get_by_edition(archive, edition):
+def save(archive: Archive, edition: str, themes: Sequence[StoredTheme]) -> None:
+    if themes != get_by_edition(archive, edition):
         archive.db.execute("DELETE FROM theme_photos WHERE edition = ?", (edition,))
         members = (
-            (number, theme.name, photo) for number, theme in enumerate(found) for photo in theme.photos
+            (number, theme.name, photo) for number, theme in enumerate(themes) for photo in theme.photos
         )
         rows = ((edition, position, *member) for position, member in enumerate(members))
         archive.db.executemany("INSERT INTO theme_photos VALUES (?, ?, ?, ?, ?)", rows)

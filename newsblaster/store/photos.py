@@ -1,4 +1,4 @@
-"""Stores photos, one for all the copies of a picture."""
+"""Stores photos. All the duplicates of an image share one photo."""
 
 from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
@@ -15,16 +15,16 @@ ID_DIGITS = 15  # as many as fit SQLite's integers
 DAMAGED_FOLDER = "damaged"  # a folder of the archive
 MAX_DUPLICATE_CANDIDATES = 20
 GOOD_WIDTH = 800
-MUCH_BETTER = 1.5
+MIN_WIDTH_GAIN = 1.5
 
-# One outlet, in this span, in this many stories: without ever a caption, or with any.
+# A placeholder is a photo that one outlet uses in this many stories within this span.
 PLACEHOLDER_SPAN = timedelta(days=7)
-UNCAPTIONED_REPEATS = 4
-CAPTIONED_REPEATS = 10
+MIN_UNCAPTIONED_REPEATS = 4
+MIN_CAPTIONED_REPEATS = 10
 
 
 def get_duplicate_candidates(archive: Archive, keys: Iterable[int]) -> list[tuple[str, bytes]]:
-    """The ids and fingerprints of the photos that share the most keys."""
+    """Returns the ids and fingerprints of the photos that share the most keys."""
     rows = archive.db.execute(
         f"""WITH found AS (
             SELECT printf('p%0{ID_DIGITS}x', photo) AS id, count(*) AS shared FROM photo_keys
@@ -38,7 +38,7 @@ def get_duplicate_candidates(archive: Archive, keys: Iterable[int]) -> list[tupl
 
 
 def make_id(thumbnails: Thumbnails) -> str:
-    """The letter keeps a spreadsheet from reading it as a number, and sets it apart from a story's."""
+    """Returns a photo's id. Its letter sets it apart from a story's, and keeps it text in a spreadsheet."""
     return f"p{thumbnails.digest[:ID_DIGITS]}"
 
 
@@ -74,17 +74,20 @@ def add(
     return photo
 
 
-def keep_if_better(archive: Archive, photo: str, copy: Thumbnails) -> None:
+def keep_if_better(archive: Archive, photo: str, duplicate: Thumbnails) -> None:
     width, file = archive.db.execute("SELECT width, file FROM photos WHERE id = ?", (photo,)).fetchone()
     if archive.value("SELECT 1 FROM predictions WHERE item = ?", photo):
-        is_better = width < GOOD_WIDTH and copy.width >= MUCH_BETTER * width  # worth encoding anew
+        is_better = width < GOOD_WIDTH and duplicate.width >= MIN_WIDTH_GAIN * width  # worth encoding anew
     else:
-        is_better = (copy.width, content_key(copy.small)) > (width, file)  # whatever their order of arrival
+        is_better = (duplicate.width, content_key(duplicate.small)) > (
+            width,
+            file,
+        )  # independent of arrival order
     if is_better:
         discard_files(archive, [file])
         archive.db.execute(
             "UPDATE photos SET file = ?, width = ?, height = ? WHERE id = ?",
-            (_write(archive, copy), copy.width, copy.height, photo),
+            (_write(archive, duplicate), duplicate.width, duplicate.height, photo),
         )
 
 
@@ -94,7 +97,7 @@ def attach(archive: Archive, url: str, photo: str) -> None:
 
 
 def mark_changed(archive: Archive, photo: str) -> None:
-    """A photo with a new caption is to be categorized and shown anew, and so are its stories."""
+    """Queues a photo to be classified and published again, and its stories to be published again."""
     classification_queue.add(archive, photo)
     changes.add(archive, "photo", [photo])
     stories = archive.column(
@@ -106,7 +109,7 @@ def mark_changed(archive: Archive, photo: str) -> None:
 
 
 def mark_placeholders(archive: Archive, now: datetime) -> int:
-    """Marks the pictures that an outlet puts on one unrelated story after another. Labelled ones stay."""
+    """Marks the unlabelled photos that an outlet repeats across stories, and returns their number."""
     with archive.transaction():
         found = archive.column(
             """SELECT DISTINCT photo FROM articles CROSS JOIN appearances AS shown ON article = articles.id
@@ -115,8 +118,8 @@ def mark_placeholders(archive: Archive, now: datetime) -> int:
             HAVING count(DISTINCT story) >= ? OR count(DISTINCT story) >= ?
                 AND NOT EXISTS (SELECT 1 FROM images WHERE photo = shown.photo AND caption != '')""",
             to_timestamp(now - PLACEHOLDER_SPAN),
-            CAPTIONED_REPEATS,
-            UNCAPTIONED_REPEATS,
+            MIN_CAPTIONED_REPEATS,
+            MIN_UNCAPTIONED_REPEATS,
         )
         for photo in found:
             mark_changed(archive, photo)
@@ -131,7 +134,7 @@ def discard_files(archive: Archive, files: Collection[str]) -> None:
 
 
 def deletion_lock(archive: Archive) -> FileLock:
-    """While it is held, nobody else deletes a thumbnail."""
+    """Returns the lock that must be held to delete a thumbnail."""
     return FileLock(archive.folder / "photos.lock")
 
 

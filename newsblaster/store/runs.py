@@ -14,7 +14,7 @@ class StoredRun:
     started: str
     finished: str | None  # None while it runs, and for good if it was killed
     error: str | None
-    account: dict[str, Any]
+    account: dict[str, Any]  # the fields of `RunStats`, under the key that `status --json` gives them
 
 
 def start(archive: Archive, command: str, now: datetime) -> int:
@@ -24,10 +24,10 @@ def start(archive: Archive, command: str, now: datetime) -> int:
     return int(run)
 
 
-def finish(archive: Archive, run: int, account: dict[str, Any], error: str | None) -> None:
+def finish(archive: Archive, run: int, stats: dict[str, Any], error: str | None) -> None:
     archive.db.execute(
         "UPDATE runs SET finished = ?, account = ?, error = ? WHERE id = ?",
-        (to_timestamp(datetime.now(UTC)), json.dumps(account), error, run),
+        (to_timestamp(datetime.now(UTC)), json.dumps(stats), error, run),
     )
 
 
@@ -37,7 +37,7 @@ def get_recent(archive: Archive, count: int) -> list[StoredRun]:
 
 
 def get_last_success(archive: Archive, command: str, now: datetime) -> datetime:
-    """When its last successful run began, or 1970. One that a wrong clock dated in the future is none."""
+    """Returns when a command's last successful run began, or 1970. Runs dated in the future are ignored."""
     query = """SELECT started FROM runs
         WHERE command = ? AND started <= ? AND finished NOTNULL AND error ISNULL ORDER BY id DESC"""
     return datetime.fromisoformat(archive.value(query, command, to_timestamp(now)) or "1970-01-01T00:00Z")

@@ -1,4 +1,4 @@
-"""Stories and photos as the categorizers see them."""
+"""Stories and photos as samples for the classifiers."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,7 @@ LARGEST_PHOTO = """(SELECT file FROM appearances JOIN photos ON photos.id = phot
 
 
 def get_samples(archive: Archive, subject: str, ids: Sequence[str]) -> dict[str, list[Sample]]:
-    """A story is an item for each of its articles. A photo is one, with its fullest caption."""
+    """Returns the samples by item: one for each of a story's articles, and one for a photo."""
     if subject == "story":
         query = f"""SELECT story AS id, {ARTICLE_FIELDS}, {LARGEST_PHOTO} AS file FROM articles
             WHERE story IN (SELECT CAST(value AS INTEGER) FROM json_each(?))
@@ -34,18 +34,18 @@ def get_samples(archive: Archive, subject: str, ids: Sequence[str]) -> dict[str,
 
 
 def get_labelled(archive: Archive, task: Task, labels: Mapping[str, str]) -> dict[str, list[LabelledSample]]:
-    """By item, each with its story as its group."""
+    """Returns the labelled samples by item, each with its story as its cross-validation group."""
     query = """SELECT photo, min(story) FROM images JOIN articles ON articles.id = article
         WHERE photo IN (SELECT value FROM json_each(?)) GROUP BY photo"""
     stories = dict(archive.db.execute(query, (to_json_array(labels),)))
     return {
-        key: [LabelledSample(item, labels[key], str(stories.get(key) or key)) for item in group]
+        key: [LabelledSample(sample, labels[key], str(stories.get(key) or key)) for sample in group]
         for key, group in get_samples(archive, task.subject, list(labels)).items()
     }
 
 
 def get_unlabelled(archive: Archive, task: Task, count: int) -> list[Sample]:
-    """Some of the items that a task has filed and nobody has labelled."""
+    """Returns samples of items that a task has classified and nobody has labelled."""
     ids = archive.column(
         "SELECT item FROM effective_labels WHERE task = ? AND NOT accepted ORDER BY item LIMIT ?",
         task.id,
@@ -55,7 +55,7 @@ def get_unlabelled(archive: Archive, task: Task, count: int) -> list[Sample]:
 
 
 def get_recent(archive: Archive, subject: str, count: int) -> list[Sample]:
-    """The latest articles, or the latest captions, without their pictures."""
+    """Returns the latest articles or captions as samples without images."""
     if subject == "photo":
         query = "SELECT caption FROM images WHERE caption != '' ORDER BY rowid DESC LIMIT ?"
         return [Sample(caption=caption) for caption in sorted(set(archive.column(query, count)))]

@@ -1,4 +1,4 @@
-"""The sources, and how each has fared."""
+"""The sources, and each one's last success and error."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class SourceHealth:
 
 
 def register(archive: Archive, url: str, name: str, section: str) -> CrawlSource:
-    """Brings a source in line with the config, and gives it as the crawler needs it."""
+    """Stores a source as configured, and returns it with its cache validators for the crawler."""
     [validators] = archive.column(
         """INSERT INTO sources (url, name, section) VALUES (?, ?, ?)
         ON CONFLICT DO UPDATE SET name = excluded.name, section = excluded.section RETURNING validators""",
@@ -55,7 +55,7 @@ def record_error(archive: Archive, url: str, reason: str, now: datetime) -> None
 
 
 def get_health(archive: Archive, configured: Iterable[SourceSettings]) -> list[SourceHealth]:
-    """Also of a source that has never been tried."""
+    """Returns the health of every configured source, including those never crawled."""
     counts = dict(archive.db.execute("SELECT source, count(*) FROM articles GROUP BY source"))
     query = "SELECT url, last_success, last_error, last_error_at FROM sources"
     known = {url: outcome for url, *outcome in archive.db.execute(query)}
@@ -70,7 +70,7 @@ def get_outlet_names(archive: Archive) -> list[str]:
 
 
 def get_urls_by_outlet(archive: Archive, names: Collection[str]) -> list[str]:
-    """Also those that have left the config."""
+    """Returns the URLs of an outlet's sources, including those that have left the config."""
     return archive.column(
         "SELECT url FROM sources WHERE name IN (SELECT value FROM json_each(?))", to_json_array(names)
     )

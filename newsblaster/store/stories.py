@@ -1,4 +1,4 @@
-"""Which articles make up each story, and how it has been told."""
+"""Stories: their articles, their merges, and which story follows which."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -60,7 +60,7 @@ def get_all_ids(archive: Archive) -> list[int]:
 
 
 def get_publishable(archive: Archive, story: int) -> StoredStory | None:
-    """For a merged story, the one that took its place."""
+    """Returns a story if it can be published. A merged story resolves to the one that absorbed it."""
     row = archive.db.execute(
         f"""SELECT id, title, started, updated, follows FROM summarized_stories
         WHERE id = (SELECT coalesce(merged_into, id) FROM stories WHERE id = ?)
@@ -72,7 +72,7 @@ def get_publishable(archive: Archive, story: int) -> StoredStory | None:
 
 
 def has_own_page(archive: Archive, story: int) -> bool:
-    """Whether it is shown, and not as part of another."""
+    """Returns whether a story is publishable and not merged into another."""
     return (found := get_publishable(archive, story)) is not None and found.id == story
 
 
@@ -81,7 +81,7 @@ def get_follow_up_ids(archive: Archive, story: int) -> list[int]:
 
 
 def get_related_ids(archive: Archive, stories: Iterable[int]) -> list[int]:
-    """The stories that these follow, are followed by, were merged into or have absorbed."""
+    """Returns the stories that these follow, are followed by, were merged into or have absorbed."""
     return archive.column(
         """WITH given AS (SELECT value FROM json_each(?))
         SELECT follows FROM stories WHERE id IN given AND follows IS NOT NULL

@@ -31,29 +31,29 @@ class StoryVersion(NamedTuple):
 
 
 def get_earlier_sentences(archive: Archive, story: int, edition: str) -> list[str]:
-    """The sentences that earlier editions have shown of a story."""
+    """Returns the sentences that earlier editions have shown of a story."""
     query = "SELECT summary, whats_new FROM story_versions WHERE story = ? AND edition < ?"
     rows = archive.db.execute(query, (story, edition))
     return list(dict.fromkeys(cited["text"] for row in rows for part in row for cited in json.loads(part)))
 
 
-def save_summary(archive: Archive, edition: str, installment: NewStoryVersion) -> None:
-    story, db = installment.story, archive.db
+def save_summary(archive: Archive, edition: str, version: NewStoryVersion) -> None:
+    story, db = version.story, archive.db
     db.execute(
         "INSERT OR REPLACE INTO story_versions VALUES (?, ?, ?, ?, ?)",
         (
             story,
             edition,
-            installment.title,
-            json.dumps(installment.summary),
-            json.dumps(installment.whats_new),
+            version.title,
+            json.dumps(version.summary),
+            json.dumps(version.whats_new),
         ),
     )
     db.execute("UPDATE articles SET edition = ? WHERE story = ? AND edition IS NULL", (edition, story))
     db.execute(
         """UPDATE stories SET needs_summary = 0, edition = ?2, outlets = ?3,
         (started, updated) = (SELECT min(dated), max(dated) FROM articles WHERE story = ?1) WHERE id = ?1""",
-        (story, edition, installment.outlets),
+        (story, edition, version.outlets),
     )
     classification_queue.add(archive, story)
     changes.add(archive, "story", [story])
@@ -61,7 +61,7 @@ def save_summary(archive: Archive, edition: str, installment: NewStoryVersion) -
 
 
 def delete_all(archive: Archive, story: int, first_edition: str) -> None:
-    """Also those of the stories that it absorbed, and its places in editions before its first."""
+    """Deletes the versions of a story and of those it absorbed, and unlists them before `first_edition`."""
     family = "story IN (SELECT id FROM stories WHERE id = ?1 OR merged_into = ?1)"
     archive.db.execute(f"DELETE FROM story_versions WHERE {family}", (story,))
     query = f"DELETE FROM edition_stories WHERE {family} AND edition < ?2 RETURNING edition"

@@ -23,7 +23,7 @@ class StoredVectorCache:
 
 
 def delete(archive: Archive, keys: Collection[str]) -> None:
-    """Those of every encoder, one after another, so that the index is used."""
+    """Deletes the keys' vectors, one encoder at a time so that the primary key's index is used."""
     encoder = ""
     while encoder := archive.value("SELECT min(encoder) FROM vectors WHERE encoder > ?", encoder):
         query = "DELETE FROM vectors WHERE encoder = ? AND key IN (SELECT value FROM json_each(?))"

@@ -28,6 +28,14 @@ def test_a_migration_is_all_or_nothing(tmp_path, monkeypatch):
     assert open_and_close(tmp_path) == before
 
 
+def test_an_old_sqlite_is_named_and_nothing_is_created(tmp_path, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr("sqlite3.sqlite_version", "3.34.1")
+    with pytest.raises(ArchiveError, match=r"needs SQLite 3\.35 or later, but this Python has 3\.34\.1"):
+        open_and_close(tmp_path / "data")
+    assert not (tmp_path / "data").exists()
+
+
 def test_a_file_that_is_no_archive_is_named(tmp_path):
     (tmp_path / DATABASE).write_text("Shopping list: " + "eggs, " * 100)
     with pytest.raises(ArchiveError, match=f"{DATABASE} cannot be used: file is not a database"):

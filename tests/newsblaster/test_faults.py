@@ -24,8 +24,15 @@ from tests.newsblaster.publisher import jpeg
 from tests.newsblaster.site.reader import faults
 
 
-def kills(installation, most, command):
-    arguments = [sys.executable, "-m", "tests.newsblaster.doomed", installation.folder, str(most), command]
+def kills(installation, max_kills, command):
+    arguments = [
+        sys.executable,
+        "-m",
+        "tests.newsblaster.kill_at_commits",
+        installation.folder,
+        str(max_kills),
+        command,
+    ]
     return int(subprocess.check_output(arguments, cwd=Path(__file__).parents[2]))
 
 
@@ -35,16 +42,20 @@ def run(installation):
     assert not faults(config.output)
     with open_archive(config.data) as archive:
         sections = {story["id"]: story["section"] for story in exports.export_stories(archive)}
-        filed = {photo["id"] for photo in exports.export_photos(archive) if photo["labels"]}
+        classified = {photo["id"] for photo in exports.export_photos(archive) if photo["labels"]}
         return {
-            (row["title"], sections[row["story"]], sum(image["photo"] in filed for image in row["images"]))
+            (
+                row["title"],
+                sections[row["story"]],
+                sum(image["photo"] in classified for image in row["images"]),
+            )
             for row in exports.export_articles(archive)
         }
 
 
 @pytest.fixture
-def second_night(empty, publisher):
-    """Gives what the archive must hold in the end."""
+def expected_articles(empty, publisher):
+    """Runs once, publishes one more article, and returns what the archive must hold after a second run."""
     publisher.report("rates")
     run(empty)
     publisher.routes["/a.jpg"] = jpeg(data.camera()[..., None].repeat(3, axis=2))
@@ -55,9 +66,9 @@ def second_night(empty, publisher):
     }
 
 
-def test_kills_all_through_a_cycle(empty, second_night):
+def test_kills_all_through_a_run(empty, expected_articles):
     assert 4 <= kills(empty, 20, "run") < 20
-    assert run(empty) == second_night
+    assert run(empty) == expected_articles
 
 
 def test_a_kill_during_a_migration(empty, publisher):
@@ -67,11 +78,11 @@ def test_a_kill_during_a_migration(empty, publisher):
         assert exports.count_totals(archive)["articles"] == 0
 
 
-def test_a_full_disk(empty, second_night):
+def test_a_full_disk(empty, expected_articles):
     limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (60_000, 60_000))
     assert "is the disk full?" in empty.call("run", status=1, preexec_fn=limit).stderr
     assert not faults(empty.folder / "output")
-    assert run(empty) == second_night
+    assert run(empty) == expected_articles
 
 
 @pytest.mark.parametrize(
@@ -80,9 +91,9 @@ def test_a_full_disk(empty, second_night):
 def test_a_stop_leaves_no_child(empty, publisher, command, stop):
     asked = threading.Event()
     publisher.routes["/feed"] = lambda hit: (asked.set(), publisher.closed.wait(), Reply())[-1]
-    heeding = partial(signal.signal, signal.SIGINT, signal.default_int_handler)
+    handle_sigint = partial(signal.signal, signal.SIGINT, signal.default_int_handler)
     with psutil.Popen(
-        [*COMMAND, *command], cwd=empty.folder, stderr=subprocess.PIPE, text=True, preexec_fn=heeding
+        [*COMMAND, *command], cwd=empty.folder, stderr=subprocess.PIPE, text=True, preexec_fn=handle_sigint
     ) as process:
         assert asked.wait(60)
         children = process.children(recursive=True)

@@ -5,7 +5,7 @@ from newsblaster.labelling import ProposedLabel
 from newsblaster.store import exports, labels, photo_appearances, stories
 
 
-def filed(archive, photo):
+def labels_of(archive, photo):
     return next(row["labels"] for row in exports.export_photos(archive) if row["id"] == photo)
 
 
@@ -15,30 +15,36 @@ def photo(archive):
 
 
 def test_a_suggestion_counts_only_once_accepted(demo, archive, photo):
-    number = labels.suggest(archive, photo, "event", "disaster")
-    assert labels.suggest(archive, photo, "event", "disaster") == number
+    label_id = labels.suggest(archive, photo, "event", "disaster")
+    assert labels.suggest(archive, photo, "event", "disaster") == label_id
     [pending] = demo.rows("labels")
     assert (pending["votes"], pending["present"]) == (2, "other")
 
     demo.call("labels", "accept", "--all")
-    assert filed(archive, photo).keys() == {"setting", "event", "disaster"}
+    assert labels_of(archive, photo).keys() == {"setting", "event", "disaster"}
     demo.call("build")
-    assert filed(archive, photo)["event"] == "disaster"
+    assert labels_of(archive, photo)["event"] == "disaster"
 
-    demo.call("labels", "reject", number)
+    demo.call("labels", "reject", label_id)
     demo.call("build")
-    assert filed(archive, photo)["event"] == "other"
+    assert labels_of(archive, photo)["event"] == "other"
 
 
 def test_of_rivals_accepted_together_the_most_voted_prevails(archive, config, photo):
-    numbers = [labels.suggest(archive, photo, "event", label) for label in ("crime", "crime", "struggle")]
-    labelling.decide_suggestions(archive, config.tasks, numbers, "accepted")
-    assert filed(archive, photo)["event"] == "crime"
+    label_ids = [labels.suggest(archive, photo, "event", label) for label in ("crime", "crime", "struggle")]
+    labelling.decide_suggestions(archive, config.tasks, label_ids, "accepted")
+    assert labels_of(archive, photo)["event"] == "crime"
+
+
+def test_a_photo_with_only_alt_text_is_listed_with_it(demo, archive, photo):
+    archive.db.execute("UPDATE images SET caption = '', alt = 'Quokka' WHERE photo = ?", (photo,))
+    labels.suggest(archive, photo, "event", "disaster")
+    assert "Quokka" in demo.call("labels", "list").stdout
 
 
 def test_a_subcategory_brings_its_category(archive, config, photo):
     labelling.add_editor_labels(archive, config.tasks, [ProposedLabel(photo, "disaster", "wreckage")])
-    assert filed(archive, photo).items() >= {"event": "disaster", "disaster": "wreckage"}.items()
+    assert labels_of(archive, photo).items() >= {"event": "disaster", "disaster": "wreckage"}.items()
 
 
 def test_a_label_follows_its_story_through_a_merge(archive, config):
@@ -86,7 +92,7 @@ def test_categories_change_in_the_config_and_lose_no_label(demo, archive, config
         )
     demo.call("build")
     sports = {story["id"] for story in exports.export_stories(archive) if story["section"] == "sports"}
-    assert filed(archive, photo)["event"] == "justice"
+    assert labels_of(archive, photo)["event"] == "justice"
     assert {row["id"] for row in exports.export_photos(archive) if "sports" in row["labels"]} == set(
         photo_appearances.get_photo_ids(archive, sports)
     )

@@ -16,23 +16,27 @@ def events(archive):
 
 
 def build(config):
-    run_command(config, "build", account := RunStats())
-    return account
+    run_command(config, "build", stats := RunStats())
+    return stats
 
 
 @pytest.fixture
-def taught(archive, config):
+def confirmed(archive, config):
     """An editor confirms every second photo."""
-    claims = [ProposedLabel(photo, "event", label) for photo, label in events(archive).items()][::2]
-    labelling.add_editor_labels(archive, config.tasks, claims)
-    return claims
+    proposals = [ProposedLabel(photo, "event", label) for photo, label in events(archive).items()][::2]
+    labelling.add_editor_labels(archive, config.tasks, proposals)
+    return proposals
 
 
-def test_new_labels_train_one_model_and_an_earlier_one_can_return(demo, archive, config, taught):
+def test_new_labels_train_one_model_and_an_earlier_one_can_return(demo, archive, config, confirmed):
     first = models.get_in_use(archive, "event")
     assert build(config).training.keys() == {"event"}
     second = models.get_history(archive)[-1]
-    assert (second.task, second.label_count, second.report["tested"]) == ("event", len(taught), len(taught))
+    assert (second.task, second.label_count, second.report["tested"]) == (
+        "event",
+        len(confirmed),
+        len(confirmed),
+    )
 
     demo.call("models", "restore", first.id)
     assert not build(config).training
@@ -46,23 +50,23 @@ def reconfigured(demo, categories):
     return load_config(demo.folder / "config.toml")
 
 
-def test_an_earlier_model_keeps_its_labels_through_a_renaming(demo, archive, config, taught):
+def test_an_earlier_model_keeps_its_labels_through_a_renaming(demo, archive, config, confirmed):
     build(config)
     earlier = models.get_history(archive)[-1]
     build(reconfigured(demo, 'rest = { formerly = "other" }'))
-    renamed = {claim.item: claim.label.replace("other", "rest") for claim in taught}
+    renamed = {proposal.item: proposal.label.replace("other", "rest") for proposal in confirmed}
     assert "rest" in renamed.values()
     assert models.get_training_labels(archive, earlier.id) == renamed
 
 
-def test_an_id_that_is_given_out_again_keeps_its_labels(demo, archive, taught):
+def test_an_id_that_is_given_out_again_keeps_its_labels(demo, archive, confirmed):
     build(config := reconfigured(demo, 'rest = { formerly = "other" }\nother = "Odds and ends."'))
     assert labels.get_accepted(archive, config.tasks)["event"] == {
-        claim.item: claim.label for claim in taught
+        proposal.item: proposal.label for proposal in confirmed
     }
 
 
-def test_a_rule_refiles_until_it_is_struck(demo, archive, config):
+def test_a_rule_reclassifies_until_it_is_disabled(demo, archive, config):
     before = events(archive)
     demo.call("rules", "add", "The", "Crime", "--task", "event")
     build(config)
@@ -72,18 +76,18 @@ def test_a_rule_refiles_until_it_is_struck(demo, archive, config):
     assert events(archive) == before
 
 
-def test_a_lost_thumbnail_stops_nothing(archive, config, taught):
+def test_a_lost_thumbnail_stops_nothing(archive, config, confirmed):
     next(config.data.glob("photos/*/*-small.webp")).unlink()
     assert "publish" in build(config).seconds
 
 
-def test_evaluate_compares_methods_on_the_archive(demo, taught):
+def test_evaluate_compares_methods_on_the_archive(demo, confirmed):
     reports = demo.rows(
         "evaluate", "--task", "event", "--method", "default", "--method", "Naive Bayes", "--json"
     )
     assert [(report["method"], report["tested"]) for report in reports] == [
-        ("default", len(taught)),
-        ("naive-bayes", len(taught)),
+        ("default", len(confirmed)),
+        ("naive-bayes", len(confirmed)),
     ]
     assert reports[0]["accuracy"] > reports[1]["accuracy"]
 

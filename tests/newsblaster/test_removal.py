@@ -28,9 +28,9 @@ def room(tmp_path):
         yield opened
 
 
-def remove_reports(room, title, progress=silent):
-    doomed = room.archive.column("SELECT id FROM articles WHERE title = ?", title)
-    remove.remove_articles(RunContext(room.config, room.archive, room.now, progress, RunStats()), doomed)
+def remove_titled(room, title, progress=silent):
+    ids = room.archive.column("SELECT id FROM articles WHERE title = ?", title)
+    remove.remove_articles(RunContext(room.config, room.archive, room.now, progress, RunStats()), ids)
 
 
 def test_a_removal_that_is_stopped_leaves_whole_stories(room, monkeypatch):
@@ -41,11 +41,11 @@ def test_a_removal_that_is_stopped_leaves_whole_stories(room, monkeypatch):
     for _ in range(2):
         room.tell(room.report(room.story(title="Fair"), "Libel"))
     room.night()
-    monkeypatch.setattr(remove, "STORIES_AT_ONCE", 1)
+    monkeypatch.setattr(remove, "BATCH_SIZE", 1)
     with pytest.raises(KeyboardInterrupt):
-        remove_reports(room, "Libel", stop_after_one)
+        remove_titled(room, "Libel", stop_after_one)
     assert room.archive.column("SELECT title FROM summarized_stories ORDER BY id") == ["Fair", "Libel"]
-    remove_reports(room, "Libel")
+    remove_titled(room, "Libel")
     assert room.archive.column("SELECT title FROM summarized_stories") == ["Fair", "Fair"]
 
 
@@ -59,16 +59,16 @@ def test_a_removed_articles_words_leave_the_search_index_though_its_pages_stay(r
     room.tell(room.report(first if same_story else None, "Libel", shows=shown, caption="Libel."))
     room.night(days_on=0)
     assert b"Libel" in indexed()
-    remove_reports(room, "Libel")
+    remove_titled(room, "Libel")
     room.publish()
     assert b"Libel" not in indexed()
 
 
-def test_a_story_that_a_stopped_run_left_untold_still_gets_its_edition(room):
+def test_a_story_that_a_stopped_run_left_unsummarized_still_gets_its_edition(room):
     room.story(title="Old")
     room.night()
     story = room.report(room.report(title="Fair"), "Libel")
-    remove_reports(room, "Libel")
+    remove_titled(room, "Libel")
     room.compose()
     assert room.archive.column("SELECT edition FROM edition_stories WHERE story = ?", story) == [room.today]
 
@@ -77,14 +77,14 @@ def test_no_edition_links_to_one_that_has_gone(room):
     for title in "Old", "New":
         room.story(title=title)
         room.night(days_on=5)
-    remove_reports(room, "Old")
+    remove_titled(room, "Old")
     room.publish()
     assert not faults(room.output)
 
 
 def test_a_removed_story_takes_no_label(room):
     story = room.story(title="Gone")
-    remove_reports(room, "Gone")
+    remove_titled(room, "Gone")
     with pytest.raises(InputError, match="no story"):
         labelling.validate_label(room.archive, room.config.tasks, str(story), "section", "world")
 
@@ -124,7 +124,7 @@ def test_a_removed_photo_leaves_no_file_vector_or_later_caption(room):
     assert archive.column("SELECT caption FROM images") == [""] * 3
 
 
-def test_an_outlet_goes_with_its_leads_and_what_it_ran_under_a_former_name(room):
+def test_an_outlet_goes_with_its_links_and_what_it_ran_under_a_former_name(room):
     archive = room.archive
     room.story(outlet="Old name")
     [url] = archive.column("SELECT url FROM sources")

@@ -15,7 +15,7 @@ from tests.loopback import Reply, Site
 
 @pytest.fixture
 def planner(tmp_path):
-    """Its source hangs, so that a job lasts until it is ended."""
+    """A planner whose source hangs, so that a job lasts until it is ended."""
     with Site() as site:
         site.routes["/feed"] = lambda hit: site.closed.wait() and Reply(status=503)
         (tmp_path / "config.toml").write_text(
@@ -38,7 +38,7 @@ def jobs(planner, start, hours, error=None):
     return taken
 
 
-def test_it_publishes_at_once_then_polls_hourly_until_the_night(planner):
+def test_it_publishes_at_once_then_polls_hourly_until_the_deadline(planner):
     assert jobs(planner, datetime(2026, 1, 5, 23, tzinfo=UTC), 4) == [
         ("run", "06 00:00"),
         ("crawl", "06 01:00"),
@@ -48,7 +48,7 @@ def test_it_publishes_at_once_then_polls_hourly_until_the_night(planner):
     ]
 
 
-def test_a_missed_night_runs_at_the_next_start(planner):
+def test_a_missed_run_happens_at_the_next_start(planner):
     jobs(planner, datetime(2026, 1, 5, 12, tzinfo=UTC), 1)
     assert jobs(JobPlanner(planner.config), datetime(2026, 1, 5, 12, 20, tzinfo=UTC), 1) == [
         ("crawl", "05 14:00")
@@ -57,17 +57,17 @@ def test_a_missed_night_runs_at_the_next_start(planner):
 
 
 @pytest.mark.parametrize(
-    ("eve", "nights"),
+    ("eve", "run_times"),
     [
         (datetime(2026, 3, 28, 12, tzinfo=UTC), ["29 03:30", "30 02:30"]),
         (datetime(2026, 10, 24, 12, tzinfo=UTC), ["25 02:30", "26 02:30"]),
     ],
 )
-def test_there_is_one_edition_when_the_clocks_change(planner, eve, nights):
-    assert [moment for command, moment in jobs(planner, eve, 42) if command == "run"][1:] == nights
+def test_there_is_one_edition_when_the_clocks_change(planner, eve, run_times):
+    assert [moment for command, moment in jobs(planner, eve, 42) if command == "run"][1:] == run_times
 
 
-def test_a_failed_night_is_tried_again_after_a_pause(planner):
+def test_a_failed_run_is_tried_again_after_a_pause(planner):
     taken = jobs(planner, datetime(2026, 1, 5, 12, tzinfo=UTC), 1, error="No source could be reached.")
     assert taken == [("run", "05 13:00"), ("run", "05 13:20"), ("run", "05 13:40")]
 
@@ -81,7 +81,7 @@ def test_a_run_under_a_wrong_clock_does_not_put_off_the_next(planner):
 
 
 def new_child(others):
-    """Once it runs `newsblaster`: before that, its parent is still waiting for it."""
+    """Waits for a new child to be running `newsblaster`. Until then, its parent is still starting it."""
     while True:
         for child in set(psutil.Process().children()) - others:
             if "newsblaster" in child.cmdline():
@@ -90,7 +90,7 @@ def new_child(others):
 
 
 def test_a_damaged_archive_is_reported_once_and_a_killed_job_too(planner, monkeypatch):
-    monkeypatch.setattr("newsblaster.schedule.TICK", 0.02)
+    monkeypatch.setattr("newsblaster.schedule.TICK_SECONDS", 0.02)
     config, log, others = planner.config, Queue(), set(psutil.Process().children())
     config.data.mkdir()
     (config.data / DATABASE).write_text("not a database " * 100)
@@ -105,7 +105,7 @@ def test_a_damaged_archive_is_reported_once_and_a_killed_job_too(planner, monkey
 
 
 def test_a_hung_job_is_ended_and_another_takes_its_place(planner, monkeypatch):
-    for name, value in {"TICK": 0.02, "GRACE": 0.1, "RETRY": timedelta(0)}.items():
+    for name, value in {"TICK_SECONDS": 0.02, "STOP_GRACE_SECONDS": 0.1, "RETRY_DELAY": timedelta(0)}.items():
         monkeypatch.setattr(f"newsblaster.schedule.{name}", value)
     log, others = Queue(), set(psutil.Process().children())
     with run_schedule(planner.config, log.put):
@@ -113,7 +113,7 @@ def test_a_hung_job_is_ended_and_another_takes_its_place(planner, monkeypatch):
         assert "Starting `run`" in log.get(timeout=20)
         hung = new_child(others)
         hung.suspend()
-        monkeypatch.setattr("newsblaster.schedule.MAX_HOURS", 0)
+        monkeypatch.setattr("newsblaster.schedule.MAX_JOB_HOURS", 0)
         assert "The job was stopped" in log.get(timeout=20)
         assert not hung.is_running()
         assert "Starting `run`" in log.get(timeout=20)

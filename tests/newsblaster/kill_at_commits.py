@@ -1,6 +1,6 @@
 """Runs the command line again and again, killing it a commit later each time, until it finishes.
 
-    python -m tests.newsblaster.doomed FOLDER MOST_KILLS COMMAND
+    python -m tests.newsblaster.kill_at_commits FOLDER MAX_KILLS COMMAND
 
 Prints the number of kills. Each attempt is a fork, which spares it the imports.
 """
@@ -45,10 +45,10 @@ def attempt(commit):
 
 if __name__ == "__main__":
     os.chdir(sys.argv.pop(1))
-    most, kills = int(sys.argv.pop(1)), 0
+    max_kills, kills = int(sys.argv.pop(1)), 0
     for module in "newsblaster.stages.runner", "pipeline.classify.training", "pipeline.encoders.loading":
         import_module(module)
-    while kills < most and attempt(kills + 1):
+    while kills < max_kills and attempt(kills + 1):
         assert not Path("output").exists() or not faults(Path("output"))
         kills += 1
     print(kills)

@@ -88,7 +88,7 @@ def test_a_photo_is_encoded_once_and_a_bad_one_stops_nothing(config, archive, an
 
 def test_a_stopped_run_keeps_its_batches(archive, annotate, encoded, photo_of, monkeypatch):
     make_new(archive, first := photo_of("tabby cat"), second := photo_of("dahlia"))
-    monkeypatch.setattr("newsblaster.stages.annotate.BATCH", 1)
+    monkeypatch.setattr("newsblaster.stages.annotate_batches.BATCH_SIZE", 1)
 
     def interrupt(activity, done, total):
         if (activity, done) == ("Finding keywords", 1):
@@ -117,7 +117,7 @@ def test_photos_wait_for_an_image_model_and_follow_the_config(archive, annotate,
 def test_a_classic_method_learns_only_what_can_be_seen(archive, annotate, configure, photo_of, monkeypatch):
     keep_only(archive, kept := [photo_of(about) for about in ("tabby cat", "dahlia", "espresso")])
     archive.db.execute("UPDATE images SET caption = 'A muslim with a dog.' WHERE photo NOTNULL")
-    monkeypatch.setattr(archive_annotator, "FEWEST_FOR_CLASSIC", 3)
+    monkeypatch.setattr(archive_annotator, "MIN_CLASSIC_TRAINING_PHOTOS", 3)
     annotate(configure('[keywords]\nmethod = "CRM"'))
     assert [words(archive, photo) for photo in kept] == [["dog"]] * 3
 

@@ -13,7 +13,7 @@ from pipeline.progress import silent
 
 @pytest.fixture
 def photo_of(archive):
-    """The demo's photo whose caption has these words."""
+    """Finds the demo's photo whose caption has some words."""
     query = "SELECT photo FROM images WHERE instr(caption, ?) AND photo NOTNULL"
     return lambda words: archive.value(query, words)
 
@@ -30,7 +30,7 @@ def configure(config):
 
 @pytest.fixture
 def encoded(monkeypatch):
-    """The pictures that go through the image model."""
+    """The paths of the images that go through the image model."""
     paths, compute = [], Encoders.run_model
 
     def counting(self, kind, items):
@@ -43,7 +43,7 @@ def encoded(monkeypatch):
 
 @pytest.fixture
 def annotate(config, archive, encoders):
-    """Runs the stage, with the models that the tests share, and gives its work."""
+    """Runs the stage, with the models that the tests share, and returns its context."""
 
     def run(config=config, progress=silent):
         context = RunContext(config, archive, datetime.now(UTC), progress, RunStats())

@@ -17,17 +17,17 @@ from tests.loopback import Reply, in_turn, redirect
 from tests.newsblaster.publisher import REPORTS, configure, jpeg
 
 
-def test_two_nights_from_captions_alone(empty, publisher):
+def test_two_runs_from_captions_alone(empty, publisher):
     configure(empty, publisher, feeds=["/feed", "/gone"])
     publisher.routes["/a.jpg"] = jpeg(data.rocket(), width=400)
     publisher.report("ferry", "/a.jpg", "Rescuers carry a survivor from the wreck of the ferry.")
     publisher.report("cup")
     publisher.routes["/cup"], cup = Reply(status=500), publisher.routes["/cup"]
 
-    account = empty.call("run").stderr
-    assert "1 of 2 reached" in account
-    assert "1 new article, 1 new photo" in account
-    assert "until next time" in account
+    report = empty.call("run").stderr
+    assert "1 of 2 reached" in report
+    assert "1 new article, 1 new photo" in report
+    assert "until next time" in report
     [first] = empty.rows("export", "articles")
     assert first["url"] == publisher.url("/ferry")
     assert "404" in empty.call("status").stdout
@@ -89,14 +89,14 @@ def test_a_spare_link_that_comes_after_its_article_is_not_kept(empty, publisher)
     publisher.routes["/late"] = lambda hit: stored.wait(60) and feed(publisher.url("/ferry/"))
     configure(empty, publisher, feeds=["/feed", "/late"])
     config, stored = load_config(empty.folder / "config.toml"), threading.Event()
-    account = RunStats()
-    run_command(config, "crawl", account, lambda *_: account.articles and stored.set())
-    assert (account.articles, account.sources_reached) == (1, 2)
+    stats = RunStats()
+    run_command(config, "crawl", stats, lambda *_: stats.articles and stored.set())
+    assert (stats.articles, stats.sources_reached) == (1, 2)
     empty.call("crawl")
     assert not publisher.requested("/ferry/")
 
 
-def test_a_picture_on_every_story_is_a_placeholder(empty, publisher):
+def test_a_photo_on_every_story_is_a_placeholder(empty, publisher):
     publisher.routes["/default.jpg"] = jpeg(data.coffee())
     for slug in REPORTS:
         publisher.report(slug, "/default.jpg")

@@ -8,7 +8,7 @@ from PIL import Image
 
 from newsblaster.batch.illustrate import illustrate_from_archive
 from newsblaster.errors import InputError
-from newsblaster.search import searcher as finders
+from newsblaster.search import searcher as searcher_module
 from newsblaster.search.filters import parse_filters
 from newsblaster.search.searcher import PhotoSearcher
 from newsblaster.server import search
@@ -28,16 +28,16 @@ def shared_models(encoders, monkeypatch):
         made._loaded_models = encoders._loaded_models
         return made
 
-    make = finders.query_encoders
-    monkeypatch.setattr(finders, "query_encoders", sharing)
+    make = searcher_module.query_encoders
+    monkeypatch.setattr(searcher_module, "query_encoders", sharing)
 
 
-def found(finder, archive, words, filters=None):
-    return [hit.id for hit in finder.rank(archive, finder.describing(words), 100, filters)]
+def found(searcher, archive, words, filters=None):
+    return [hit.id for hit in searcher.rank(archive, searcher.describing(words), 100, filters)]
 
 
-def jpeg(picture):
-    picture.convert("RGB").save(content := BytesIO(), "JPEG")
+def jpeg(image):
+    image.convert("RGB").save(content := BytesIO(), "JPEG")
     return content.getvalue()
 
 
@@ -51,34 +51,34 @@ def test_the_command_finds_photos_like_one(demo, photo_of):
 
 
 def test_pixels_find_what_no_caption_says_and_words_what_no_pixel_shows(config, archive, photo_of):
-    finder, stored = PhotoSearcher(config), archive.value("SELECT count(*) FROM vectors")
-    assert found(finder, archive, "whiskers and green eyes")[0] == photo_of("tabby cat")
-    assert found(finder, archive, '"gordon THALE')[0] == photo_of("lead Gordon Thale")
+    searcher, stored = PhotoSearcher(config), archive.value("SELECT count(*) FROM vectors")
+    assert found(searcher, archive, "whiskers and green eyes")[0] == photo_of("tabby cat")
+    assert found(searcher, archive, '"gordon THALE')[0] == photo_of("lead Gordon Thale")
     assert archive.value("SELECT count(*) FROM vectors") == stored
 
 
 def test_without_an_image_model_captions_are_searched(configure, archive, photo_of):
-    finder = PhotoSearcher(configure('[models]\nimage = "none"'))
-    assert found(finder, archive, "a kitten")[0] == photo_of("tabby cat")
-    like = finder.like_photo(archive, photo_of("turn a hose"))
-    assert photo_of("Flames and smoke") in [hit.id for hit in finder.rank(archive, like, 3)]
+    searcher = PhotoSearcher(configure('[models]\nimage = "none"'))
+    assert found(searcher, archive, "a kitten")[0] == photo_of("tabby cat")
+    like = searcher.like_photo(archive, photo_of("turn a hose"))
+    assert photo_of("Flames and smoke") in [hit.id for hit in searcher.rank(archive, like, 3)]
     with pytest.raises(InputError, match="needs an image model"):
-        finder.like_file(finder.config.path)
+        searcher.like_file(searcher.config.path)
 
 
 def test_the_index_follows_the_archive(config, archive, annotate, photo_of):
-    finder = PhotoSearcher(config)
+    searcher = PhotoSearcher(config)
     cat, flower, coffee = (photo_of(about) for about in ("tabby cat", "dahlia", "espresso"))
-    everything = set(found(finder, archive, "anything"))
+    everything = set(found(searcher, archive, "anything"))
     assert everything == {row["id"] for row in exports.export_photos(archive)}
     deletion.ban_photos(archive, [cat])
     archive.db.execute("UPDATE photos SET placeholder = 1 WHERE id = ?", (flower,))
-    assert set(found(finder, archive, "anything")) == everything - {cat, flower}
+    assert set(found(searcher, archive, "anything")) == everything - {cat, flower}
 
     archive.db.execute("UPDATE photos SET placeholder = 0 WHERE id = ?", (flower,))
     archive.db.execute("UPDATE images SET caption = 'Zebulon Quillfeather' WHERE photo = ?", (coffee,))
     annotate()
-    best, *others = found(finder, archive, "Zebulon Quillfeather")
+    best, *others = found(searcher, archive, "Zebulon Quillfeather")
     assert best == coffee
     assert flower in others
     [file] = (config.data / "search").glob("*.index")
@@ -89,13 +89,13 @@ def test_the_index_follows_the_archive(config, archive, annotate, photo_of):
 def test_filters_narrow_by_label_section_outlet_and_day(config, archive):
     def allowed(labels=(), outlet="", first="", last=""):
         return set(
-            found(finder, archive, "news", parse_filters(config, archive, labels, outlet, first, last))
+            found(searcher, archive, "news", parse_filters(config, archive, labels, outlet, first, last))
         )
 
     def shown(is_wanted):
         return {image["photo"] for row in articles if is_wanted(row) for image in row["images"]}
 
-    finder, articles = PhotoSearcher(config), list(exports.export_articles(archive))
+    searcher, articles = PhotoSearcher(config), list(exports.export_articles(archive))
     sports = {row["id"] for row in exports.export_stories(archive) if row["section"] == "sports"}
     indoor = {row["id"] for row in exports.export_photos(archive) if row["labels"]["setting"] == "indoor"}
     outlet, day = articles[0]["source"], min(row["published"] for row in articles if row["images"])
