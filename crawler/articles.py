@@ -1,15 +1,34 @@
-"""Builds an article from its page, its listing, or both."""
+"""Decides whether a page is accepted, and builds an article from its page, its listing, or both."""
 
 from dataclasses import replace
 from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
+from crawler.canonical import content_key, is_confirmed_canonical, plausible_canonical
+from crawler.errors import ExcludedError, UnreadableError
 from crawler.extract import ArticleImage, ExtractedArticle
 from crawler.permissions import Permissions
-from crawler.records import ArticleLink, CrawledArticle
-from crawler.urls import page_key, web_url
+from crawler.records import ArticleFound, ArticleLink, CrawledArticle
+from crawler.urls import page_key, web_url, without_tracking
 
 MAX_IMAGES = 30
+
+
+def accept_page(
+    link: ArticleLink, page: ExtractedArticle, url: str, permissions: Permissions
+) -> ArticleFound:
+    """Returns the page's article, under its canonical URL if that can be trusted.
+
+    Raises `ExcludedError` if the publisher forbids indexing, and `UnreadableError` if it is not an article.
+    """
+    if not permissions.index:
+        raise ExcludedError("marked noindex")
+    if page.rejection or not (page.title or link.title):
+        raise UnreadableError(page.rejection or "no title")
+    canonical = without_tracking(plausible_canonical(page.canonical, url))
+    trusted_url = canonical if is_confirmed_canonical(canonical, url, page.title) else url
+    article = build_article(link, page, trusted_url, permissions)
+    return ArticleFound(link, article, (content_key(canonical, article),))
 
 
 def build_article(

@@ -21,15 +21,15 @@ def plausible_canonical(declared: str, url: str) -> str:
 
 def is_confirmed_canonical(canonical: str, url: str, title: str) -> bool:
     """Returns whether the page's own URL or headline shows that the canonical URL names this article."""
-    claimed, own = page_path(canonical), page_path(url)
-    if claimed == own:
+    declared, own = page_path(canonical), page_path(url)
+    if declared == own:
         return _parameters(canonical) <= _parameters(url)
-    claimed_words, own_words = _slug_words(canonical), _slug_words(url)
-    if own.startswith(f"{claimed}/") or any(map(_SERIAL_NUMBER.fullmatch, claimed_words & own_words)):
+    declared_words, own_words = _slug_words(canonical), _slug_words(url)
+    if own.startswith(f"{declared}/") or any(map(_SERIAL_NUMBER.fullmatch, declared_words & own_words)):
         return True
-    if claimed.rpartition("/")[0] == own.rpartition("/")[0] != "":
-        return False  # These are siblings, such as /town/fire-update and /town/fire-update-2.
-    return bool(own_words and own_words <= claimed_words) or claimed_words <= words_of(title)
+    if declared.rpartition("/")[0] == own.rpartition("/")[0] != "":
+        return False  # siblings, such as /town/fire-update and /town/fire-update-2
+    return bool(own_words and own_words <= declared_words) or declared_words <= words_of(title)
 
 
 def content_key(canonical: str, article: CrawledArticle) -> str:
@@ -57,12 +57,12 @@ def _is_plausible(canonical: str, url: str) -> bool:
         return True
     if not same_site(canonical, url) or is_home_page(canonical):
         return False
-    claimed, own = page_path(canonical), page_path(url)
-    if claimed == own:  # For example, /story?id=7 is not /story.
+    declared, own = page_path(canonical), page_path(url)
+    if declared == own:  # For example, /story?id=7 is not /story.
         loses_identifier = _IDENTIFIER.search(urlsplit(url).query) and not urlsplit(canonical).query
         return looks_like_article(canonical) or not loses_identifier
     # The canonical URL is the page's section, unless the rest only names a view.
-    if own.startswith(f"{claimed}/"):
-        rest = own.removeprefix(claimed)
+    if own.startswith(f"{declared}/"):
+        rest = own.removeprefix(declared)
         return rest == "/print" or (looks_like_article(canonical) and bool(_VIEW_SUFFIX.fullmatch(rest)))
-    return looks_like_article(canonical) or claimed.rpartition("/")[2] == own.rpartition("/")[2]
+    return looks_like_article(canonical) or declared.rpartition("/")[2] == own.rpartition("/")[2]

@@ -1,20 +1,26 @@
-"""Crawls, each in a process of its own, because Scrapy's reactor can run only once in a process."""
+"""Runs each crawl in a process of its own, because Scrapy's reactor can run only once in a process."""
 
+import logging
 import os
 import pickle
+import re
 import signal
 import subprocess
 import sys
 from collections.abc import Generator, Sequence
 from contextlib import suppress
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import Any
 
 from crawler.errors import CrawlError
 from crawler.extract.records import ExtractedArticle
 from crawler.records import CrawlEvent, CrawlPolicy, Plan
 
 __all__ = ["CrawlError", "crawl", "fetch_pages", "run_in_child"]
+
+logger = logging.getLogger("crawler")
+
+_CREDENTIALS = re.compile(r"(?<=://)[^/\n]*@")
 
 
 def crawl(plan: Plan) -> Generator[CrawlEvent, None, None]:
@@ -31,13 +37,14 @@ def fetch_pages(
 
 
 def run_in_child(spider: str, policy: CrawlPolicy, task: object) -> Generator[Any, None, None]:
+    """Yields the events of the spider with this import path, and passes its log records to our logger."""
     with (
-        TemporaryFile() as complaints,
+        TemporaryFile() as stderr,
         subprocess.Popen(
-            [sys.executable, "-P", "-m", "crawler.child"],
+            [sys.executable, "-P", "-X", "faulthandler", "-m", "crawler.child"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=complaints,
+            stderr=stderr,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             start_new_session=True,  # Ctrl-C is the parent's to handle
         ) as child,
@@ -45,23 +52,31 @@ def run_in_child(spider: str, policy: CrawlPolicy, task: object) -> Generator[An
         assert child.stdin is not None
         assert child.stdout is not None
         try:
-            child.stdin.write(pickle.dumps((spider, policy, task)))
+            child.stdin.write(
+                pickle.dumps((spider, policy, task, logger.getEffectiveLevel() or logging.DEBUG))
+            )
             child.stdin.flush()
-            while (report := pickle.load(child.stdout)) is not None:
-                yield report
+            while (message := pickle.load(child.stdout)) is not None:
+                if not isinstance(message, logging.LogRecord):
+                    yield message
+                elif logger.isEnabledFor(message.levelno):
+                    message.msg = message.message = _CREDENTIALS.sub("", message.msg)
+                    logger.handle(message)
         except (EOFError, pickle.UnpicklingError, BrokenPipeError):
-            raise CrawlError(f"The crawl stopped early: {_cause(child.wait(), complaints)}") from None
+            status = child.wait()
+            stderr.seek(0)
+            output = _CREDENTIALS.sub("", stderr.read().decode(errors="replace").strip())
+            logger.info("The crawl's process ended with status %d.\n%s", status, output)
+            raise CrawlError(f"The crawl stopped early: {_cause(status, output)}") from None
         finally:
-            with suppress(ProcessLookupError, PermissionError):  # as systems say that none is left
+            with suppress(ProcessLookupError, PermissionError):  # either means that the group is gone
                 os.killpg(child.pid, signal.SIGKILL)  # with its sandboxes; they hold no state
             child.wait()
             with suppress(BrokenPipeError):
                 child.stdin.close()
 
 
-def _cause(status: int, complaints: IO[bytes]) -> str:
+def _cause(status: int, output: str) -> str:
     if status < 0:
         return f"its process was killed by signal {-status}."
-    complaints.seek(0)
-    lines = complaints.read().decode(errors="replace").strip().splitlines()
-    return lines[-1] if lines else f"its process ended with status {status}."
+    return output.splitlines()[-1] if output else f"its process ended with status {status}."

@@ -7,7 +7,7 @@ from crawler.extract import ExtractedArticle, extract
 from crawler.records import Thumbnails
 
 T = TypeVar("T")
-Reader = Callable[[bytes, str, str], T]  # A reader takes the content, its URL and its content type.
+Reader = Callable[[bytes, str, str], T]  # takes the content, its URL and its content type
 
 
 def read_page(content: bytes, url: str, content_type: str) -> ExtractedArticle:

@@ -23,24 +23,24 @@ class CacheValidators:
 @dataclass(frozen=True, slots=True)
 class CrawlSource:
     url: str
-    validators: tuple[CacheValidators, ...] = ()  # These are as last reported in `SourceListed`.
+    validators: tuple[CacheValidators, ...] = ()  # from the last `SourceListed`
 
 
 @dataclass(frozen=True, slots=True)
 class ArticleLink:
     """An article's URL, with whatever its listing said about it. Archives store these fields by name."""
 
-    key: str  # The key is equal for URLs that differ only in scheme, www, tracking parameters and the like.
+    key: str  # equal for URLs that differ only in scheme, www, tracking parameters and the like
     url: str
-    source: str  # This is the `CrawlSource.url` that listed the link.
+    source: str  # the `CrawlSource.url` that listed the link
     title: str = ""
     published: datetime | None = None
     authors: tuple[str, ...] = ()
     language: str = ""
     section: str = ""
-    summary: str = ""  # The summary is plain text.
+    summary: str = ""  # plain text
     images: tuple[ArticleImage, ...] = ()
-    failures: int = 0  # This counts the earlier crawls in which the page failed with a transient error.
+    failures: int = 0  # earlier crawls in which the page had a transient error
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,26 +52,25 @@ class PendingPhoto:
 @dataclass(frozen=True, slots=True)
 class CrawledArticle:
     key: str
-    url: str  # This is the canonical URL.
+    url: str  # canonical
     title: str
     published: datetime | None = None
     authors: tuple[str, ...] = ()
     language: str = ""
     section: str = ""
-    text: str = ""  # The text comes from the page, and is empty if only the listing could be read.
-    summary: str = ""  # The summary comes from the listing.
-    images: tuple[ArticleImage, ...] = ()  # The crawl goes on to fetch the images that it has not seen.
-    # The publisher lets us show at most this many characters; 0 means nosnippet.
-    max_snippet: int | None = None
-    large_preview: bool = True  # This is False if the publisher allows only small previews of its photos.
+    text: str = ""  # from the page; empty if only the listing could be read
+    summary: str = ""  # from the listing
+    images: tuple[ArticleImage, ...] = ()  # the crawl goes on to fetch the unseen ones
+    max_snippet: int | None = None  # characters that we may show; 0 means nosnippet
+    large_preview: bool = True  # False if the publisher allows only small previews
 
 
 @dataclass(frozen=True, slots=True)
 class Thumbnails:
     """A photo in two sizes of WebP, upright and without metadata."""
 
-    digest: str  # This is the hex digest of the downloaded bytes.
-    width: int  # Width and height are those of the upright original.
+    digest: str  # hex digest of the downloaded bytes
+    width: int  # of the upright original, as is the height
     height: int
     large: bytes
     small: bytes
@@ -97,10 +96,10 @@ class NoSeenUrls:
 
 @dataclass(frozen=True, slots=True)
 class CrawlPolicy:
-    delay: float = 1.0  # The delay is in seconds, between requests to one host.
-    max_articles_per_source: int = 100  # The limit applies to each crawl.
-    timeout: float = 30.0  # The timeout is in seconds, for one whole download.
-    contact: str = ""  # The operator's URL or mail address goes into the user agent.
+    delay: float = 1.0  # seconds between requests to one host
+    max_articles_per_source: int = 100  # in each crawl
+    timeout: float = 30.0  # seconds for one whole download
+    contact: str = ""  # the operator's URL or mail address, for the user agent
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +113,7 @@ class HostClosed:
 class RemoteWorkers(Protocol):
     """Other machines that download and parse pages and photos. The object is pickled, like `SeenUrls`."""
 
-    async def run_fetch(self, host: str, crawl: str, policy: CrawlPolicy, errand: bytes) -> bytes:
+    async def run_fetch(self, host: str, crawl_id: str, policy: CrawlPolicy, payload: bytes) -> bytes:
         """Calls `crawler.remote.relay.run_fetch` on the host's worker.
 
         Raises `WorkerLostError` or `CrawlError`.
@@ -128,13 +127,11 @@ class Plan:
     sources: tuple[CrawlSource, ...]
     seen: SeenUrls
     policy: CrawlPolicy = CrawlPolicy()
-    # These links are still to be fetched. Of those with one key, all but the first are spares.
-    links: tuple[ArticleLink, ...] = ()
-    # These photos are in stored articles, and still to be fetched.
-    photos: tuple[PendingPhoto, ...] = ()
-    closed_hosts: tuple[HostClosed, ...] = ()  # Earlier crawls reported these hosts.
-    follow_links: bool = True  # If this is False, new links are only reported, for a later plan.
-    follow_images: bool = True  # If this is False, the images of new articles are only reported too.
+    links: tuple[ArticleLink, ...] = ()  # still to fetch; of those with one key, all but the first are spares
+    photos: tuple[PendingPhoto, ...] = ()  # in stored articles, and still to fetch
+    closed_hosts: tuple[HostClosed, ...] = ()  # from earlier crawls
+    follow_links: bool = True  # if False, new links are only reported, for a later plan
+    follow_images: bool = True  # if False, the images of new articles are only reported
     workers: RemoteWorkers | None = None
 
 
@@ -143,11 +140,9 @@ class SourceListed:
     """A source's listing was read. This event comes before any event about its new links."""
 
     source: str
-    # These are the unseen links. There are none if the listing is unchanged.
-    links: tuple[ArticleLink, ...]
+    links: tuple[ArticleLink, ...]  # unseen links; none if the listing is unchanged
     validators: tuple[CacheValidators, ...]
-    # Spares are other links to the same articles, in case the first ones are dead.
-    spares: tuple[ArticleLink, ...] = ()
+    spares: tuple[ArticleLink, ...] = ()  # other links to the same articles, in case the first are dead
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,18 +157,16 @@ class ArticleFound:
 
     link: ArticleLink
     article: CrawledArticle
-    # The aliases are the keys of the other URLs on the way to the article, and one for its content.
-    aliases: tuple[str, ...] = ()
-    page_error: str = ""  # If the article has only what its listing gave, this says why.
+    aliases: tuple[str, ...] = ()  # keys of the article's other URLs, and one for its content
+    page_error: str = ""  # why the article has only what its listing gave
 
 
 @dataclass(frozen=True, slots=True)
 class PageSkipped:
     link: ArticleLink
-    reason: str  # The reason is a short generic phrase, so that reasons can be counted.
+    reason: str  # a short generic phrase, so that reasons can be counted
     try_again: bool = False
-    # A redirect can give a spare link, like those in `SourceListed`.
-    spares: tuple[ArticleLink, ...] = ()
+    spares: tuple[ArticleLink, ...] = ()  # from a redirect; like those in `SourceListed`
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,7 +175,7 @@ class DeadLink:
 
     link: ArticleLink
     reason: str
-    successor: ArticleLink | None = None  # The successor is the spare link that is followed next.
+    successor: ArticleLink | None = None  # the spare link that is followed next
 
 
 @dataclass(frozen=True, slots=True)

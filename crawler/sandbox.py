@@ -143,7 +143,7 @@ def _start_process() -> "subprocess.Popen[bytes]":
 
 
 def serve() -> None:
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # This avoids a traceback when the parent has gone.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # no traceback when the parent has gone
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     results = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A stray print must not corrupt the results.
@@ -169,7 +169,7 @@ def _run_next_task() -> bytes:
         return pickle.dumps(function(content, *arguments))
     except FetchError as failure:
         return pickle.dumps(failure)
-    except ImportError as error:  # This is not the item's fault.
+    except ImportError as error:  # not the item's fault
         return pickle.dumps(CrawlError(f"the installation is damaged: {error}."))
     except Exception as error:  # noqa: BLE001
         return pickle.dumps(UnreadableError(f"unreadable ({type(error).__name__})"))

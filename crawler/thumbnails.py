@@ -19,10 +19,10 @@ MIN_SHORT_SIDE = 100
 MIN_LONG_SIDE = 180
 MAX_ICON_SIDE = 200
 MAX_ASPECT = 3.5
-MIN_CONTRAST = 12  # Contrast is the difference between the darkest and the brightest spot, out of 255.
+MIN_CONTRAST = 12  # from the darkest to the brightest spot, out of 255
 
 
-_TRANSPOSITIONS = {  # The keys are EXIF orientations.
+_TRANSPOSITIONS = {  # by EXIF orientation
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
     4: Image.Transpose.FLIP_TOP_BOTTOM,
@@ -47,17 +47,17 @@ def make_thumbnails(content: bytes) -> Thumbnails:
             large = _to_srgb(_shrink(_make_opaque(original), LARGE_SIDE), original.info.get("icc_profile"))
             orientation = _orientation(original)
     except UnidentifiedImageError:
-        raise ExcludedError("not a picture in a known format") from None
+        raise ExcludedError("not an image in a known format") from None
     except Image.DecompressionBombError:
         raise ExcludedError("too many pixels") from None
     except (OSError, ValueError, SyntaxError, RuntimeError):
-        raise ExcludedError("damaged picture") from None
+        raise ExcludedError("damaged image") from None
     if orientation in _TRANSPOSITIONS:
         large = large.transpose(_TRANSPOSITIONS[orientation])
         width, height = (height, width) if orientation >= 5 else (width, height)
     small = _shrink(large, SMALL_SIDE)
     if _is_blank(small):
-        raise ExcludedError("blank picture")
+        raise ExcludedError("blank image")
     return Thumbnails(
         hashlib.sha256(content).hexdigest(), width, height, _encode_webp(large), _encode_webp(small)
     )

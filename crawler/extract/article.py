@@ -18,7 +18,7 @@ from crawler.extract.records import ArticleImage, ExtractedArticle
 from crawler.extract.rejection import find_rejection, without_prompts
 from crawler.extract.walk import build_layout
 
-HEADER_ABOVE, HEADER_BELOW = 5, 25  # A date or a byline may be this many lines from the headline.
+HEADER_ABOVE, HEADER_BELOW = 5, 25  # lines from the headline to a date or a byline
 MAX_GALLERY_PARAGRAPHS = 2  # A page with no more paragraphs than this may be a gallery.
 
 

@@ -12,7 +12,7 @@ from crawler.extract.metadata import PageMetadata
 
 ENLARGEMENT = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b|^javascript:|/(?:photos?|attachment|media)/", re.I)
 PIXELS = re.compile(r"(\d{1,5})(?:px)?")
-LINES_ABOVE = 12  # The lead photo may be this many lines above the headline.
+LINES_ABOVE = 12  # from the headline up to the lead photo
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,8 +20,8 @@ class ImageCandidate:
     box: Box
     url: str
     alt: str
-    key: str  # Duplicates of one photo have the same key.
-    is_lead: bool  # The page's metadata names the lead photo as the article's own.
+    key: str  # equal for duplicates of one photo
+    is_lead: bool  # named in the page's metadata as the article's own
 
 
 def find_candidates(
@@ -59,7 +59,7 @@ def _is_small(box: Box) -> bool:
     width, height = (int(side[1]) if side else 0 for side in sides)
     is_lazy = any(name.endswith(("srcset", "-src")) for name in box.element.attrib)
     if width < 20 and height < 20 and (is_lazy or (width != height and box.context & FIGURE)):
-        return False  # The numbers are an aspect ratio, or the size of a placeholder.
+        return False  # an aspect ratio, or the size of a placeholder
     return (0 < width <= 160 and height <= 200) or 0 < height < 60 or 0 < 5 * height < width
 
 
@@ -69,7 +69,7 @@ def _belongs_elsewhere(image: ImageElement, layout: Layout, metadata: PageMetada
     if not image.link or ENLARGEMENT.search(image.link) or _has_plain_caption(image.box, layout):
         return False
     paths = (url.partition("?")[0].rstrip("/") for url in (metadata.url, metadata.canonical))
-    own_urls = tuple(path for path in paths if path.count("/") > 2)  # This leaves out a home page.
+    own_urls = tuple(path for path in paths if path.count("/") > 2)  # not a home page
     return not absolute_url(metadata.base, image.link).startswith(own_urls)
 
 

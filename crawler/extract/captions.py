@@ -33,7 +33,7 @@ GALLERY_CONTROL = re.compile(
     re.I,
 )
 MAX_FRAME_DEPTH = 12
-MAX_UNMARKED_LENGTH = 350  # This limits the letters in a caption that the markup does not mark as one.
+MAX_UNMARKED_LENGTH = 350  # letters in a caption that the markup does not mark as one
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,15 +10,15 @@ from crawler.extract.hints import BODY, CAPTION, COMMENTS, NOT_TEXT, PROMOTION
 from crawler.extract.layout import Box, Layout, Line
 from crawler.extract.prose import PrefixSums, container_of, prose_weight, template_key
 
-MIN_CONVINCING_PROSE = 400  # This many letters of prose outweigh the names of the boxes around them.
-HALVING_DISTANCE = 1500  # This many letters of other prose between the headline and a group halve its score.
+MIN_CONVINCING_PROSE = 400  # letters that outweigh the names of the boxes around them
+HALVING_DISTANCE = 1500  # letters of other prose after the headline that halve a group's score
 
 
 @dataclass(frozen=True, slots=True)
 class ArticleColumn:
     root: Box
-    paragraphs: list[Line]  # These lines certainly belong to the article.
-    ancestors: set[Box]  # These are all the boxes around the paragraphs or the headline.
+    paragraphs: list[Line]  # lines that certainly belong to the article
+    ancestors: set[Box]  # all boxes around the paragraphs or the headline
 
 
 def find_column(layout: Layout, headline: Box | None) -> ArticleColumn | None:

@@ -33,7 +33,7 @@ DATE_PATTERNS = [
         rf"{DAY} {MONTH} (?P<year>\d\d)(?= \d\d?:)",  # RFC 822
     )
 ]
-ZONES = {  # The values are hours ahead of UTC.
+ZONES = {  # hours ahead of UTC
     name: hours
     for hours, names in {
         0: "Z UT UTC GMT", 1: "BST CET MEZ", 2: "CEST MESZ EET SAST", 3: "EEST MSK", 5.5: "IST", 8: "HKT SGT",

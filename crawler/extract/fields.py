@@ -52,7 +52,7 @@ def find_language(metadata: PageMetadata, layout: Layout) -> str:
         metadata.article_value("inLanguage", "alternateName"),
         metadata.tag("content-language", "og:locale", "language", "dc.language"),
     )
-    return next((found[1] for claim in values if (found := LANGUAGE.match(claim.strip().lower()))), "")
+    return next((found[1] for value in values if (found := LANGUAGE.match(value.strip().lower()))), "")
 
 
 def find_section(metadata: PageMetadata) -> str:

@@ -19,7 +19,7 @@ class CaptionFinder:
     def __init__(self, layout: Layout, candidates: list[ImageCandidate], text_lines: set[int]) -> None:
         self.lines = layout.lines
         self.text_lines = PrefixSums(line.index in text_lines for line in layout.lines)
-        self.photo_in: dict[Box, str | None] = {}  # The value is None for a box that holds several photos.
+        self.photo_in: dict[Box, str | None] = {}  # None for a box with several photos
         for candidate in candidates:
             for box in candidate.box.self_and_ancestors():
                 if self.photo_in.get(box, "") in (candidate.key, None):

@@ -15,13 +15,13 @@ MAX_TITLE_LENGTH = 400
 @dataclass(frozen=True, slots=True)
 class Headline:
     text: str
-    box: Box | None  # The box is None if no heading shows the title.
+    box: Box | None  # None if no heading shows the title
 
 
 def find_headline(layout: Layout, metadata: PageMetadata) -> Headline:
     """Prefers a title from the metadata, which unlike a heading has no kicker or badge run into it."""
     values = (metadata.article_value("headline"), clean_text(metadata.tag("og:title", "twitter:title")))
-    declared = [claim[:MAX_TITLE_LENGTH] for claim in values if claim]
+    declared = [value[:MAX_TITLE_LENGTH] for value in values if value]
     title_tag = collapse_whitespace(layout.boxes[0].element.findtext(".//title") or "")[:MAX_TITLE_LENGTH]
     sites = _site_names(metadata, title_tag, declared)
     heading = _best_heading(layout, [*declared, title_tag], sites)

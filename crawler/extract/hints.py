@@ -15,16 +15,16 @@ CAPTION = 1 << 3
 CREDIT = 1 << 4
 BYLINE = 1 << 5
 DATE = 1 << 6
-WIDGET = 1 << 7  # A widget belongs to the article but is not its text: tools, tags, notes.
-PROMOTION = 1 << 8  # A promotion advertises something else: teasers, adverts, newsletters.
+WIDGET = 1 << 7  # part of the article, but not its text: tools, tags, notes
+PROMOTION = 1 << 8  # teasers, adverts, newsletters
 COMMENTS = 1 << 9
-BARRIER = 1 << 10  # A barrier asks for consent or a subscription.
+BARRIER = 1 << 10  # asks for consent or a subscription
 HIDDEN = 1 << 11
-SCREEN_READER = 1 << 12  # The element is for screen readers only.
+SCREEN_READER = 1 << 12  # for screen readers only
 QUOTE = 1 << 13
 PLAYER = 1 << 14
-NAVIGATION = 1 << 15  # The element is one of the site's menus.
-PAYWALL = 1 << 16  # The element is either the text that is for sale or the prompt to buy it.
+NAVIGATION = 1 << 15  # the site's menus
+PAYWALL = 1 << 16  # the text that is for sale, or the prompt to buy it
 
 NOT_TEXT = (
     CAPTION

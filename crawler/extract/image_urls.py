@@ -20,7 +20,7 @@ PLACEHOLDER = re.compile(
 SIZE_IN_NAME = re.compile(r"[-_]\d{2,4}x\d{2,4}\b|-scaled\b|@\dx")
 FILE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b")
 MAX_SOURCES = 20
-DEFAULT_WIDTH = 600  # This width is assumed for a URL that states none.
+DEFAULT_WIDTH = 600  # for a URL that states none
 
 
 def best_image_url(image: HtmlElement, base: str) -> str:

@@ -1,4 +1,4 @@
-"""A page as a reader sees it: lines of text and images in order, inside nested boxes."""
+"""Models a page as a reader sees it: lines of text and images in order, inside nested boxes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ class Box:
     tag: str
     parent: "Box | None"
     hints: int
-    context: int  # The context combines the box's own hints with those of its ancestors.
+    context: int  # the box's own hints and those of its ancestors
     start: int
     end: int = 0
 
@@ -38,20 +38,20 @@ class Box:
 @dataclass(slots=True, eq=False)
 class Line:
     text: str
-    link_density: float  # This is the share of the text that is inside links.
+    link_density: float  # share of the text inside links
     box: Box
     index: int
-    size: float  # The size is in letters. A Chinese, Japanese or Korean character counts as several.
+    size: float  # letters; a Chinese, Japanese or Korean character counts as several
 
 
 @dataclass(slots=True, eq=False)
 class ImageElement:
-    box: Box  # This is the box of the image element itself.
+    box: Box  # of the image element itself
     link: str
 
 
 @dataclass(slots=True)
 class Layout:
-    boxes: list[Box] = field(default_factory=list)  # Boxes are in page order, so each comes after its parent.
+    boxes: list[Box] = field(default_factory=list)  # in page order, so each follows its parent
     lines: list[Line] = field(default_factory=list)
     images: list[ImageElement] = field(default_factory=list)

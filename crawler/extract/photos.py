@@ -13,7 +13,7 @@ from crawler.extract.markup import absolute_url, clean_text
 from crawler.extract.metadata import PageMetadata
 from crawler.extract.records import ArticleImage
 
-MAX_DUPLICATES = 8  # At most this many duplicates of one photo are searched for its caption.
+MAX_DUPLICATES = 8  # of one photo, searched for its caption
 DECORATION = re.compile(
     r"(?<![a-z])(?:logos?|icons?|avatars?|gravatar|emoji|badge|button|sprite|banner|authors?|tracking|themes"
     r"|social)(?![a-z])"

@@ -30,7 +30,7 @@ def find_published(metadata: PageMetadata, layout: Layout, header: list[Line]) -
     latest = datetime.now(UTC) + timedelta(days=1)
     locale = layout.boxes[0].element.get("lang", "")
     dates = (
-        parse_date(claim, locale.lower() == "en-us") for claim in _date_candidates(metadata, layout, header)
+        parse_date(value, locale.lower() == "en-us") for value in _date_candidates(metadata, layout, header)
     )
     return next((date for date in dates if date and date <= latest), None)
 

@@ -36,7 +36,7 @@ PROMPTS = {
 }
 MAX_NOTICE_LENGTH = 1500  # A longer text is an article, even if it has a prompt in it.
 MIN_ARTICLE_LENGTH = 100  # A page that declares itself an article may be shorter.
-MIN_EXCERPT_LENGTH = 250  # This much text must be left beside a prompt.
+MIN_EXCERPT_LENGTH = 250  # text left beside a prompt
 MIN_TEASERS = 4
 
 

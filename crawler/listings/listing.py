@@ -14,7 +14,7 @@ from crawler.urls import is_home_page, page_key, web_url, without_tracking
 @dataclass(frozen=True, slots=True)
 class Listing:
     links: tuple[ArticleLink, ...] = ()
-    children: tuple[str, ...] = ()  # Children are other listings, which are preferred to `links`.
+    children: tuple[str, ...] = ()  # other listings, preferred to `links`
 
 
 def make_link(href: str, listing_url: str) -> ArticleLink | None:

@@ -10,7 +10,7 @@ from crawler.extract import parse_html
 
 Element = etree._Element
 
-MAX_TEXT = 2000  # The limit is in characters. Some feeds carry whole articles.
+MAX_TEXT = 2000  # characters; some feeds carry whole articles
 
 _ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:\w+:)?(rss|feed|rdf|urlset|sitemapindex|html)\b", re.I | re.S)
 _STRAY_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x\w+);)", re.S)

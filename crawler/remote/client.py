@@ -22,7 +22,7 @@ from crawler.web.spider import PoliteSpider
 
 T = TypeVar("T")
 
-MAX_WORKER_LOSSES = 3  # One download may lose this many workers.
+MAX_WORKER_LOSSES = 3  # for one download
 
 
 class RemoteFetcher:

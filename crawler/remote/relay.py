@@ -49,8 +49,8 @@ class _Relay:
     def _start(self, policy: CrawlPolicy, cores: int) -> Path:
         # Only this user can open the temporary folder.
         socket = Path(self._resources.enter_context(TemporaryDirectory())) / "relay"
-        reports = run_in_child("crawler.remote.spider.RelaySpider", policy, (socket, cores))
-        next(self._resources.enter_context(closing(reports)))
+        events = run_in_child("crawler.remote.spider.RelaySpider", policy, (socket, cores))
+        next(self._resources.enter_context(closing(events)))
         return socket
 
     def _close(self) -> None:

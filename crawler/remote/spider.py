@@ -2,6 +2,7 @@
 
 import asyncio
 import pickle
+import traceback
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +17,7 @@ from crawler.records import CrawlPolicy
 from crawler.web.responses import SUCCESS, redirect_target
 from crawler.web.spider import PoliteSpider, Send
 
-BACKLOG = 1024  # This is more than a crawl has in progress at once.
+BACKLOG = 1024  # more than a crawl has in progress at once
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +31,8 @@ class RemoteFetch:
 
 @dataclass(frozen=True, slots=True)
 class RemoteResult:
-    response: Response  # The response has no body, unless it is a redirect.
-    parsed: Any = None  # This is what the reader returned, or its `FetchError`.
+    response: Response  # without a body, unless it is a redirect
+    parsed: Any = None  # the reader's result, or its `FetchError`
 
 
 class RelaySpider(PoliteSpider):
@@ -43,7 +44,7 @@ class RelaySpider(PoliteSpider):
 
     async def run(self) -> None:
         server = await asyncio.start_unix_server(self._handle_connection, self._socket, backlog=BACKLOG)
-        await self.report("listening")
+        await self.emit("listening")
         await server.serve_forever()
 
     async def _handle_connection(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -53,7 +54,9 @@ class RelaySpider(PoliteSpider):
             except (FetchError, CrawlError) as error:
                 reply = pickle.dumps(error)
             except Exception as error:  # noqa: BLE001 (it ends the crawl, as it would on one machine)
-                reply = pickle.dumps(CrawlError(f"a worker failed with {error!r}."))
+                crash = CrawlError(f"a worker failed with {error!r}.")
+                crash.add_note(traceback.format_exc())  # pickling keeps notes, but no traceback
+                reply = pickle.dumps(crash)
             writer.write(len(reply).to_bytes(8) + reply)
 
     async def _run_fetch(self, remote_fetch: RemoteFetch) -> RemoteResult:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from crawler.records import ArticleLink, SeenUrls
 
-MAX_LINKS_PER_ARTICLE = 4  # This limit includes the link that is being followed.
+MAX_LINKS_PER_ARTICLE = 4  # including the link that is being followed
 
 
 class LinkDeduplicator:

@@ -61,26 +61,26 @@ class NewsSpider(PoliteSpider):
             await self._plan.workers.close()
 
     async def on_host_closed(self, closed: HostClosed) -> None:
-        await self.report(closed)
+        await self.emit(closed)
 
     async def _read_source(self, source: CrawlSource) -> None:
         async with self._source_limiter.slot(source.url):
             try:
                 listed = await SourceReader(self, source).read_new_links(self._deduplicator)
             except FetchError as error:
-                await self.report(SourceFailed(source.url, str(error)))
+                await self.emit(SourceFailed(source.url, str(error)))
                 return
-            await self.report(listed)
+            await self.emit(listed)
         for link in listed.links if self._plan.follow_links else ():
             self._tasks.create_task(self._follow(link))
 
     async def _follow(self, link: ArticleLink) -> None:
         async with self._page_limiter.slot(link.url):
             outcome = await self._follower.follow(link)
-            # This must come before the report, after which these images count as seen.
+            # Once the event is emitted, these images count as seen.
             images = outcome.article.images if isinstance(outcome, ArticleFound) else ()
             new_photos = [image.url for image in images if self._claim_photo(image.url)]
-            await self.report(outcome)
+            await self.emit(outcome)
         if isinstance(outcome, DeadLink) and outcome.successor:
             self._tasks.create_task(self._follow(outcome.successor))
         for url in new_photos if self._plan.follow_images else ():
@@ -89,9 +89,9 @@ class NewsSpider(PoliteSpider):
     async def _fetch_photo(self, photo: PendingPhoto) -> None:
         async with self._photo_limiter.slot(photo.url):
             try:
-                await self.report(PhotoFetched(photo.url, await self._fetch_thumbnails(photo.url)))
+                await self.emit(PhotoFetched(photo.url, await self._fetch_thumbnails(photo.url)))
             except FetchError as error:
-                await self.report(PhotoSkipped(photo.url, str(error), error.should_retry(photo.failures)))
+                await self.emit(PhotoSkipped(photo.url, str(error), error.should_retry(photo.failures)))
 
     async def _fetch_thumbnails(self, url: str) -> Thumbnails:
         response, thumbnails = await self._client.fetch(url, PHOTO, read_photo)

@@ -21,7 +21,7 @@ class PagesSpider(PoliteSpider):
     async def run(self) -> None:
         pages = {url: asyncio.create_task(self._fetch_page(url)) for url in dict.fromkeys(self._urls)}
         for url in self._urls:
-            await self.report((url, await pages[url]))
+            await self.emit((url, await pages[url]))
 
     async def _fetch_page(self, url: str) -> ExtractedArticle:
         try:

@@ -10,8 +10,8 @@ from crawler.web.fetcher import LISTING
 from crawler.web.responses import header
 from crawler.web.spider import PoliteSpider
 
-MAX_DEPTH = 2  # This allows for an index of indexes of sitemaps.
-MAX_LISTINGS = 25  # The limit applies to each source.
+MAX_DEPTH = 2  # an index of indexes of sitemaps
+MAX_LISTINGS = 25  # for each source
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 

@@ -1,4 +1,4 @@
-"""Reads a web archive's file as if its pages were being crawled."""
+"""Reads a WARC file as if its pages were being crawled."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -6,8 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
-from crawler.articles import build_article
-from crawler.canonical import content_key, is_confirmed_canonical, plausible_canonical
+from crawler.articles import accept_page
 from crawler.errors import FetchError, UnreadableError
 from crawler.permissions import read_permissions
 from crawler.readers import Reader, read_page, read_photo
@@ -24,7 +23,7 @@ def read_pages(
 ) -> Iterator[tuple[ArticleFound | PageSkipped, datetime | None]]:
     """Yields each page with its capture time, and fills in `redirects`. A link's source is its site."""
     captures = read_captures(file, lambda _, content_type: "html" in content_type.lower(), redirects)
-    return sandboxes.map(lambda capture: (_article(capture, sandboxes), capture.captured_at), captures)
+    return sandboxes.map(lambda capture: (_read_article(capture, sandboxes), capture.captured_at), captures)
 
 
 def read_photos(
@@ -32,7 +31,7 @@ def read_photos(
 ) -> Iterator[PhotoFetched | PhotoSkipped]:
     captures = read_captures(file, lambda url, _: is_wanted(url), RedirectMap())
     originals = (capture for capture in captures if capture.defect != REVISIT)
-    return sandboxes.map(lambda capture: _photo(capture, sandboxes), originals)
+    return sandboxes.map(lambda capture: _read_photo(capture, sandboxes), originals)
 
 
 def _read(capture: Capture, reader: Reader[T], sandboxes: SandboxPool) -> T:
@@ -48,29 +47,20 @@ def _decode_and_read(body: bytes, capture: Capture, reader: Reader[T]) -> T:
     return reader(decode_body(body, capture), capture.url, capture.content_type)
 
 
-def _photo(capture: Capture, sandboxes: SandboxPool) -> PhotoFetched | PhotoSkipped:
+def _read_photo(capture: Capture, sandboxes: SandboxPool) -> PhotoFetched | PhotoSkipped:
     if not read_permissions(capture.robots).images:
         return PhotoSkipped(capture.url, "marked noindex")
     try:
         return PhotoFetched(capture.url, _read(capture, read_photo, sandboxes))
-    except FetchError as failure:
-        return PhotoSkipped(capture.url, str(failure))
+    except FetchError as error:
+        return PhotoSkipped(capture.url, str(error))
 
 
-def _article(capture: Capture, sandboxes: SandboxPool) -> ArticleFound | PageSkipped:
+def _read_article(capture: Capture, sandboxes: SandboxPool) -> ArticleFound | PageSkipped:
     url = without_tracking(capture.url)
     link = ArticleLink(page_key(url), url, site_of(url))
     try:
         page = _read(capture, read_page, sandboxes)
-    except FetchError as failure:
-        return PageSkipped(link, str(failure))
-    allowed = read_permissions([*page.robots, *capture.robots])
-    if not allowed.index:
-        return PageSkipped(link, "marked noindex")
-    if page.rejection or not page.title:
-        return PageSkipped(link, page.rejection or "no title")
-    claim = without_tracking(plausible_canonical(page.canonical, url))
-    article = build_article(
-        link, page, claim if is_confirmed_canonical(claim, url, page.title) else url, allowed
-    )
-    return ArticleFound(link, article, (content_key(claim, article),))
+        return accept_page(link, page, url, read_permissions([*page.robots, *capture.robots]))
+    except FetchError as error:
+        return PageSkipped(link, str(error))

@@ -1,6 +1,7 @@
 """Downloads politely: obeys robots.txt, each host's pace and Retry-After, at every step of a redirect."""
 
 import asyncio
+import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from crawler.web.hosts import MAX_CLOSURE, MAX_WAIT, HostThrottle
 from crawler.web.responses import BUSY, SUCCESS, error_for_status, redirect_target, retry_after
 from crawler.web.robots import read_robots
 
+logger = logging.getLogger(__name__)
+
 MAX_REDIRECTS = 8
 MAX_RETRIES = 2
 
@@ -31,7 +34,7 @@ UrlCheck = Callable[[str], None] | None
 @dataclass(frozen=True, slots=True)
 class ResourceType:
     accept: str
-    max_bytes: int  # The limit applies after decompression.
+    max_bytes: int  # after decompression
 
 
 PAGE = ResourceType("text/html,application/xhtml+xml,*/*;q=0.5", 10 * 2**20)
@@ -92,6 +95,7 @@ class Fetcher:
         if isinstance(rules, FetchError):
             raise type(rules)(*rules.args)  # Without a copy, one traceback would grow with every request.
         if not rules.can_fetch(url, ROBOT_NAME):
+            logger.info("Skipped %s: forbidden by robots.txt", web_url(url))
             raise UnreadableError("forbidden by robots.txt")
 
     async def _fetch_robots(self, robots_url: str) -> Protego | FetchError:
@@ -114,9 +118,12 @@ class Fetcher:
             async with host.turn():
                 try:
                     response = await download(request)
-                except TransientError:
-                    host.record_failure()
+                except FetchError as error:
+                    logger.info("GET %s: %s", web_url(request.url), error)
+                    if isinstance(error, TransientError):
+                        host.record_failure()
                     raise
+                logger.info("GET %s: HTTP %d", web_url(request.url), response.status)
                 if (wait := retry_after(response)) is not None:
                     host.pause(wait)
             if wait is None or wait > MAX_WAIT:

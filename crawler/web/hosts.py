@@ -8,11 +8,11 @@ from time import monotonic
 
 from crawler.errors import PostponedError
 
-MAX_WAIT = 60  # A Crawl-delay or Retry-After of up to this many seconds is waited out.
+MAX_WAIT = 60  # seconds of Crawl-delay or Retry-After that are waited out
 # Retry-After is capped at this many seconds, so that a mistake cannot silence a source for ever.
 MAX_CLOSURE = 24 * 3600
-TIME_BUDGET = 600  # One host may prolong a crawl by this many seconds.
-SLOW_DOWNLOAD = 5  # Only the seconds that a download takes beyond this count against the budget.
+TIME_BUDGET = 600  # seconds by which one host may prolong a crawl
+SLOW_DOWNLOAD = 5  # seconds; only a download's time beyond this counts against the budget
 MAX_FAILURES_IN_A_ROW = 5
 
 

@@ -31,11 +31,11 @@ def scrapy_settings(policy: CrawlPolicy) -> dict[str, Any]:
         # The default resolver does not support IPv6.
         "TWISTED_DNS_RESOLVER": "scrapy.resolver.CachingHostnameResolver",
         "SPIDER_MIDDLEWARES_BASE": {},
-        "EXTENSIONS_BASE": {},  # This also turns off the telnet console and the remote control.
+        "EXTENSIONS_BASE": {},  # no telnet console or remote control either
         # Requests must leave Scrapy as they enter it, or a queue there would undo our pacing.
         "CONCURRENT_REQUESTS_PER_DOMAIN": 1000,
         "RESPONSE_MAX_ACTIVE_SIZE": 0,
-        "REACTOR_THREADPOOL_MAXSIZE": 32,  # The threads are for name lookups, which may hang.
+        "REACTOR_THREADPOOL_MAXSIZE": 32,  # for name lookups, which may hang
         "LOG_ENABLED": False,
         "LOG_VERSIONS": [],
     }

@@ -1,10 +1,10 @@
-"""The base of all spiders: polite downloads, sandboxes for parsing, and reports to the parent process."""
+"""The base of all spiders: polite downloads, sandboxes for parsing, and events for the parent process."""
 
 import asyncio
 import os
 import ssl
 from collections.abc import AsyncIterator, Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from typing import Any, TypeVar
 
 import certifi
@@ -24,7 +24,7 @@ from crawler.web.responses import error_for_download, header
 from crawler.web.settings import scrapy_settings
 
 T = TypeVar("T")
-Send = Callable[[object], None]
+Send = Callable[[object], Future[None]]  # queues an event for the parent process
 
 
 class PoliteSpider(Spider):
@@ -39,8 +39,6 @@ class PoliteSpider(Spider):
         super().__init__()
         self.policy, self._send, self._allowed_urls = policy, send, allowed_urls
         self.sandboxes = SandboxPool(cores)
-        # A slow parent blocks this thread and not the event loop, where downloads would time out.
-        self._sender = ThreadPoolExecutor(1)
         self.crash: BaseException | None = None
 
     async def run(self) -> None:
@@ -55,14 +53,14 @@ class PoliteSpider(Spider):
             self.fetcher = Fetcher(self.download, self.policy.delay, self.on_host_closed)
             await self.run()
             self.sandboxes.close()
-            await self.report(None)
+            await self.emit(None)
         except* Exception as errors:  # noqa: BLE001 (Scrapy would only log it)
             self.crash = errors.exceptions[0]
         return
         yield  # Scrapy requires a generator.
 
-    async def report(self, event: object) -> None:
-        await asyncio.get_running_loop().run_in_executor(self._sender, self._send, event)
+    async def emit(self, event: object) -> None:
+        await asyncio.wrap_future(self._send(event))
 
     async def fetch(
         self, url: str, resource_type: ResourceType, reader: Reader[T], check_url: UrlCheck = None

@@ -1,115 +1,80 @@
-"""All that is particular to Dask: which workers there are, and a call to one of them.
-
-These are calls, not tasks. Dask would repeat a lost task at once, without regard to a host's pace, and would
-spend a worker's thread on each download that it waits for.
-"""
+"""Wraps Dask's client, to add a release check and errors that say what to do."""
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from importlib.metadata import PackageNotFoundError, version
 from ssl import SSLError
-from time import monotonic
 from typing import Any
 
 from crawler.errors import CrawlError, WorkerLostError
-from pipeline.errors import ModelUnavailableError
 
 RELEASE = version("newsblaster")
-ROLL_CALL_SECONDS = 1
-GREETING_SECONDS = 3  # for which a worker that does not answer may hold up the others
-# How Dask reports certificates that are wrong, unreadable or not configured.
+POLL_SECONDS = 1
+# Dask raises these for certificates that are wrong, unreadable or not configured.
 TLS_ERRORS = (SSLError, FileNotFoundError, PermissionError, TypeError, RuntimeError)
 
 
 class DaskError(CrawlError):
-    """The cluster cannot be used."""
+    """Dask's scheduler or workers cannot be used."""
 
 
 class DaskConnection:
-    """Connects on first use, so until then it can be pickled. For one event loop."""
+    """A client for one event loop. It connects on first use, so until then it can be pickled."""
 
     def __init__(self, scheduler: str) -> None:
         self._scheduler = scheduler
         self._client: Any = None
-        self._patience = 0.0  # seconds
+        self._timeout = 0.0  # seconds
         self._lock = asyncio.Lock()
-        self._threads: dict[str, int] = {}  # of each worker that is present and of our release
-        self._greetings: dict[str, asyncio.Task[bool]] = {}  # by worker; whether it answered
-        self._next_roll_call = 0.0
+        self._checked_workers: set[str] = set()
 
     async def workers(self) -> dict[str, int]:
-        """The threads of each, the longest known first. Waits a while for one, as the dead are restarted."""
-        await self._call_roll()
-        deadline = monotonic() + self._patience
-        while not self._threads:
-            if monotonic() > deadline:
-                raise DaskError(
-                    f"Dask's scheduler at {self._scheduler} has no workers that answer it. "
-                    f"See their logs, or start one with `dask worker {self._scheduler}`."
-                )
-            await asyncio.sleep(ROLL_CALL_SECONDS)
-            await self._call_roll()
-        return self._threads
+        """Returns each worker's number of threads. If there is no worker, waits for one to restart."""
+        async with self._lock:
+            with self._scheduler_errors():
+                self._client = self._client or await self._connect()
+                while not (threads := await self._thread_counts()):
+                    await self._wait_for_a_worker()
+                await self._check_releases(sorted(threads.keys() - self._checked_workers))
+                return threads
 
-    async def call(self, worker: str, function: Callable[..., Any], *arguments: object) -> Any:
-        """Raises what the function does, or `WorkerLostError`. Any `OSError` is taken for a loss."""
-        answer = asyncio.create_task(self._run(worker, function, *arguments))
+    async def run(self, worker: str, function: Callable[..., Any], *arguments: object) -> Any:
+        """Calls a function on one worker, outside Dask's task graph, so that it is never repeated."""
         try:
-            while not (await asyncio.wait([answer], timeout=ROLL_CALL_SECONDS))[0]:
-                await self._call_roll()
-                if worker not in self._threads:  # a machine that loses its power closes no connection
-                    raise WorkerLostError
-            return answer.result()
+            return (await self._client.run(function, *arguments, workers=[worker]))[worker]
+        except OSError as error:
+            self._checked_workers.discard(worker)  # with a fixed port, it restarts under the same address
+            raise WorkerLostError from error
+        except CrawlError as error:
+            raise DaskError(f"Dask's worker at {worker} failed: {error}") from error
+
+    async def map(self, function: Callable[..., Any], items: Sequence[object], *arguments: object) -> Any:
+        """Runs a task for each item. Raises `WorkerLostError` if Dask gives one up for killing workers."""
+        await self.workers()
+        from distributed import KilledWorker
+
+        futures = [self._client.submit(function, item, *arguments, pure=False) for item in items]
+        results = asyncio.ensure_future(self._client.gather(futures))
+        try:
+            with self._scheduler_errors():
+                while not (await asyncio.wait([results], timeout=POLL_SECONDS))[0]:
+                    await self.workers()  # Dask itself would wait for ever for a worker
+                return results.result()
+        except KilledWorker as error:
+            raise WorkerLostError from error
         finally:
-            answer.cancel()
+            results.cancel()
+            for future in futures:
+                future.release()
 
     async def close(self) -> None:
-        for greeting in self._greetings.values():
-            greeting.cancel()
         if self._client:
             await self._client.close()
 
-    async def _run(self, worker: str, function: Callable[..., Any], *arguments: object) -> Any:
-        try:
-            if self._client.status != "running":
-                raise ConnectionError("the scheduler is gone")
-            return (await self._client.run(function, *arguments, workers=[worker]))[worker]
-        except OSError as error:
-            self._threads.pop(worker, None)
-            self._greetings.pop(worker, None)  # a worker with a fixed port comes back under its old address
-            self._next_roll_call = 0
-            raise WorkerLostError from error
-        except (CrawlError, ModelUnavailableError) as error:
-            raise DaskError(f"Dask's worker at {worker} failed: {error}") from error
-
-    async def _call_roll(self) -> None:
-        async with self._lock:
-            if monotonic() < self._next_roll_call:
-                return
-            present = await self._present()
-            if newcomers := sorted(present.keys() - self._greetings.keys()):
-                greetings = {worker: asyncio.create_task(self._greet(worker)) for worker in newcomers}
-                self._greetings |= greetings
-                await asyncio.wait(greetings.values(), timeout=GREETING_SECONDS)
-            greeted = [worker for worker, task in self._greetings.items() if task.done() and task.result()]
-            self._threads = {worker: present[worker] for worker in greeted if worker in present}
-            self._next_roll_call = monotonic() + ROLL_CALL_SECONDS
-
-    async def _present(self) -> dict[str, int]:
-        try:
-            if not self._client:
-                await self._connect()
-            if self._client.status != "running":
-                raise ConnectionError
-            return dict(await asyncio.wait_for(self._client.nthreads(), self._patience))
-        except OSError as error:
-            raise DaskError(
-                f"Dask's scheduler at {self._scheduler} cannot be reached. "
-                "Start it, or remove [compute] from the config to work on this machine alone."
-            ) from error
-
-    async def _connect(self) -> None:
+    async def _connect(self) -> Any:
         try:
             import dask.config
             from dask.utils import parse_timedelta
@@ -122,25 +87,47 @@ class DaskConnection:
             ) from error
         for log in ("distributed", "distributed.client"):  # failures arrive as exceptions
             logging.getLogger(log).setLevel(logging.CRITICAL)
-        self._patience = parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
+        self._timeout = parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
         try:
-            self._client = Client(self._scheduler, asynchronous=True, set_as_default=False)  # type: ignore[no-untyped-call]
-            await self._client
+            return await Client(self._scheduler, asynchronous=True, set_as_default=False)  # type: ignore[no-untyped-call]
         except (CommClosedError, *TLS_ERRORS) as error:
             raise DaskError(
                 f"No connection could be agreed with Dask's scheduler at {self._scheduler}. Check its port, "
                 "whether it is tcp:// or tls://, and the certificates in Dask's distributed.comm.tls."
             ) from error
 
-    async def _greet(self, worker: str) -> bool:
-        """Asks for its release with the standard library's own function, which any worker can run."""
+    async def _thread_counts(self) -> dict[str, int]:
+        if self._client.status != "running":
+            raise ConnectionError
+        return dict(await asyncio.wait_for(self._client.nthreads(), self._timeout))
+
+    async def _wait_for_a_worker(self) -> None:
         try:
-            theirs = await self._run(worker, version, "newsblaster")
-        except PackageNotFoundError:
-            theirs = None
-        except WorkerLostError:
-            return False
-        if theirs != RELEASE:
-            has = f"Newsblaster {theirs}" if theirs else "no Newsblaster"
-            raise DaskError(f"Dask's worker at {worker} has {has}. Restart it with {RELEASE}.")
-        return True
+            await self._client.wait_for_workers(1, timeout=self._timeout)
+        except TimeoutError as error:
+            raise DaskError(
+                f"Dask's scheduler at {self._scheduler} has no workers. "
+                f"See their logs, or start one with `dask worker {self._scheduler}`."
+            ) from error
+
+    async def _check_releases(self, workers: list[str]) -> None:
+        """Asks with a function of the standard library, which even a worker without Newsblaster can run."""
+        if not workers:
+            return
+        releases = await self._client.run(version, "newsblaster", workers=workers, on_error="return")
+        for worker, release in releases.items():
+            if release == RELEASE:
+                self._checked_workers.add(worker)
+            elif isinstance(release, str | PackageNotFoundError):  # any other error means a lost worker
+                installed = f"Newsblaster {release}" if isinstance(release, str) else "no Newsblaster"
+                raise DaskError(f"Dask's worker at {worker} has {installed}. Restart it with {RELEASE}.")
+
+    @contextmanager
+    def _scheduler_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, CancelledError) as error:  # Dask cancels the futures of a lost scheduler
+            raise DaskError(
+                f"Dask's scheduler at {self._scheduler} cannot be reached. "
+                "Start it, or remove [compute] from the config to work on this machine alone."
+            ) from error

@@ -1,28 +1,40 @@
-"""Encoders whose models run on the workers. Their cache stays with the coordinator."""
+"""Runs the encoders' models as Dask tasks. The vector cache stays with the coordinator."""
 
 import asyncio
 import logging
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
+
+from PIL import Image
 
 from crawler.errors import WorkerLostError
 from newsblaster.distributed.connection import DaskConnection, DaskError
-from newsblaster.distributed.photo import InMemoryImage
 from pipeline.encoders import Encoders, PhotoEncoding
 from pipeline.encoders.repository import ModelRepository
-from pipeline.errors import ModelUnavailableError
+from pipeline.errors import ModelUnavailableError, UnusableInputError
 
-T = TypeVar("T")
-
-MAX_LOSSES = 4  # of workers, in the course of one item
-DEATHS_TO_BLAME = 2  # the first may be the work of the system
-
+logger = logging.getLogger(__name__)
 _loading = Lock()
+
+
+@dataclass(frozen=True, slots=True)
+class InMemoryImage:
+    """Stands in for a `Path` in `open_image`, on a worker that has no access to the archive."""
+
+    content: bytes
+    name: str
+
+    def open(self, mode: str) -> BytesIO:
+        return BytesIO(self.content)
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class DaskEncoders(Encoders):
@@ -30,99 +42,65 @@ class DaskEncoders(Encoders):
         super().__init__(*arguments)
         self._scheduler = scheduler
 
-    def run_model(self, kind: str, items: Sequence[T]) -> list[Any]:
-        parcels = [InMemoryImage.of(item) if isinstance(item, Path) else item for item in items]
+    def run_model(self, kind: str, inputs: Sequence[object]) -> list[Any]:
+        async def run() -> list[Any]:
+            connection = DaskConnection(self._scheduler)
+            try:
+                return await self._map(connection, kind, [_read_if_path(each) for each in inputs])
+            finally:
+                await connection.close()
+
         try:
-            return asyncio.run(_Batch(self._scheduler, self.repository(kind), kind).encode(parcels))
+            return asyncio.run(run())
         except DaskError as error:
             raise ModelUnavailableError(str(error)) from error
 
-
-class _Batch:
-    def __init__(self, scheduler: str, model: ModelRepository, kind: str) -> None:
-        self._cluster, self._kind = DaskConnection(scheduler), kind
-        self._task = (model.location, model.stamp, kind)
-
-    async def encode(self, items: Sequence[object]) -> list[Any]:
-        try:
-            outputs = await self._spread(items)
-            return [outputs[n] if n in outputs else await self._alone(item) for n, item in enumerate(items)]
-        finally:
-            await self._cluster.close()
-
-    async def _spread(self, items: Sequence[object]) -> dict[int, Any]:
-        """Each worker gets a share by its threads. That of a lost one is missing from the result."""
-        threads, outputs = dict(await self._cluster.workers()), dict[int, Any]()
-
-        async def encode(worker: str, share: list[int]) -> None:
-            with suppress(WorkerLostError):
-                results = await self._call(worker, [items[n] for n in share], threads[worker])
-                outputs.update(zip(share, results, strict=True))
-
-        try:
-            async with asyncio.TaskGroup() as calls:
-                for worker, share in _deal(len(items), threads).items():
-                    calls.create_task(encode(worker, share))
-        except ExceptionGroup as errors:
-            raise errors.exceptions[0] from None
-        return outputs
-
-    async def _alone(self, item: object) -> Any:
-        """A blank goes first, so that no item is blamed for a worker that cannot even hold the model."""
-        deaths = 0
-        for _ in range(MAX_LOSSES):
-            worker, blank = next(iter(await self._cluster.workers())), None
-            with suppress(WorkerLostError):
-                [blank] = await self._call(
-                    worker, [InMemoryImage.blank() if isinstance(item, InMemoryImage) else ""]
-                )
-                return (await self._call(worker, [item]))[0]
-            deaths += blank is not None
-            if deaths == DEATHS_TO_BLAME:
-                return _set_aside(item, blank)
-        raise DaskError(
-            f"Dask's workers keep dying as they encode {self._kind}s. See their logs, and memory."
-        )
-
-    async def _call(self, worker: str, items: list[object], threads: int = 1) -> Any:
-        return await self._cluster.call(worker, _encode, *self._task, items, threads)
+    async def _map(self, connection: DaskConnection, kind: str, inputs: list[object]) -> list[Any]:
+        repository = self.repository(kind)
+        model = (repository.location, repository.stamp, kind)
+        with suppress(WorkerLostError):
+            return list(await connection.map(_encode, inputs, *model))
+        if len(inputs) > 1:  # Dask blames every task of a dead worker, so each input is tried alone
+            return [(await self._map(connection, kind, [each]))[0] for each in inputs]
+        try:  # the input is not to blame if even a blank one kills workers
+            [blank] = await connection.map(_encode, [_blank_image() if kind == "photo" else ""], *model)
+        except WorkerLostError:
+            raise DaskError(
+                f"Dask's workers keep dying as they encode {kind}s. See their logs, and memory."
+            ) from None
+        name = inputs[0] if kind == "photo" else f"{inputs[0]!r:.80}"
+        logger.warning("Set aside, as encoding it kills Dask's workers: %s", name)
+        # A vector of zeros resembles nothing. It is cached, so the input is not sent again.
+        return [blank._replace(vector=0 * blank.vector) if isinstance(blank, PhotoEncoding) else 0 * blank]
 
 
-def _set_aside(item: object, blank: Any) -> Any:
-    """A vector of zeros, which resembles nothing. It is cached, so the item is not sent again."""
-    name = item if isinstance(item, InMemoryImage) else f"{item!r:.80}"
-    logging.getLogger(__name__).warning("Set aside, as encoding it kills Dask's workers: %s", name)
-    return blank._replace(vector=0 * blank.vector) if isinstance(blank, PhotoEncoding) else 0 * blank
+def _read_if_path(value: object) -> object:
+    try:
+        return InMemoryImage(value.read_bytes(), str(value)) if isinstance(value, Path) else value
+    except OSError as error:
+        raise UnusableInputError(f"{value} is not a readable image ({error}).") from error
 
 
-def _deal(count: int, threads: dict[str, int]) -> dict[str, list[int]]:
-    seats = sorted((seat, worker) for worker in threads for seat in range(threads[worker]))
-    shares: dict[str, list[int]] = {}
-    for number in range(count):
-        shares.setdefault(seats[number % len(seats)][1], []).append(number)
-    return shares
+def _blank_image() -> InMemoryImage:
+    Image.new("RGB", (1, 1), "grey").save(content := BytesIO(), "PNG")
+    return InMemoryImage(content.getvalue(), "a blank image")
 
 
-async def _encode(
-    location: str | Path, stamp: str, kind: str, items: list[object], threads: int
-) -> list[Any]:
-    """Runs on a worker, whose event loop must stay free to answer the scheduler."""
-
-    def compute() -> list[Any]:
-        with _loading:
-            tower = _encoders(location, stamp).load_model(kind)
-        with ThreadPoolExecutor(threads) as pool:
-            return list(pool.map(tower, items))
+def _encode(value: object, location: str | Path, stamp: str, kind: str) -> Any:
+    """Encodes one input on a worker."""
+    from distributed import get_worker
 
     try:
-        return await asyncio.to_thread(compute)
-    except OSError as error:  # a full disk, say, which must not pass for a lost connection
-        raise ModelUnavailableError(str(error)) from error
+        with _loading:
+            model = _worker_encoders(location, stamp).load_model(kind)
+    except (OSError, ModelUnavailableError) as error:
+        raise DaskError(f"Dask's worker at {get_worker().address} failed: {error}") from error
+    return model(value)
 
 
 @cache
-def _encoders(location: str | Path, stamp: str) -> Encoders:
-    """Kept for the life of the worker, with the models that it has loaded."""
+def _worker_encoders(location: str | Path, stamp: str) -> Encoders:
+    """Returns encoders that keep their models loaded for the life of the worker."""
     if ModelRepository(location).stamp != stamp:
         raise ModelUnavailableError(f"The folder {location} holds another model than the coordinator's.")
     return Encoders(location, location)

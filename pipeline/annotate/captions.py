@@ -39,7 +39,7 @@ RELATION_PHRASES = {
     "similar to": "similar",
 }
 _RELATION_PHRASE = re.compile(r"\b(?:" + "|".join(f"({phrase})" for phrase in RELATION_PHRASES) + r")\b")
-_COMMON_WORD = re.compile(r"[a-z][a-z-]+[a-z]")  # This excludes names, numbers and abbreviations.
+_COMMON_WORD = re.compile(r"[a-z][a-z-]+[a-z]")  # not a name, number or abbreviation
 _RELATION_NOUNS = {"top", "front", "left", "right"}
 # These parts of speech may stand between two nouns, beside the relation phrase.
 _FILLER_TAGS = ("DT", "JJ", "VB", "RB", "RP", "CD", "PRP$")

@@ -44,7 +44,7 @@ CLASSIC_METHODS: dict[str, type[ClassicClassifier]] = {
 
 @dataclass(frozen=True)
 class TrainingResources:
-    """What a classifier may use besides its labels."""
+    """The resources that a classifier may use besides its labels."""
 
     task: Task
     encoders: Encoders

@@ -1,7 +1,7 @@
 """Recognizes one photo after publishers have resized, cropped and re-encoded it.
 
 Keypoints find the candidates and estimate how two images overlap. Tiny versions of the images are then
-aligned and compared, which decides. docs/photo-copies.md has the method and its measurements.
+aligned and compared, which decides.
 """
 
 import hashlib

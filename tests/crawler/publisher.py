@@ -90,9 +90,12 @@ class FakeSeenUrls:
         return url in self.photos
 
 
+@dataclass
 class FailingSeenUrls(FakeSeenUrls):
+    message: str = "the archive is unreadable"
+
     def has_page(self, key):
-        raise OSError("the archive is unreadable")
+        raise OSError(self.message)
 
 
 class CrashingSeenUrls(FakeSeenUrls):

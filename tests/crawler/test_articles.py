@@ -226,7 +226,7 @@ def test_what_is_known_or_unwanted_is_not_requested(run, path):
     ("path", "reason", "try_again"),
     [
         ("/missing.jpg", "not found (HTTP 404)", False),
-        ("/text.jpg", "not a picture in a known format", False),
+        ("/text.jpg", "not an image in a known format", False),
         ("/unindexed.jpg", "marked noindex", False),
         ("/flaky.jpg", "server error (HTTP 502)", True),
         ("/flaky.jpg?old", "server error (HTTP 502)", False),

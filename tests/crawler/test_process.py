@@ -1,5 +1,6 @@
 """The crawl's process lives exactly as long as it is wanted."""
 
+import logging
 import os
 import signal
 import subprocess
@@ -75,7 +76,22 @@ def test_the_crawl_ends_silently_with_its_parent(open_site, stop_signal):
     ("seen", "cause"),
     [(FailingSeenUrls(), "OSError: the archive is unreadable"), (CrashingSeenUrls(), "killed by signal 9")],
 )
-def test_a_crawl_that_dies_says_why(open_site, capfd, seen, cause):
+def test_a_crawl_that_dies_says_why(open_site, capfd, caplog, seen, cause):
     with pytest.raises(CrawlError, match=cause):
         list(crawl(Plan((CrawlSource(publish(open_site(), {"/1": article()})),), seen, NO_DELAY)))
     assert capfd.readouterr() == ("", "")
+    assert not caplog.records
+
+
+def test_the_log_has_requests_and_the_whole_traceback_but_no_password(open_site, caplog):
+    site = open_site()
+    feed = publish(site, {"/1": article()})
+    source = feed.replace("://", "://editor:s3cret@")
+    seen = FailingSeenUrls(message=f"cannot look up {source}")
+    with caplog.at_level(logging.DEBUG, "crawler"), pytest.raises(CrawlError) as raised:
+        list(crawl(Plan((CrawlSource(source),), seen, NO_DELAY)))
+    assert str(raised.value) == f"The crawl stopped early: OSError: cannot look up {feed}"
+    robots, listing, crash = caplog.messages
+    assert (robots, listing) == (f"GET {site.url('/robots.txt')}: HTTP 404", f"GET {feed}: HTTP 200")
+    assert all(part in crash for part in ("Traceback", "in read_new_links", "in has_page"))
+    assert "s3cret" not in repr([vars(record) for record in caplog.records])

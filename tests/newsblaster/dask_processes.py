@@ -14,7 +14,7 @@ from distributed import Client
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
-class Dask:
+class DaskProcesses:
     def __init__(self, folder):
         self._folder, self.workers = folder, []
         file = folder / "scheduler.json"
@@ -24,16 +24,17 @@ class Dask:
             time.sleep(0.05)
         self.address = json.loads(file.read_text())["address"]
 
-    def staff(self, count, **environment):
+    def ensure_workers(self, count, **environment):
         """Starts workers until there are so many."""
+        self.workers = [worker for worker in self.workers if worker.poll() is None]
         while len(self.workers) < count:
             options = ["--no-nanny", "--nthreads", "1", "--local-directory", self._folder]
             self.workers.append(self._start("worker", self.address, *options, **environment))
         with Client(self.address, set_as_default=False) as client:
             client.wait_for_workers(count, timeout=120)
 
-    def talking_to(self, site):
-        """The workers whose processes have a connection to it."""
+    def connected_to(self, site):
+        """Returns the workers whose processes have a connection to the site."""
         return [worker for worker in list(self.workers) if site.server_port in _ports_dialled_by(worker)]
 
     def kill(self, worker):

@@ -127,7 +127,7 @@ class CandidateSplits:
 
 
 class RelationPriors:
-    """Which nouns occur together, and in which relations: the priors for naming a new photo's regions."""
+    """The priors for naming a new photo's regions: which nouns occur together, and in which relations."""
 
     def __init__(self, labels: FloatArray, relations: Iterable[RelationIds]) -> None:
         co_occurrences = labels.T @ labels

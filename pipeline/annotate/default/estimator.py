@@ -27,7 +27,7 @@ from pipeline.encoders import Encoders, Matrix
 from pipeline.options import Configurable
 from pipeline.progress import Progress, silent
 
-LOGIT_SCALE = 42.0  # This converts a cosine similarity to a logit.
+LOGIT_SCALE = 42.0  # from cosine similarity to logit
 MAX_ZERO_SHOT_WEIGHT = 0.8  # A word's weight starts here, and falls if the training photos disagree.
 RIDGE_GAMMA, RIDGE_ALPHA = 4.0, 0.05
 # Above this probability, predicting a common word gains more recall than it costs precision.

@@ -41,7 +41,7 @@ MIN_MENTIONS = 5
 MAX_CANDIDATES = 200  # Each candidate word costs one pass of the text encoder.
 MIN_AUC = 0.85  # A new word must rank the photos whose captions mention it this well.
 
-REGION_LOGIT_SCALE = 100.0  # This converts a cosine similarity to a logit.
+REGION_LOGIT_SCALE = 100.0  # from cosine similarity to logit
 BACKGROUND_PENALTY = 0.3  # in logits
 BATCH_SIZE = 64
 

@@ -25,7 +25,7 @@ BATCH_SIZE = 2000  # samples predicted at once, since an image's vector takes te
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ClassifierContext:
-    """What the program gives a classifier, as opposed to the options that a user sets.
+    """The values that the program gives a classifier, as opposed to the options that a user sets.
 
     `factories` builds an unfitted classifier for each method name, so that one method can wrap another.
     """

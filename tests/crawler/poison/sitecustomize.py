@@ -37,7 +37,7 @@ if "crawler.sandbox" in sys.orig_argv[-1]:
     from crawler import listings, readers, sandbox, thumbnails
 
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    sandbox.SECONDS = 1
+    sandbox.CPU_SECONDS = 1
     listings.read_listing = poisoned(listings.read_listing)
     readers.extract = poisoned(readers.extract)
     thumbnails.make_thumbnails = poisoned(thumbnails.make_thumbnails)

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -31,6 +32,17 @@ def model_folder(tmp_path, monkeypatch):
     for name in "config.json", "tokenizer.json", "model.safetensors":
         (folder / name).symlink_to(ModelRepository(TEXT_MODEL).file(name))
     return folder
+
+
+@pytest.mark.parametrize("kind", ["sentence", "prompt", "photo"])
+def test_vectors_match_those_of_transformers(encoders, photos, kind):
+    """The reference, from make_reference_vectors.py, differs a little since our weights are quantized."""
+    reference = np.load(Path(__file__).with_name("reference_vectors.npz"))
+    assert [photo.stem for photo in photos] == reference["photos"].tolist()
+    encode = {"sentence": encoders.texts, "prompt": encoders.prompts, "photo": encoders.photos}[kind]
+    vectors = encode(photos if kind == "photo" else reference["texts"].tolist())
+    similarities = (vectors * reference[kind]).sum(axis=1)
+    assert similarities.min() > 0.98
 
 
 def test_paraphrases_are_more_similar_than_unrelated_texts(encoders):

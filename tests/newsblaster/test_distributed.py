@@ -1,5 +1,6 @@
 """Crawling and encoding on a real Dask scheduler with two worker processes."""
 
+import os
 import socket
 import sys
 import threading
@@ -11,7 +12,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from dask import config as dask_config
-from distributed import Client
+from distributed import Client, KilledWorker
 from skimage import data
 
 from newsblaster.config import load_config
@@ -23,7 +24,7 @@ from pipeline.errors import ModelUnavailableError, UnusableInputError
 from tests.commands import Installation
 from tests.crawler.publisher import article, publish
 from tests.loopback import Reply, Site, redirect
-from tests.newsblaster.dask_processes import Dask
+from tests.newsblaster.dask_processes import DaskProcesses
 from tests.newsblaster.publisher import jpeg
 
 DELAY = 0.1
@@ -39,40 +40,52 @@ def configure(folder, feeds, scheduler=None):
     return load_config(folder / "config.toml")
 
 
-def cycle(config, command):
-    account = RunStats()
-    run_command(config, command, account)
-    return account
+def run(config, command):
+    stats = RunStats()
+    run_command(config, command, stats)
+    return stats
 
 
 def before_encoding(monkeypatch, action):
-    """Calls it with the items that a worker is about to get."""
-    run = Client.run
+    """Has each worker call `action` with the input that it is about to encode."""
+    submit = Client.submit
 
-    def act_and_run(client, function, *arguments, workers):
-        if function.__name__ == "_encode":
-            action(arguments[3])
-        return run(client, function, *arguments, workers=workers)
+    def submit_with_action(client, function, *arguments, **options):
+        def task(value, *model):
+            action(value)
+            return function(value, *model)
 
-    monkeypatch.setattr(Client, "run", act_and_run)
+        return submit(client, task, *arguments, **options)
+
+    monkeypatch.setattr(Client, "submit", submit_with_action)
+
+
+def give_up_tasks(monkeypatch, is_fatal):
+    """Fails the tasks of these inputs as Dask does after `allowed-failures`, without the cost of restarts."""
+
+    def fail(value):
+        if is_fatal(value):
+            raise KilledWorker("task", SimpleNamespace(address="tcp://worker"), 3)
+
+    before_encoding(monkeypatch, fail)
 
 
 def contents(config):
-    """Without what depends on the order or the time of arrival."""
+    """Returns the articles, without what depends on the order or the time of arrival."""
     rows = Installation(config.path.parent).rows("export", "articles")
     return {row["url"]: {key: row[key] for key in row.keys() - {"id", "fetched"}} for row in rows}
 
 
 @pytest.fixture(scope="module")
 def dask(tmp_path_factory):
-    with closing(Dask(tmp_path_factory.mktemp("dask"))) as started:
+    with closing(DaskProcesses(tmp_path_factory.mktemp("dask"))) as started:
         yield started
 
 
 @pytest.fixture(scope="module")
-def night(dask, tmp_path_factory):
-    """Two outlets that share a photo host, crawled alone, and then with a worker killed in mid-request."""
-    dask.staff(2, PYTHONPATH=POISON)
+def crawls(dask, tmp_path_factory):
+    """Two outlets that share a photo host, crawled local, and then with a worker killed in mid-request."""
+    dask.ensure_workers(2, PYTHONPATH=POISON)
     with ExitStack() as stack:
         one, two, photos = sites = [stack.enter_context(Site()) for _ in range(3)]
         unnamed = stack.enter_context(Site("127.0.0.2"))
@@ -82,81 +95,87 @@ def night(dask, tmp_path_factory):
         two.routes["/pier-9"] = article("Pier 9")
         odd = {"/moved": redirect(two.url("/pier-9")), "/secret": article(), "/bad": Reply("POISON crash")}
         feeds = [publish(one, pages | odd, "User-agent: *\nDisallow: /secret"), publish(two, pages)]
-        alone = configure(tmp_path_factory.mktemp("alone"), feeds)
+        local = configure(tmp_path_factory.mktemp("local"), feeds)
         stack.enter_context(pytest.MonkeyPatch.context()).syspath_prepend(POISON)
-        cycle(alone, "crawl")
+        run(local, "crawl")
 
         before_the_kill = []
 
-        def kill_the_asker(hit):
+        def kill_the_requester(hit):
             if not before_the_kill:
-                before_the_kill.extend([dask.talking_to(one), dask.talking_to(two)])
-                dask.kill(*dask.talking_to(one))
+                before_the_kill.extend([dask.connected_to(one), dask.connected_to(two)])
+                dask.kill(*dask.connected_to(one))
             return pages["/2"]
 
         both_begun = threading.Barrier(2, timeout=60)
         for site in sites:
             site.hits.clear()
         one.routes["/0"] = two.routes["/0"] = lambda hit: (both_begun.wait(), pages["/0"])[1]
-        one.routes["/2"] = kill_the_asker
-        spread = configure(tmp_path_factory.mktemp("spread"), feeds, dask.address)
-        account = cycle(spread, "crawl")
+        one.routes["/2"] = kill_the_requester
+        remote = configure(tmp_path_factory.mktemp("remote"), feeds, dask.address)
+        stats = run(remote, "crawl")
         yield SimpleNamespace(
-            alone=alone, spread=spread, account=account, sites=sites, unnamed=unnamed, owners=before_the_kill
+            local=local, remote=remote, stats=stats, sites=sites, unnamed=unnamed, owners=before_the_kill
         )
 
 
-def test_the_result_equals_a_local_crawl_though_a_worker_was_killed(night):
-    found = contents(night.spread)
+def test_the_result_equals_a_local_crawl_though_a_worker_was_killed(crawls):
+    found = contents(crawls.remote)
     assert len(found) == 11
     assert len({image["photo"] for row in found.values() for image in row["images"]} - {None}) == 2
-    assert found == contents(night.alone)
-    assert len(night.sites[0].requested("/2")) == 2
+    assert found == contents(crawls.local)
+    assert len(crawls.sites[0].requested("/2")) == 2
 
 
-def test_each_host_has_one_worker_and_its_pace_holds(night):
-    [first], [second] = night.owners
+def test_each_host_has_one_worker_and_its_pace_holds(crawls):
+    [first], [second] = crawls.owners
     assert first is not second
-    for site in night.sites:
+    for site in crawls.sites:
         assert min(later.at - earlier.at for earlier, later in pairwise(site.hits)) >= DELAY
         assert len(site.requested("/robots.txt")) == 1
-    assert not night.sites[0].requested("/secret")
+    assert not crawls.sites[0].requested("/secret")
 
 
-def test_workers_guard_addresses_and_set_bad_items_aside(night):
-    assert not night.unnamed.hits
-    assert night.account.skipped["photos: private address"] == 1
-    assert night.account.skipped["pages, with the feed's entry kept: set aside: reading it crashed"] == 1
+def test_workers_guard_addresses_and_set_bad_items_aside(crawls):
+    assert not crawls.unnamed.hits
+    assert crawls.stats.skipped["photos: private address"] == 1
+    assert crawls.stats.skipped["pages, with the feed's entry kept: set aside: reading it crashed"] == 1
 
 
-def test_dask_is_needed_only_when_there_is_work(night, monkeypatch, tmp_path):
+def test_dask_is_needed_only_when_there_is_work(crawls, monkeypatch, tmp_path):
     (tmp_path / "dask.py").write_text("raise ImportError")
     monkeypatch.syspath_prepend(tmp_path)  # for the crawl's process
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert cycle(night.spread, "crawl").sources_reached == 2
+    assert run(crawls.remote, "crawl").sources_reached == 2
     with pytest.raises(NewsblasterError, match=r"(?s)newsblaster\[cluster\].*What was crawled is kept"):
-        cycle(night.spread, "build")
+        run(crawls.remote, "build")
 
 
 def test_vectors_equal_local_ones_though_a_worker_is_killed(dask, encoders, tmp_path, monkeypatch):
-    dask.staff(2)
-    victims = dask.workers[:1]
-    before_encoding(monkeypatch, lambda _: victims and dask.kill(victims.pop()))
+    dask.ensure_workers(2)
+    killed = tmp_path / "killed"
+
+    def die_once(text):
+        if text == "Rovers won." and not killed.exists():
+            killed.touch()
+            os._exit(1)
+
+    before_encoding(monkeypatch, die_once)
     remote, texts = DaskEncoders(dask.address), ["A ferry ran aground.", "Rovers won.", "Rates rose."]
     assert np.array_equal(remote.texts(texts), encoders.texts(texts))
-    assert not victims
+    assert killed.exists()
 
     photo, damaged = tmp_path / "photo.jpg", tmp_path / "damaged.jpg"
     photo.write_bytes(jpeg(data.rocket()).body)
     [theirs], [ours] = remote.photo_encodings([photo]), encoders.photo_encodings([photo])
     assert all(map(np.array_equal, theirs, ours))
-    damaged.write_bytes(b"no picture")
+    damaged.write_bytes(b"no image")
     with pytest.raises(UnusableInputError, match=r"damaged\.jpg is not a readable image"):
         remote.photos([damaged])
 
 
 def test_workers_of_another_release_are_refused(dask, monkeypatch):
-    dask.staff(1)
+    dask.ensure_workers(1)
     monkeypatch.setattr("newsblaster.distributed.connection.RELEASE", "99.0")
     with pytest.raises(
         ModelUnavailableError, match=r"worker at .* has Newsblaster \d.*Restart it with 99\.0"
@@ -164,46 +183,29 @@ def test_workers_of_another_release_are_refused(dask, monkeypatch):
         DaskEncoders(dask.address).texts(["A ferry ran aground."])
 
 
-def test_a_lost_worker_is_used_again_but_no_item_is_blamed_for_it(dask, encoders, monkeypatch):
-    dask.staff(1)
-    breaks, texts = [], ["A ferry ran aground.", "Rovers won."]
-
-    def break_connection(_):
-        if breaks:
-            raise breaks.pop()
-
-    before_encoding(monkeypatch, break_connection)
-    breaks += [ConnectionResetError] * 4
-    assert np.array_equal(DaskEncoders(dask.address).texts(texts), encoders.texts(texts))
-    breaks += [ConnectionResetError] * 5
+def test_no_input_is_blamed_if_workers_die_whatever_they_encode(dask, monkeypatch):
+    dask.ensure_workers(1)
+    give_up_tasks(monkeypatch, lambda _: True)
     with pytest.raises(ModelUnavailableError, match="keep dying as they encode sentences"):
-        DaskEncoders(dask.address).texts(texts)
+        DaskEncoders(dask.address).texts(["A ferry ran aground.", "Rovers won."])
 
 
 def test_a_photo_that_costs_its_worker_every_time_is_set_aside(dask, encoders, tmp_path, monkeypatch, caplog):
-    dask.staff(1)
+    dask.ensure_workers(1)
     fatal, sound = photos = [tmp_path / "fatal.jpg", tmp_path / "sound.jpg"]
     fatal.write_bytes(jpeg(data.coffee()).body)
     sound.write_bytes(jpeg(data.rocket()).body)
-    losses = []
-
-    def lose_the_worker(items):
-        if str(fatal) in map(str, items):
-            losses.append(items)
-            raise ConnectionResetError
-
-    before_encoding(monkeypatch, lose_the_worker)
+    give_up_tasks(monkeypatch, lambda image: image.name == str(fatal))
     remote = DaskEncoders(dask.address)
     for _ in range(2):
         vectors = remote.photos(photos)
         assert not vectors[0].any()
         assert np.array_equal(vectors[1:], encoders.photos([sound]))
-        assert len(losses) == 3
     assert caplog.messages == [f"Set aside, as encoding it kills Dask's workers: {fatal}"]
 
 
 def test_a_worker_that_lacks_the_model_is_named(dask, tmp_path, monkeypatch):
-    dask.staff(1)
+    dask.ensure_workers(1)
     monkeypatch.chdir(tmp_path)
     (folder := Path("model")).mkdir()
     (folder / "model.safetensors").write_bytes(b"weights")
@@ -234,8 +236,8 @@ def test_an_unreachable_scheduler_costs_no_article(tmp_path, monkeypatch):
         feeds, address = [publish(site, {"/1": article()})], f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "0.2s")
         with pytest.raises(NewsblasterError, match=f"{address} cannot be reached"):
-            cycle(configure(tmp_path, feeds, address), "crawl")
-        assert cycle(configure(tmp_path, feeds), "crawl").articles == 1
+            run(configure(tmp_path, feeds, address), "crawl")
+        assert run(configure(tmp_path, feeds), "crawl").articles == 1
 
 
 @pytest.mark.parametrize(
