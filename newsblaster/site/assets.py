@@ -1,4 +1,4 @@
-"""The templates, styles and scripts: ours, with the user's laid over them."""
+"""Finds the templates, styles and scripts. A user's file overrides the built-in one of the same name."""
 
 from pathlib import Path
 
@@ -7,23 +7,23 @@ from newsblaster.config import Config
 from newsblaster.errors import InputError
 from newsblaster.site import paths
 
-OURS = Path(site_templates.__file__).parent
+BUILT_IN_TEMPLATES = Path(site_templates.__file__).parent
 RATIOS = range(25, 355, 5)  # width to height, in hundredths
 
 
 def template_folders(config: Config) -> list[Path]:
-    """The first that has a file decides."""
-    if (theirs := config.templates) is None:
-        return [OURS]
-    if config.output.resolve().is_relative_to(theirs.resolve()):
+    """Returns the folders to search for a template, in order of precedence."""
+    if (user_folder := config.templates) is None:
+        return [BUILT_IN_TEMPLATES]
+    if config.output.resolve().is_relative_to(user_folder.resolve()):
         raise InputError(
-            f"{config.path}: site.templates: {theirs} holds the site itself. Name another folder."
+            f"{config.path}: site.templates: {user_folder} holds the site itself. Name another folder."
         )
-    return [theirs, OURS]
+    return [user_folder, BUILT_IN_TEMPLATES]
 
 
 def template_files(config: Config) -> dict[str, Path]:
-    """By name. The user's additions come last, so that their styles prevail."""
+    """Returns every template file by name. The user's additions come last, so their styles win."""
     return {
         name: file
         for folder in reversed(template_folders(config))
@@ -33,22 +33,23 @@ def template_files(config: Config) -> dict[str, Path]:
 
 
 def build_assets(config: Config) -> dict[str, bytes]:
+    """Returns the content of each static asset, by its path in the site."""
     files = template_files(config)
 
-    def joined(folder: str, suffix: str) -> bytes:
+    def concatenate(folder: str, suffix: str) -> bytes:
         names = [name for name in files if name.startswith(folder) and name.endswith(suffix)]
         return b"\n".join(files[name].read_bytes() for name in names)
 
     # The Content-Security-Policy allows no style attribute, so each shape of photo has a class.
-    shapes = "".join(f".ratio-{ratio} {{ --ratio: {ratio / 100} }}\n" for ratio in RATIOS)
-    found = {name: file.read_bytes() for name, file in files.items() if name.startswith("assets/")}
-    found["assets/site.css"] = shapes.encode() + joined("styles/", ".css")
-    found["assets/site.js"] = joined("scripts/", ".js")
+    ratio_classes = "".join(f".ratio-{ratio} {{ --ratio: {ratio / 100} }}\n" for ratio in RATIOS)
+    assets = {name: file.read_bytes() for name, file in files.items() if name.startswith("assets/")}
+    assets["assets/site.css"] = ratio_classes.encode() + concatenate("styles/", ".css")
+    assets["assets/site.js"] = concatenate("scripts/", ".js")
     if config.site.feedback_url:
-        found[paths.NO_SERVER] = b""
-    return found
+        assets[paths.NO_SERVER] = b""
+    return assets
 
 
 def _is_template(name: str) -> bool:
-    """Python's own files, and editors' hidden ones, are not."""
+    """Returns False for Python's own files and for hidden files."""
     return not any(part.startswith((".", "__")) for part in name.split("/"))

@@ -1,4 +1,4 @@
-"""A story as an edition lists it."""
+"""Builds story cards, which show a story in an edition's lists."""
 
 from typing import NamedTuple
 
@@ -27,35 +27,35 @@ class StoryCard(NamedTuple):
 
 
 def build_card(context: RenderContext, listed: int, edition: str) -> StoryCard | None:
-    """In the words of that day, even if the story has since moved on or been merged into another."""
+    """Returns a story's card as of an edition, even if the story has since been updated or merged."""
     archive = context.archive
     if (story := stories.get_publishable(archive, listed)) is None:
         return None
-    told = [found for found in story_versions.get_all(archive, listed) if found.edition <= edition]
-    reports = [
+    versions = [found for found in story_versions.get_all(archive, listed) if found.edition <= edition]
+    story_articles = [
         found for found in articles.get_summarized_metadata(archive, story.id) if found.edition <= edition
     ]
-    if not told or not reports:
+    if not versions or not story_articles:
         return None
-    installment = told[-1]
-    allowance = QuoteBudget(reports)
+    version = versions[-1]
+    budget = QuoteBudget(story_articles)
     return StoryCard(
         story.id,
-        installment.title,
+        version.title,
         display_section(context.config.tasks, effective_labels.get_by_task(archive, story.id)),
-        allowance.quote(installment.summary),
-        allowance.quote(installment.whats_new if installment.edition == edition else []),
-        list(dict.fromkeys(report.outlet for report in reports)),
-        reports[0].dated,
-        reports[-1].dated,
-        next(iter(context.pictures_in(story.id, edition)), None),
+        budget.quote(version.summary),
+        budget.quote(version.whats_new if version.edition == edition else []),
+        list(dict.fromkeys(article.outlet for article in story_articles)),
+        story_articles[0].dated,
+        story_articles[-1].dated,
+        next(iter(context.get_story_photos(story.id, edition)), None),
     )
 
 
 def build_cards(context: RenderContext, listed: list[int], edition: str) -> list[StoryCard]:
-    """Stories that have become one are listed once."""
+    """Returns the cards of an edition's stories. Stories that have been merged share one card."""
     found: dict[int, StoryCard] = {}
     for story in listed:
-        if made := build_card(context, story, edition):
-            found.setdefault(made.id, made)
+        if card := build_card(context, story, edition):
+            found.setdefault(card.id, card)
     return list(found.values())

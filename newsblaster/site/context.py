@@ -1,4 +1,4 @@
-"""What the parts of one publishing share."""
+"""The input and the output of every renderer."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -19,15 +19,15 @@ from newsblaster.store.manifest import photo_tiles
 from newsblaster.store.manifest.database import BuildManifest
 from newsblaster.store.photo_appearances import Appearance
 
-SHARP_WIDTH = 600
+MIN_SHARP_WIDTH = 600
 
 
 @dataclass
 class RenderedFiles:
-    """What a unit comes to: its files, and the stories, photos and editions that they name."""
+    """A build target's files by path, and the stories, photos and editions that they depend on."""
 
     files: dict[str, bytes | Path] = field(default_factory=dict)
-    mentions: set[str] = field(default_factory=set)
+    dependencies: set[str] = field(default_factory=set)
 
 
 @dataclass
@@ -46,43 +46,47 @@ class RenderContext:
 
     @cached_property
     def outlets(self) -> dict[str, str]:
-        """Their names, by slug."""
+        """The outlets' names, by slug."""
         return {paths.slug(name): name for name in articles.get_outlets(self.archive)}
 
     @cached_property
-    def counts(self) -> dict[str, int]:
-        """The photos in each listing, once the catalogue is up to date."""
+    def listing_counts(self) -> dict[str, int]:
+        """The number of photos in each listing. Read it only after the tiles have been updated."""
         return photo_tiles.count_by_listing(self.manifest)
 
-    def local(self, time: str) -> datetime:
+    def to_local_time(self, time: str) -> datetime:
         return datetime.fromisoformat(time).astimezone(self.config.schedule.zone)
 
-    def fill(self, template: str, path: str, /, **values: Any) -> bytes:
+    def render(self, template: str, path: str, /, **values: Any) -> bytes:
         return render_template(self.templates, template, path, values)
 
-    def page(self, template: str, path: str, /, **values: Any) -> dict[str, bytes | Path]:
-        return {path: self.fill(template, path, **values)}
+    def render_page(self, template: str, path: str, /, **values: Any) -> dict[str, bytes | Path]:
+        return {path: self.render(template, path, **values)}
 
-    def picture(self, photo: str) -> DisplayPhoto | None:
+    def get_photo(self, photo: str) -> DisplayPhoto | None:
         tile = photo_tiles.get(self.manifest, photo)
-        return DisplayPhoto(*tile.picture) if tile else None
+        return DisplayPhoto(*tile.display_photo) if tile else None
 
-    def pictures_in(self, story: int, edition: str | None = None) -> list[DisplayPhoto]:
-        """A story's photos up to an edition, best first, each as the story's own outlets ran it."""
-        runs: defaultdict[str, list[Appearance]] = defaultdict(list)
+    def get_story_photos(self, story: int, edition: str | None = None) -> list[DisplayPhoto]:
+        """Returns a story's photos up to an edition, best first, with captions from its own articles."""
+        appearances: defaultdict[str, list[Appearance]] = defaultdict(list)
         for appearance in photo_appearances.get_by_story(self.archive, story):
             if edition is None or appearance.edition <= edition:
-                runs[appearance.photo].append(appearance)
-        found = [p.as_in(first_captioned(ran)) for photo, ran in runs.items() if (p := self.picture(photo))]
-        return sorted(found, key=lambda picture: _merit(picture, runs[picture.id]), reverse=True)
+                appearances[appearance.photo].append(appearance)
+        found = [
+            p.with_attribution(first_captioned(uses))
+            for photo, uses in appearances.items()
+            if (p := self.get_photo(photo))
+        ]
+        return sorted(found, key=lambda photo: _photo_rank(photo, appearances[photo.id]), reverse=True)
 
 
-def _merit(picture: DisplayPhoto, runs: list[Appearance]) -> tuple[object, ...]:
-    """The best photo is the one that most editors put at the top of their article."""
+def _photo_rank(display_photo: DisplayPhoto, appearances: list[Appearance]) -> tuple[object, ...]:
+    """Returns a sort key that prefers recent photos, then those that most outlets put first."""
     return (
-        max(run.edition for run in runs),
-        len({run.outlet for run in runs if run.position == 0}),
-        picture.is_landscape,
-        picture.has_large and picture.width >= SHARP_WIDTH,
-        bool(picture.caption),
+        max(appearance.edition for appearance in appearances),
+        len({appearance.outlet for appearance in appearances if appearance.position == 0}),
+        display_photo.is_landscape,
+        display_photo.has_large and display_photo.width >= MIN_SHARP_WIDTH,
+        bool(display_photo.caption),
     )

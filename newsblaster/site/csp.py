@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 def content_security_policy(origins: Iterable[str]) -> str:
-    """Forms and scripts may speak to these origins, besides the page's own."""
+    """Returns a policy that lets forms and scripts reach only the page's origin and `origins`."""
     targets = " ".join(["'self'", *sorted(origins)])
     return (
         "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; base-uri 'none'; "

@@ -1,4 +1,4 @@
-"""Tells the labels that an item is filed under from those that are only a guess."""
+"""Decides which labels are confident enough to show, and which are shown as "Not sure"."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -7,12 +7,12 @@ from newsblaster.site import paths
 from newsblaster.store.effective_labels import EffectiveLabel
 from pipeline.classify.records import Task
 
-ABOVE_CHANCE = 0.1
+MIN_MARGIN_OVER_CHANCE = 0.1
 
 
 class DisplayLabel(NamedTuple):
     task: Task
-    filing: EffectiveLabel | None  # none where no model could say
+    filing: EffectiveLabel | None  # the effective label, or None if no model made a prediction
     sure: bool
 
     @property
@@ -30,31 +30,34 @@ class DisplayLabel(NamedTuple):
 
 
 def is_confident(task: Task, confidence: float) -> bool:
-    """A label must be likelier right than wrong, and clearly better than a toss of a coin."""
-    return confidence >= max(0.5, 1 / len(task.categories) + ABOVE_CHANCE)
+    """Returns whether a label is likelier right than wrong, and clearly better than chance."""
+    return confidence >= max(0.5, 1 / len(task.categories) + MIN_MARGIN_OVER_CHANCE)
 
 
-def display_label(task: Task, filings: Mapping[str, EffectiveLabel]) -> DisplayLabel:
-    filing = filings.get(task.id)
-    if filing is None or filing.label not in task.labels:
+def display_label(task: Task, labels: Mapping[str, EffectiveLabel]) -> DisplayLabel:
+    effective = labels.get(task.id)
+    if effective is None or effective.label not in task.labels:
         return DisplayLabel(task, None, sure=False)
-    return DisplayLabel(task, filing, is_confident(task, filing.confidence))
+    return DisplayLabel(task, effective, is_confident(task, effective.confidence))
 
 
-def display_section(tasks: Mapping[str, Task], filings: Mapping[str, EffectiveLabel]) -> str:
-    found = display_label(tasks["section"], filings)
-    return found.label if found.sure else paths.MORE_NEWS
+def display_section(tasks: Mapping[str, Task], labels: Mapping[str, EffectiveLabel]) -> str:
+    shown = display_label(tasks["section"], labels)
+    return shown.label if shown.sure else paths.MORE_NEWS
 
 
 def photo_display_labels(
-    tasks: Mapping[str, Task], filings: Mapping[str, EffectiveLabel], sections: set[str]
+    tasks: Mapping[str, Task], labels: Mapping[str, EffectiveLabel], sections: set[str]
 ) -> list[DisplayLabel]:
-    """One for each task that applies. Below a category that is in doubt, only the editor's label does."""
-    within = {("section", section) for section in sections}
-    verdicts = []
+    """Returns a photo's label for each task that applies to it.
+
+    A subtask applies if its parent category is confident, or if the editor has set its label.
+    """
+    parents = {("section", section) for section in sections}
+    display_labels = []
     for task in tasks.values():
-        is_accepted = task.id in filings and filings[task.id].accepted
-        if task.subject == "photo" and (task.parent is None or task.parent in within or is_accepted):
-            verdicts.append(found := display_label(task, filings))
-            within.add((task.id, found.label))
-    return verdicts
+        is_accepted = task.id in labels and labels[task.id].accepted
+        if task.subject == "photo" and (task.parent is None or task.parent in parents or is_accepted):
+            display_labels.append(shown := display_label(task, labels))
+            parents.add((task.id, shown.label))
+    return display_labels

@@ -9,9 +9,9 @@ from newsblaster.site.quotes import shorten, snippet_limit
 from newsblaster.store.photo_appearances import Appearance
 from newsblaster.store.photos import StoredPhoto
 
-LONGEST_CAPTION = 600
-BRIEF_CAPTION = 160
-LONGEST_CREDIT = 80
+MAX_CAPTION_LENGTH = 600
+MAX_BRIEF_CAPTION_LENGTH = 160
+MAX_CREDIT_LENGTH = 80
 
 
 class DisplayPhoto(NamedTuple):
@@ -21,7 +21,7 @@ class DisplayPhoto(NamedTuple):
     height: int
     has_large: bool
     date: str
-    # As one of them ran it:
+    # These four come from one of the articles that used the photo.
     caption: str
     credit: str
     outlet: str
@@ -37,7 +37,7 @@ class DisplayPhoto(NamedTuple):
 
     @property
     def large(self) -> str:
-        """The largest that its publishers allow."""
+        """The path of the largest thumbnail that the photo's publishers allow."""
         return paths.picture(self.id, "large") if self.has_large else self.small
 
     @property
@@ -47,15 +47,16 @@ class DisplayPhoto(NamedTuple):
 
     @property
     def is_landscape(self) -> bool:
-        """Whether it fills a card's frame with so little cropping that no head is lost."""
+        """Whether the photo fills a card's frame with so little cropping that no head is lost."""
         return 130 <= self.ratio <= 190
 
-    def as_in(self, appearance: Appearance) -> "DisplayPhoto":
+    def with_attribution(self, appearance: Appearance) -> "DisplayPhoto":
+        """Returns this photo with the caption, credit and link of one article."""
         return DisplayPhoto(*self[:6], *_attribution(appearance))
 
 
 def build_display_photo(photo: StoredPhoto, appearances: Sequence[Appearance], date: str) -> DisplayPhoto:
-    """Which outlet's copy we hold is not known, so a large one needs the leave of them all."""
+    """Allows a large thumbnail only if every outlet does, since the stored copy may be any outlet's."""
     has_large = all(appearance.large_preview for appearance in appearances)
     return DisplayPhoto(*photo, has_large, date, *_attribution(first_captioned(appearances)))
 
@@ -64,10 +65,10 @@ def first_captioned(appearances: Sequence[Appearance]) -> Appearance:
     return next((appearance for appearance in appearances if caption_of(appearance)), appearances[0])
 
 
-def caption_of(appearance: Appearance, most: int = LONGEST_CAPTION) -> str:
-    return shorten(appearance.caption, snippet_limit(appearance.max_snippet, most))
+def caption_of(appearance: Appearance, max_length: int = MAX_CAPTION_LENGTH) -> str:
+    return shorten(appearance.caption, snippet_limit(appearance.max_snippet, max_length))
 
 
 def _attribution(appearance: Appearance) -> tuple[str, str, str, str]:
-    credit = shorten(appearance.credit, LONGEST_CREDIT)
-    return caption_of(appearance, BRIEF_CAPTION), credit, appearance.outlet, appearance.url
+    credit = shorten(appearance.credit, MAX_CREDIT_LENGTH)
+    return caption_of(appearance, MAX_BRIEF_CAPTION_LENGTH), credit, appearance.outlet, appearance.url

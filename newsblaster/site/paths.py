@@ -1,4 +1,9 @@
-"""Where everything is, from the site's root. Our own names have a hyphen, which a user's ids never do."""
+"""The path of every file, relative to the site's root.
+
+Templates get this module as `paths`, so every name in it is public. A listing is a sorted set of photos
+with pages of its own, such as "event/crime". Built-in listings and labels have a hyphen in their names,
+which a user's ids never do.
+"""
 
 import re
 import zlib
@@ -18,7 +23,7 @@ ALL_PHOTOS = "all-photos"
 BY_OUTLET = "by-outlet"
 BY_MONTH = "by-month"
 BY_KEYWORD = "by-keyword"
-NEWEST = "~"  # the cut of a listing's first page, which sorts after every place
+NEWEST = "~"  # the page boundary of a listing's first page, which is above every sort key
 LONGEST_SLUG = 50
 
 
@@ -31,11 +36,12 @@ def photo(photo_id: str) -> str:
 
 
 def picture(photo_id: str, size: Literal["small", "large"]) -> str:
+    """Returns the path of a photo's thumbnail."""
     return f"pictures/{photo_id[1:3]}/{photo_id}-{size}.webp"
 
 
 def edition(date: str) -> str:
-    """A folder, with the same pages in it as the root has for the latest edition."""
+    """Returns an edition's folder, which has the same pages as the root has for the latest edition."""
     return f"editions/{date}/"
 
 
@@ -52,11 +58,12 @@ def grid_folder(listing: str) -> str:
 
 
 def grid(listing: str = ALL_PHOTOS, cut: str = NEWEST) -> str:
+    """Returns the path of the page of a listing whose page boundary is `cut`."""
     return f"{grid_folder(listing)}{'index' if cut == NEWEST else cut}.html"
 
 
 def keyword(word: str) -> str:
-    """Its listing. A keyword has only letters, digits, spaces and hyphens."""
+    """Returns a keyword's listing. A keyword has only letters, digits, spaces and hyphens."""
     return f"{BY_KEYWORD}/{word.replace(' ', '_')}"
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from newsblaster.store.articles import ArticleMetadata
 from newsblaster.store.story_versions import Citation
 
-LONGEST_EXTRACT = 1200  # characters of one article on one page, where its publisher sets no limit
+MAX_QUOTED_LENGTH = 1200  # characters of one article on one page, where its publisher sets no limit
 
 
 class Quote(NamedTuple):
@@ -16,35 +16,37 @@ class Quote(NamedTuple):
 
 
 class QuoteBudget:
-    """How much more one page may quote of each article."""
+    """Tracks how many more characters one page may quote from each article."""
 
-    def __init__(self, reports: Iterable[ArticleMetadata]) -> None:
-        self._reports = {report.id: report for report in reports}
-        self._left = {r.id: snippet_limit(r.max_snippet, LONGEST_EXTRACT) for r in self._reports.values()}
+    def __init__(self, story_articles: Iterable[ArticleMetadata]) -> None:
+        self._articles = {article.id: article for article in story_articles}
+        self._remaining = {
+            r.id: snippet_limit(r.max_snippet, MAX_QUOTED_LENGTH) for r in self._articles.values()
+        }
 
     def quote(self, citations: Iterable[Citation]) -> list[Quote]:
-        """Whole sentences or none. Those of an article that has left the story go with it."""
+        """Returns the cited sentences that fit the budget whole and whose article is in the story."""
         quotes = []
         for cited in citations:
-            if len(cited["text"]) <= self._left.get(cited["article"], -1):
-                self._left[cited["article"]] -= len(cited["text"])
-                quotes.append(Quote(cited["text"], self._reports[cited["article"]]))
+            if len(cited["text"]) <= self._remaining.get(cited["article"], -1):
+                self._remaining[cited["article"]] -= len(cited["text"])
+                quotes.append(Quote(cited["text"], self._articles[cited["article"]]))
         return quotes
 
 
 def paragraphs(quotes: Iterable[Quote]) -> list[Quote]:
     """Joins the sentences that come in a row from one article, so that it is cited once."""
-    runs = groupby(quotes, key=lambda quote: quote.source)
-    return [Quote(" ".join(quote.text for quote in run), source) for source, run in runs]
+    groups = groupby(quotes, key=lambda quote: quote.source)
+    return [Quote(" ".join(quote.text for quote in group), source) for source, group in groups]
 
 
-def snippet_limit(max_snippet: int | None, most: int) -> int:
-    return most if max_snippet is None else min(max_snippet, most)
+def snippet_limit(max_snippet: int | None, max_length: int) -> int:
+    return max_length if max_snippet is None else min(max_snippet, max_length)
 
 
-def shorten(text: str, most: int) -> str:
-    """To at most so many characters, at the end of a word where there is one."""
-    if len(text) <= most:
+def shorten(text: str, max_length: int) -> str:
+    """Shortens text to at most `max_length` characters, at the end of a word where there is one."""
+    if len(text) <= max_length:
         return text
-    kept = text[:most].rpartition(" ")[0] or text[: max(most - 1, 0)]
+    kept = text[:max_length].rpartition(" ")[0] or text[: max(max_length - 1, 0)]
     return f"{kept.rstrip(' ,;:.')}…" if kept else ""

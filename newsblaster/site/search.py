@@ -22,20 +22,17 @@ from pipeline.files import content_key
 
 Entry = dict[str, Any]
 
-REWORDED_SHARDS_A_NIGHT = 2
-MOST_TEXTS = 20  # of one story's headlines, or one photo's captions
-FRAGMENT_FILES = 250  # a shard's; otherwise there would be one for each page
-RUNTIME = (
-    "pagefind.js",
-    "pagefind-worker.js",
-    "pagefind-entry.json",
-)  # its other scripts are ready-made forms
+MAX_REWORDED_SHARDS_PER_RUN = 2
+MAX_TEXTS = 20  # of one story's headlines, or one photo's captions
+MAX_FRAGMENT_FILES = 250  # per shard; by default Pagefind writes one for each page
+# Pagefind's other scripts are ready-made forms, which the site does not use.
+RUNTIME_FILES = ("pagefind.js", "pagefind-worker.js", "pagefind-entry.json")
 
 
 def update_entries(
     context: RenderContext, story_ids: Collection[int], photo_ids: Collection[str], everything: bool
 ) -> bool:
-    """Whether something that could be found has left the site."""
+    """Updates the items' search entries, and returns whether searchable content was removed."""
     manifest = context.manifest
     entries = {paths.story(story): _story_entry(context, story) for story in story_ids}
     entries |= {paths.photo(photo): _photo_entry(context, photo) for photo in photo_ids}
@@ -43,15 +40,15 @@ def update_entries(
         entries = dict.fromkeys(search_shards.get_pages(manifest)) | entries
     present = sorted((entry["date"], page, entry) for page, entry in entries.items() if entry)
     reduced = [page for _, page, entry in present if search_shards.save_entry(manifest, page, entry)]
-    withdrawn = [
+    deleted = [
         page for page, entry in entries.items() if not entry and search_shards.delete_entry(manifest, page)
     ]
-    return bool(reduced or withdrawn)
+    return bool(reduced or deleted)
 
 
 def take_stale_targets(context: RenderContext) -> list[BuildTarget]:
-    stale = search_shards.take_stale(context.manifest, REWORDED_SHARDS_A_NIGHT)
-    return [BuildTarget("shard list"), *(BuildTarget("shard", str(number)) for number in stale)]
+    stale = search_shards.take_stale(context.manifest, MAX_REWORDED_SHARDS_PER_RUN)
+    return [BuildTarget("search shard list"), *(BuildTarget("search shard", str(number)) for number in stale)]
 
 
 def render_shard_list(context: RenderContext, _: str) -> RenderedFiles:
@@ -67,9 +64,9 @@ def render_shard(context: RenderContext, number: str) -> RenderedFiles:
         pages, index = Path(scratch, "pages"), Path(scratch, "index")
         for page, entry in entries.items():
             (pages / page).parent.mkdir(parents=True, exist_ok=True)
-            (pages / page).write_bytes(context.fill("search/entry.html", page, **entry))
+            (pages / page).write_bytes(context.render("search/entry.html", page, **entry))
         _run_pagefind(pages, index)
-        wanted = (file for file in index.rglob("*.*") if file.name in RUNTIME or _is_data(file))
+        wanted = (file for file in index.rglob("*.*") if file.name in RUNTIME_FILES or _is_data(file))
         return RenderedFiles(
             {f"search/{number}/{f.relative_to(index).as_posix()}": f.read_bytes() for f in wanted}
         )
@@ -82,7 +79,7 @@ def _is_data(file: Path) -> bool:
 def _run_pagefind(pages: Path, index: Path) -> None:
     from pagefind_bin import get_executable
 
-    options = ["--site", str(pages), "--output-path", str(index), "--max-fragments", str(FRAGMENT_FILES)]
+    options = ["--site", str(pages), "--output-path", str(index), "--max-fragments", str(MAX_FRAGMENT_FILES)]
     done = subprocess.run([get_executable(), *options], cwd=pages, capture_output=True, text=True)
     if done.returncode:
         raise NewsblasterError(f"Pagefind could not index the site, which stays as it was: {done.stderr}")
@@ -91,30 +88,28 @@ def _run_pagefind(pages: Path, index: Path) -> None:
 def _story_entry(context: RenderContext, number: int) -> Entry | None:
     if not stories.has_own_page(context.archive, number):
         return None
-    reports, told = (
-        articles.get_summarized_metadata(context.archive, number),
-        story_versions.get_all(context.archive, number)[-1],
-    )
-    summary = QuoteBudget(reports).quote(told.summary)
-    headlines = dict.fromkeys(report.title for report in reports if report.title != told.title)
+    story_articles = articles.get_summarized_metadata(context.archive, number)
+    latest = story_versions.get_all(context.archive, number)[-1]
+    summary = QuoteBudget(story_articles).quote(latest.summary)
+    headlines = dict.fromkeys(article.title for article in story_articles if article.title != latest.title)
     return {
         "kind": "story",
-        "title": told.title,
-        "texts": [*(quote.text for quote in summary), *list(headlines)[:MOST_TEXTS]],
-        "date": reports[0].dated,
-        "articles": [report.id for report in reports],
+        "title": latest.title,
+        "texts": [*(quote.text for quote in summary), *list(headlines)[:MAX_TEXTS]],
+        "date": story_articles[0].dated,
+        "articles": [article.id for article in story_articles],
     }
 
 
 def _photo_entry(context: RenderContext, photo: str) -> Entry | None:
-    if (picture := context.picture(photo)) is None:
+    if (display_photo := context.get_photo(photo)) is None:
         return None
     appearances = photo_appearances.get_by_photo(context.archive, photo)
     captions = dict.fromkeys(filter(None, map(caption_of, appearances)))
     return {
         "kind": "photo",
-        "title": picture.caption or appearances[0].title,
-        "texts": list(captions)[:MOST_TEXTS],
+        "title": display_photo.caption or appearances[0].title,
+        "texts": list(captions)[:MAX_TEXTS],
         "date": appearances[0].dated,
         "articles": [content_key(appearance.url.encode())[:8] for appearance in appearances],
     }

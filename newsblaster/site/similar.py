@@ -1,4 +1,4 @@
-"""Finds, once for each photo, the most alike among those before it and beside it."""
+"""Finds each photo's most similar photos, once, among those that are no newer than its batch."""
 
 from collections.abc import Collection
 from typing import TYPE_CHECKING
@@ -13,48 +13,56 @@ from pipeline.encoders.cache import encoder_key, text_key
 if TYPE_CHECKING:
     from pipeline.encoders import Matrix
 
-SHOWN = 8
-AT_ONCE = 2000
-COMPARED_WITH = 6000  # the latest photos, which bounds a night's cost however large the archive
-LEAST_COSINE = {"photo": 0.6, "sentence": 0.4}
+MAX_SIMILAR_PHOTOS = 8
+BATCH_SIZE = 2000
+MAX_CANDIDATES = 6000  # the latest photos, which bounds a run's cost however large the archive
+MIN_SIMILARITY = {"photo": 0.6, "sentence": 0.4}
 
 
 def update_similar_photos(context: RenderContext, changed: Collection[str]) -> None:
-    """By the stored vectors of their pixels, or of their captions where there is no image model."""
+    """Compares photos by their stored image embeddings, or by caption if there is no image model."""
     manifest = context.manifest
     tiles = sorted(tile for photo in changed if (tile := photo_tiles.get(manifest, photo)))
     if not tiles:
         return
     kind = "photo" if context.config.image_model else "sentence"
-    pictures = [DisplayPhoto(*tile.picture) for tile in tiles]
-    keys = {picture.id: _vector_key(context, kind, picture) for picture in pictures}
+    display_photos = [DisplayPhoto(*tile.display_photo) for tile in tiles]
+    keys = {display_photo.id: _vector_key(context, kind, display_photo) for display_photo in display_photos}
     for photo, key in keys.items():
         similar_photos.save(manifest, photo, key)
-    for start in range(0, len(tiles), AT_ONCE):
-        batch = {picture.id: keys[picture.id] for picture in pictures[start : start + AT_ONCE]}
+    for start in range(0, len(tiles), BATCH_SIZE):
+        batch = {
+            display_photo.id: keys[display_photo.id]
+            for display_photo in display_photos[start : start + BATCH_SIZE]
+        }
         pool = similar_photos.get_latest_vector_keys(
-            manifest, tiles[start + len(batch) - 1].place, COMPARED_WITH
+            manifest, tiles[start + len(batch) - 1].sort_key, MAX_CANDIDATES
         )
-        for photo, alike in _nearest(context, kind, batch, pool).items():
-            similar_photos.save(manifest, photo, keys[photo], alike)
+        for photo, similar in _nearest(context, kind, batch, pool).items():
+            similar_photos.save(manifest, photo, keys[photo], similar)
 
 
 def _nearest(
     context: RenderContext, kind: str, batch: dict[str, str], pool: dict[str, str]
 ) -> dict[str, list[str]]:
-    (asked, queries), (offered, candidates) = _vectors(context, kind, batch), _vectors(context, kind, pool)
-    if not asked or not offered:
+    (query_ids, queries), (candidate_ids, candidates) = (
+        _vectors(context, kind, batch),
+        _vectors(context, kind, pool),
+    )
+    if not query_ids or not candidate_ids:
         return {}
     nearest = {}
-    for photo, cosines in zip(asked, queries @ candidates.T, strict=True):
-        [near] = (cosines >= LEAST_COSINE[kind]).nonzero()
-        best = near[(-cosines[near]).argsort()[: SHOWN + 1]]
-        nearest[photo] = [offered[index] for index in best if offered[index] != photo][:SHOWN]
+    for photo, cosines in zip(query_ids, queries @ candidates.T, strict=True):
+        [near] = (cosines >= MIN_SIMILARITY[kind]).nonzero()
+        best = near[(-cosines[near]).argsort()[: MAX_SIMILAR_PHOTOS + 1]]
+        nearest[photo] = [candidate_ids[index] for index in best if candidate_ids[index] != photo][
+            :MAX_SIMILAR_PHOTOS
+        ]
     return nearest
 
 
 def _vectors(context: RenderContext, kind: str, keys: dict[str, str]) -> tuple[list[str], "Matrix"]:
-    """The photos that have a vector, and a row for each."""
+    """Returns the ids of the photos that have a stored vector, and a matrix with a row for each."""
     import numpy as np
 
     from pipeline.encoders.repository import ModelRepository
@@ -66,8 +74,8 @@ def _vectors(context: RenderContext, kind: str, keys: dict[str, str]) -> tuple[l
     return list(rows), np.array(list(rows.values()), np.float32)
 
 
-def _vector_key(context: RenderContext, kind: str, picture: DisplayPhoto) -> str:
+def _vector_key(context: RenderContext, kind: str, display_photo: DisplayPhoto) -> str:
     if kind == "photo":
-        return picture.file
-    [photo] = photo_revisions.get_current(context.archive, [picture.id])
+        return display_photo.file
+    [photo] = photo_revisions.get_current(context.archive, [display_photo.id])
     return text_key(photo.caption)

@@ -5,6 +5,7 @@ import traceback
 from datetime import date, datetime
 from functools import lru_cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -19,6 +20,10 @@ from newsblaster.site.quotes import paragraphs, shorten
 from newsblaster.store import keywords
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# Templates read these names, so they are spelled out here and stay the same whatever the store calls them.
+KEYWORD_CORRECTIONS = SimpleNamespace(
+    MISSING=keywords.MISSING, WRONG=keywords.WRONG, TASKS=keywords.TASKS, LONGEST=keywords.LONGEST
+)
 
 
 def create_environment(config: Config) -> Environment:
@@ -45,7 +50,7 @@ def create_environment(config: Config) -> Environment:
         "tasks": config.tasks,
         "paths": paths,
         "sees": config.has_image_model,
-        "correcting": keywords,
+        "correcting": KEYWORD_CORRECTIONS,
         "policy": _policy(config),
     }
     return templates
@@ -56,7 +61,9 @@ def render_template(templates: Environment, name: str, page: str, values: dict[s
         text = templates.get_template(name).render(values, page=page, root=paths.root_from(page))
     except Exception as error:  # a user's template can raise anything
         reason = f"there is no template {error}" if isinstance(error, TemplateNotFound) else error
-        raise InputError(f"{_whereabouts(error) or name}: {reason}. The site stays as it was.") from error
+        raise InputError(
+            f"{_template_location(error) or name}: {reason}. The site stays as it was."
+        ) from error
     return NOT_IN_XML.sub("", text).encode()
 
 
@@ -79,7 +86,7 @@ def counted(number: int, one: str, many: str = "") -> str:
 
 
 def web(url: str) -> str:
-    """A crawled address, if it is safe to link to."""
+    """Returns a crawled URL if it is safe to link to, and "#" otherwise."""
     return url if url.lower().startswith(("http://", "https://")) else "#"
 
 
@@ -88,7 +95,7 @@ def _policy(config: Config) -> str:
     return content_security_policy([f"{server.scheme}://{server.netloc}"] if server.netloc else [])
 
 
-def _whereabouts(error: Exception) -> str | None:
-    """Jinja puts the lines of templates into the traceback."""
+def _template_location(error: Exception) -> str | None:
+    """Returns the template file and line of an error, which Jinja puts into the traceback."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).suffix != ".py"]
     return f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else None

@@ -1,4 +1,4 @@
-"""Brings the ledger's catalogue up to date with the photos that have changed."""
+"""Updates the manifest's tiles for the photos that have changed, and finds the grid pages affected."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -16,19 +16,19 @@ from newsblaster.store.manifest.photo_tiles import Tile
 
 
 class TileChanges(NamedTuple):
-    looks: set[str]  # the photos that came, went, or look different wherever they are shown
+    changed_displays: set[str]  # the photos that were added, removed or changed in how they are displayed
     grids: set[BuildTarget]
 
 
 def update_tiles(context: RenderContext, changed: Collection[str], everything: bool) -> TileChanges:
-    manifest, looks = context.manifest, set()
+    manifest, changed_displays = context.manifest, set()
     touched: defaultdict[str, list[str]] = defaultdict(list)
     for photo in changed:
-        old, new = photo_tiles.get(manifest, photo), _tile(context, photo)
+        old, new = photo_tiles.get(manifest, photo), _build_tile(context, photo)
         if old == new and not everything:
             continue
-        if everything or not (old and new and old.picture == new.picture):
-            looks.add(photo)
+        if everything or not (old and new and old.display_photo == new.display_photo):
+            changed_displays.add(photo)
         if old:
             photo_tiles.remove(manifest, photo, old)
         if new:
@@ -36,53 +36,57 @@ def update_tiles(context: RenderContext, changed: Collection[str], everything: b
         else:
             similar_photos.delete(manifest, photo)
         for tile in filter(None, (old, new)):
-            for listing, place in tile.places.items():
-                touched[listing].append(place)
+            for listing, sort_key in tile.sort_keys.items():
+                touched[listing].append(sort_key)
 
     pages = {
-        (listing, cut) for listing, places in touched.items() for cut in repaginate(manifest, listing, places)
+        (listing, boundary)
+        for listing, sort_keys in touched.items()
+        for boundary in repaginate(manifest, listing, sort_keys)
     }
     if not touched and not everything:
-        return TileChanges(looks, set())
+        return TileChanges(changed_displays, set())
     counted = (*category_listings(context.config.tasks), *filter(paths.keyword_of, touched))
-    return TileChanges(looks, _units(pages.union((listing, paths.NEWEST) for listing in counted)))
+    return TileChanges(
+        changed_displays, _grid_targets(pages.union((listing, paths.NEWEST) for listing in counted))
+    )
 
 
-def _units(pages: set[tuple[str, str]]) -> set[BuildTarget]:
-    units = {BuildTarget("photo index"), BuildTarget("keyword index")}
-    for listing, cut in pages:
+def _grid_targets(pages: set[tuple[str, str]]) -> set[BuildTarget]:
+    targets = {BuildTarget("photo index"), BuildTarget("keyword index")}
+    for listing, boundary in pages:
         if paths.keyword_of(listing):
-            units.add(BuildTarget("keyword", f"{listing} {cut}"))
+            targets.add(BuildTarget("keyword", f"{listing} {boundary}"))
         else:
-            units |= {BuildTarget("grid", f"{listing} {cut}"), BuildTarget("listing", listing)}
-    return units
+            targets |= {BuildTarget("grid", f"{listing} {boundary}"), BuildTarget("page list", listing)}
+    return targets
 
 
-def _tile(context: RenderContext, photo_id: str) -> Tile | None:
+def _build_tile(context: RenderContext, photo_id: str) -> Tile | None:
     archive, tasks = context.archive, context.config.tasks
     photo = photos.get_publishable(archive, photo_id)
     if not photo or not (appearances := photo_appearances.get_by_photo(archive, photo_id)):
         return None
     if not all(archive.thumbnail(photo.file, size).exists() for size in ("small", "large")):
         return None
-    first_seen = context.local(appearances[0].dated)
-    picture = build_display_photo(photo, appearances, first_seen.date().isoformat())
+    first_seen = context.to_local_time(appearances[0].dated)
+    display_photo = build_display_photo(photo, appearances, first_seen.date().isoformat())
     sections = [
         display_label(tasks["section"], effective_labels.get_by_task(archive, s))
         for s in {a.story for a in appearances}
     ]
-    verdicts = photo_display_labels(
+    display_labels = photo_display_labels(
         tasks, effective_labels.get_by_task(archive, photo_id), {found.label for found in sections}
     )
     listings = {
         paths.ALL_PHOTOS,
-        f"{paths.BY_MONTH}/{picture.date[:7]}",
+        f"{paths.BY_MONTH}/{display_photo.date[:7]}",
         *(f"{paths.BY_OUTLET}/{paths.slug(appearance.outlet)}" for appearance in appearances),
-        *(found.listing for found in (*sections, *verdicts)),
+        *(found.listing for found in (*sections, *display_labels)),
     }
-    place = f"{picture.date}-{first_seen:%H%M%S}-{photo_id}"
-    ranks = {
-        paths.keyword(found.word): f"{1000 * found.confidence:04.0f}-{place}"
+    sort_key = f"{display_photo.date}-{first_seen:%H%M%S}-{photo_id}"
+    keyword_sort_keys = {
+        paths.keyword(found.word): f"{1000 * found.confidence:04.0f}-{sort_key}"
         for found in keywords.get_effective(archive, photo_id)
     }
-    return Tile(place, list(picture), sorted(listings), ranks)
+    return Tile(sort_key, list(display_photo), sorted(listings), keyword_sort_keys)

@@ -24,9 +24,9 @@ function whenPresent(selector, start) {
 }
 
 function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
 }
 
 function counted(number, one, many = `${one}s`) {
@@ -40,7 +40,7 @@ async function fetchFile(path) {
   return response;
 }
 
-/** Another page of the site, whose parts can be moved into this one with their links intact. */
+/** Fetches another page and makes its links absolute, so that its parts can be moved into this one. */
 async function fetchPage(path) {
   const response = await fetchFile(path);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
@@ -54,7 +54,7 @@ async function fetchPage(path) {
 }
 
 /** For each grid that has more to show, the function that appends it. */
-const sequels = new WeakMap();
+const loadMoreByGrid = new WeakMap();
 
 // On a phone these rows scroll sideways.
 whenPresent(":is(.tabs, .sections) [aria-current]", (link) => {

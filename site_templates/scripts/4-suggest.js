@@ -1,7 +1,7 @@
 // Sends a suggested label without leaving the page, and answers in place.
 
 const NOT_SAVED = "The server could not be reached, so your suggestion was not saved. Please try again later.";
-const PATIENCE_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 
 async function sendLabel(form, fields) {
   try {
@@ -9,7 +9,7 @@ async function sendLabel(form, fields) {
       method: "POST",
       headers: { Accept: "application/json" },
       body: new URLSearchParams(fields),
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     return await response.json();
   } catch {
@@ -17,7 +17,7 @@ async function sendLabel(form, fields) {
   }
 }
 
-function showInForce(label, button) {
+function showAcceptedLabel(label, button) {
   label.querySelector(".category").textContent = button.textContent;
   label.querySelector(".confidence").textContent = "Set by the editor";
   label.querySelector(".evidence")?.remove();
@@ -25,7 +25,7 @@ function showInForce(label, button) {
 }
 
 /** A keyword that is added has no page to link to until the site is next published. */
-function showKeywordInForce(section, button, keyword) {
+function showAcceptedKeyword(section, button, keyword) {
   const list = section.querySelector(".named");
   const present = [...list.children].find((entry) => entry.textContent.trim() === keyword);
   if (button.name) {
@@ -52,17 +52,17 @@ document.addEventListener("submit", async (event) => {
   form.ariaBusy = null;
 
   const isKeyword = label.matches(".keywords");
-  const said = isKeyword ? fields.get("label").trim() : button.textContent;
-  const taken = {
-    pending: `Thank you. The editor will look at “${said}”.`,
-    accepted: isKeyword ? `${button.name ? "Removed" : "Added"} “${said}”.` : `Filed under “${said}”.`,
+  const labelText = isKeyword ? fields.get("label").trim() : button.textContent;
+  const confirmation = {
+    pending: `Thank you. The editor will look at “${labelText}”.`,
+    accepted: isKeyword ? `${button.name ? "Removed" : "Added"} “${labelText}”.` : `Filed under “${labelText}”.`,
   }[status];
-  answer.textContent = taken ?? (error ? `Not saved. ${error}` : NOT_SAVED);
-  answer.className = `answer notice${taken ? " taken" : ""}`;
-  if (status === "accepted") isKeyword ? showKeywordInForce(label, button, keyword) : showInForce(label, button);
-  if (taken && isKeyword) {
+  answer.textContent = confirmation ?? (error ? `Not saved. ${error}` : NOT_SAVED);
+  answer.className = `answer notice${confirmation ? " taken" : ""}`;
+  if (status === "accepted") isKeyword ? showAcceptedKeyword(label, button, keyword) : showAcceptedLabel(label, button);
+  if (confirmation && isKeyword) {
     form.reset(); // it stays open, since corrections often come several at a time
-  } else if (taken) {
+  } else if (confirmation) {
     label.querySelector("details").open = false;
     label.querySelector("summary").focus();
   }

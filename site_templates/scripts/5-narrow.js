@@ -1,8 +1,8 @@
 // Narrows a grid by the choices in the page's address. Each choice is a listing with pages of its own, so this
 // reads the shortest of those listings, and keeps the tiles that are in all the others too.
 
-const TILES_AT_ONCE = 60;
-const PAGES_AT_ONCE = 4;
+const TILE_BATCH_SIZE = 60;
+const PAGE_BATCH_SIZE = 4;
 
 async function pagesOf(listing, from, to) {
   const folder = listing === "all-photos" ? "photos" : `photos/${listing}`;
@@ -10,7 +10,7 @@ async function pagesOf(listing, from, to) {
   return pages.filter((page) => page.to >= from && page.from <= to).map(({ page }) => page);
 }
 
-/** Gives a function that finds the next tiles, and says whether those were the last. */
+/** Returns a function that finds the next tiles, and says whether those were the last. */
 async function startNarrowing(listing, choices) {
   const { "from-date": from = "", "to-date": to = "~", ...facets } = Object.fromEntries(choices);
   const listings = [listing, ...Object.entries(facets).map((facet) => facet.join("/"))];
@@ -21,8 +21,8 @@ async function startNarrowing(listing, choices) {
 
   return async () => {
     const tiles = [];
-    while (unread.length && tiles.length < TILES_AT_ONCE) {
-      const pages = await Promise.all(unread.splice(0, PAGES_AT_ONCE).map(fetchPage));
+    while (unread.length && tiles.length < TILE_BATCH_SIZE) {
+      const pages = await Promise.all(unread.splice(0, PAGE_BATCH_SIZE).map(fetchPage));
       tiles.push(...pages.flatMap((page) => [...page.querySelectorAll("#photos .tile")].filter(matches)));
     }
     return { tiles, done: !unread.length };
@@ -67,7 +67,7 @@ whenPresent("form.narrow", (form) => {
     await showMore((tiles) => {
       grid.replaceChildren();
       append(tiles);
-      sequels.set(grid, () => more.hidden || showMore(append));
+      loadMoreByGrid.set(grid, () => more.hidden || showMore(append));
     });
   }
 
@@ -81,7 +81,7 @@ whenPresent("form.narrow", (form) => {
     status.textContent = "";
     if (!choices.size) {
       grid.replaceChildren(...unnarrowed);
-      sequels.set(grid, appendOlder);
+      loadMoreByGrid.set(grid, appendOlder);
     } else {
       await narrow(choices).catch(() => {
         status.textContent = FROM_DISK ? "Narrowing needs a web server." : "The photos could not be loaded.";
@@ -92,7 +92,7 @@ whenPresent("form.narrow", (form) => {
   const given = new URLSearchParams(location.search);
   for (const control of controls) control.value = given.get(control.name) ?? "";
   grid.after(more);
-  more.addEventListener("click", () => sequels.get(grid)());
+  more.addEventListener("click", () => loadMoreByGrid.get(grid)());
   form.addEventListener("change", choose);
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("reset", () => {

@@ -25,7 +25,7 @@ class Lightbox {
     stage.addEventListener("pointerup", (event) => {
       if (Math.abs(event.clientX - start) > SWIPE_PX) this.step(Math.sign(start - event.clientX));
     });
-    // It has an entry in the history, since on a phone people close things with Back.
+    // The lightbox has an entry in the history, since on a phone people close things with Back.
     window.addEventListener("popstate", () => this.dialog.close());
     this.dialog.addEventListener("close", () => {
       if (history.state?.lightbox) history.back();
@@ -60,8 +60,8 @@ class Lightbox {
       element("p", { className: "meta count" }, element("a", { href: link.href }, "Every caption, and similar photos")),
     );
     this.details.replaceChildren();
-    this.lookAhead();
-    // Where the page cannot be had, the link to it is still there.
+    this.preloadNext();
+    // If the photo's page cannot be fetched, the link to it is still there.
     this.addDetails(tile, link.href).catch(console.warn);
   }
 
@@ -74,9 +74,9 @@ class Lightbox {
     enhanceAgain(this.details);
   }
 
-  async lookAhead() {
+  async preloadNext() {
     if (!this.neighbour(1)) {
-      this.extending ??= Promise.resolve(sequels.get(this.tile.parentElement)?.()).catch(console.warn);
+      this.extending ??= Promise.resolve(loadMoreByGrid.get(this.tile.parentElement)?.()).catch(console.warn);
       await this.extending;
       this.extending = null;
     }
@@ -95,7 +95,7 @@ document.addEventListener("click", (event) => {
   (lightbox ??= new Lightbox()).open(link.parentElement);
 });
 
-// The style sheet shows this on a tile that is pointed at. Copying it here keeps it from being in the page twice.
+// The style sheet shows the caption on hover. Copying it from the alt text keeps it out of the HTML a second time.
 enhance((part) => {
   for (const image of part.querySelectorAll(".tile img")) image.parentElement.dataset.caption = image.alt;
 });

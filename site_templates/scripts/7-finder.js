@@ -1,9 +1,9 @@
 // Asks the server, where there is one, for the photos that fit a description or an example.
 
 const EXAMPLE_PX = 448;
-const NO_ANSWER = "The server could not be reached, so only the words of captions were searched.";
+const SERVER_UNREACHABLE = "The server could not be reached, so only the words of captions were searched.";
 
-class Finder {
+class PhotoSearch {
   /** `onChange` is called when the example or a filter changes. */
   constructor(form, onChange) {
     this.form = form;
@@ -26,7 +26,7 @@ class Finder {
     });
   }
 
-  /** The stylesheet that a server answers for is what tells that there is one. */
+  /** Whether there is a server. Without one, no-server.css hides the form. */
   get isServed() {
     return !FROM_DISK && getComputedStyle(this.form).display !== "none";
   }
@@ -35,15 +35,15 @@ class Finder {
     return this.isServed ? [...new FormData(this.form)].filter(([, value]) => value) : [];
   }
 
-  setExample(example, picture) {
+  setExample(example, thumbnail) {
     this.example = example;
-    const [invitation, chosen] = this.form.querySelector(".example").children;
-    invitation.hidden = Boolean(example);
+    const [uploadPrompt, chosen] = this.form.querySelector(".example").children;
+    uploadPrompt.hidden = Boolean(example);
     chosen.hidden = !example;
     const [image, canvas] = chosen.querySelectorAll("img, canvas");
-    image.hidden = !picture;
-    canvas.hidden = Boolean(picture);
-    if (picture) image.src = new URL(picture, ROOT);
+    image.hidden = !thumbnail;
+    canvas.hidden = Boolean(thumbnail);
+    if (thumbnail) image.src = new URL(thumbnail, ROOT);
   }
 
   /** Only a small copy leaves the browser, without the file's metadata. */
@@ -59,22 +59,22 @@ class Finder {
       this.setExample({ body: await new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.9)) });
     } catch {
       this.setExample();
-      this.complaint = `${file.name} is not a picture that this browser can read.`;
+      this.fileError = `${file.name} is not an image that this browser can read.`;
     }
     input.value = "";
   }
 
-  /** What the page's address should hold. */
+  /** Returns the query parameters that describe the search. */
   parameters(words) {
     const asked = this.example ? [["like", this.example.like]] : [["q", words]];
     return new URLSearchParams([...asked.filter(([, value]) => value), ...this.filters]);
   }
 
-  /** Gives the pages of the photos that fit, those of the ones that come closest, or an error. */
+  /** Returns the pages of the photos that fit, those of the ones that come closest, or an error. */
   async ask(words) {
-    const { complaint, example } = this;
-    this.complaint = undefined;
-    if (complaint) return { error: complaint };
+    const { fileError, example } = this;
+    this.fileError = undefined;
+    if (fileError) return { error: fileError };
     if (!this.isServed || !(words || example)) return {};
     try {
       const response = await fetch(new URL(`${this.form.dataset.server}find?${this.parameters(words)}`, ROOT), {
@@ -84,7 +84,7 @@ class Finder {
       });
       return await response.json();
     } catch {
-      return { error: NO_ANSWER };
+      return { error: SERVER_UNREACHABLE };
     }
   }
 }

@@ -1,4 +1,4 @@
-"""A static host that has the site under a path, and knows nothing of labels."""
+"""Serves the site's files under a path prefix, as a static host with no label server would."""
 
 from contextlib import contextmanager
 from functools import partial
@@ -8,7 +8,7 @@ from threading import Thread
 PREFIX = "/some/one/news"
 
 
-class Files(SimpleHTTPRequestHandler):
+class PrefixedFileHandler(SimpleHTTPRequestHandler):
     def translate_path(self, path):
         return super().translate_path(path.removeprefix(PREFIX) if path.startswith(PREFIX) else "/nowhere")
 
@@ -16,13 +16,13 @@ class Files(SimpleHTTPRequestHandler):
         pass
 
 
-class Host(ThreadingHTTPServer):
+class StaticServer(ThreadingHTTPServer):
     request_queue_size = 64
 
 
 @contextmanager
 def static_host(folder):
-    with Host(("127.0.0.1", 0), partial(Files, directory=folder)) as server:
+    with StaticServer(("127.0.0.1", 0), partial(PrefixedFileHandler, directory=folder)) as server:
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}{PREFIX}"

@@ -10,7 +10,7 @@ from newsblaster.store.manifest import search_shards
 from tests.browser.hosting import static_host
 from tests.newsblaster.site.newsroom import open_newsroom
 
-DAYS, PHOTOS_A_DAY = 3, 48
+DAYS, PHOTOS_PER_DAY = 3, 48
 SHAPES = (1200, 800), (600, 900), (1600, 900), (800, 800), (2400, 800)
 
 
@@ -21,7 +21,7 @@ def site(browser, tmp_path_factory):
         patch.setattr(pagination, "PAGE_SIZE", 10)
         patch.setattr(search_shards, "SHARD_SIZE", 100)
         for day in range(DAYS):
-            for n in range(PHOTOS_A_DAY):
+            for n in range(PHOTOS_PER_DAY):
                 labels = {
                     "setting": "outdoor" if n % 2 else "indoor",
                     "event": "disaster" if n % 3 else "crime",
@@ -37,7 +37,7 @@ def site(browser, tmp_path_factory):
         yield url
 
 
-def test_rows_are_justified_and_uncropped_before_any_picture_has_loaded(new_page, site):
+def test_rows_are_justified_and_uncropped_before_any_image_has_loaded(new_page, site):
     page = new_page(expected_error="ERR_FAILED")
     page.route("**/*.webp", lambda route: route.abort())
     page.goto(f"{site}/photos/")
@@ -86,12 +86,12 @@ def test_the_lightbox_goes_on_past_the_page_by_keyboard_alone(page, site):
     on_page, caption = page.locator(".tile").count(), page.locator(".lightbox .about p").first
     page.locator(".tile > a").last.focus()
     page.keyboard.press("Enter")
-    expect(caption).to_have_text(f"Levee 2-{PHOTOS_A_DAY - on_page}")
+    expect(caption).to_have_text(f"Levee 2-{PHOTOS_PER_DAY - on_page}")
     expect(page.get_by_label("Next photo")).to_be_enabled()
     expect(page.locator("#photos .tile")).not_to_have_count(on_page)
     for key in "ArrowRight", "ArrowRight", "ArrowLeft":
         page.keyboard.press(key)
-    expect(caption).to_have_text(f"Levee 2-{PHOTOS_A_DAY - on_page - 1}")
+    expect(caption).to_have_text(f"Levee 2-{PHOTOS_PER_DAY - on_page - 1}")
     expect(page.locator(".lightbox [data-task=event]")).to_be_visible()
     page.keyboard.press("Escape")
     expect(page.locator(".tile > a").nth(on_page)).to_be_focused()
@@ -103,9 +103,9 @@ def test_on_a_phone_a_swipe_turns_and_back_closes(new_page, site):
     page.goto(f"{site}/photos/")
     page.locator(".tile > a").first.tap()
     touch = page.context.new_cdp_session(page)
-    for kind, places in ("touchStart", [280]), ("touchMove", [180]), ("touchMove", [80]), ("touchEnd", []):
+    for kind, positions in ("touchStart", [280]), ("touchMove", [180]), ("touchMove", [80]), ("touchEnd", []):
         touch.send(
-            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": 140} for x in places]}
+            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": 140} for x in positions]}
         )
     expect(page.locator(".lightbox .about")).to_contain_text("Levee 2-46")
     page.go_back()

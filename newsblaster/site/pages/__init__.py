@@ -1,1 +1,1 @@
-"""One renderer for each kind of unit. A unit whose subject has gone comes to no files."""
+"""One renderer for each kind of build target. A target whose subject is gone renders no files."""

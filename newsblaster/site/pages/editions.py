@@ -1,4 +1,4 @@
-"""An edition's front page, sections and JSON; the same for the latest at the root, with its feeds."""
+"""Renders each edition's front page, sections and JSON, and the latest again at the root with feeds."""
 
 import json
 from typing import Any, NamedTuple
@@ -12,12 +12,12 @@ from newsblaster.site.quotes import Quote
 from newsblaster.store import editions, photo_themes
 
 TOP_STORIES = 6
-STORIES_A_SECTION = 4
-STRIP = 12
-STORIES_A_PAGE = 40
-STORIES_A_FEED = 50
+STORIES_PER_SECTION = 4
+MAX_STRIP_PHOTOS = 12
+STORIES_PER_PAGE = 40
+MAX_FEED_STORIES = 50
 EDITIONS_WITH_HEADLINES = 90
-PHOTOS_A_THEME = 30
+MAX_THEME_PHOTOS = 30
 
 
 class Section(NamedTuple):
@@ -39,36 +39,34 @@ class Edition(NamedTuple):
 
 
 def render_edition(context: RenderContext, date: str) -> RenderedFiles:
-    return (
-        _sheets(context, _edition(context, date), paths.edition(date))
-        if date in context.editions
-        else RenderedFiles()
-    )
+    if date not in context.editions:
+        return RenderedFiles()
+    return _render_pages(context, _build_edition(context, date), paths.edition(date))
 
 
 def render_front_page(context: RenderContext, _: str) -> RenderedFiles:
-    latest = _edition(context, context.editions[-1])
-    sheets = _sheets(context, latest, "")
+    latest = _build_edition(context, context.editions[-1])
+    rendered = _render_pages(context, latest, "")
     feeds = {paths.feed(section.id): section for section in latest.sections}
     for path, section in {**feeds, paths.feed(): Section("", "", latest.cards)}.items():
-        entries = {_atom_id(context, card.page): card for card in section.cards[:STORIES_A_FEED]}
+        entries = {_atom_id(context, card.page): card for card in section.cards[:MAX_FEED_STORIES]}
         values = {"edition": latest, "section": section, "id": _atom_id(context, path), "entries": entries}
-        sheets.files[path] = context.fill("feed.xml", path, **values)
-    sheets.files[paths.FRONT] = sheets.files.pop(paths.FRONT)
-    return sheets
+        rendered.files[path] = context.render("feed.xml", path, **values)
+    rendered.files[paths.FRONT] = rendered.files.pop(paths.FRONT)  # the front page is written last
+    return rendered
 
 
 def render_index_pages(context: RenderContext, _: str) -> RenderedFiles:
     archive, dates = context.archive, context.editions[::-1]
     recent = {date: editions.get_size_and_headline(archive, date) for date in dates[:EDITIONS_WITH_HEADLINES]}
     return RenderedFiles(
-        context.page("editions.html", "editions/index.html", recent=recent, older=dates[len(recent) :])
-        | context.page("outlets.html", "outlets.html", outlets=context.outlets)
-        | context.page("search/page.html", "search.html", outlets=context.outlets)
+        context.render_page("editions.html", "editions/index.html", recent=recent, older=dates[len(recent) :])
+        | context.render_page("outlets.html", "outlets.html", outlets=context.outlets)
+        | context.render_page("search/page.html", "search.html", outlets=context.outlets)
     )
 
 
-def _edition(context: RenderContext, date: str) -> Edition:
+def _build_edition(context: RenderContext, date: str) -> Edition:
     listed = build_cards(context, editions.get_story_ids(context.archive, date), date)
     names = {category.id: category.name for category in context.config.tasks["section"].categories}
     sections = [
@@ -79,47 +77,53 @@ def _edition(context: RenderContext, date: str) -> Edition:
     return Edition(date, editions.get_closing_time(context.archive, date), previous, listed, sections)
 
 
-def _sheets(context: RenderContext, made: Edition, folder: str) -> RenderedFiles:
-    sheets = RenderedFiles()
-    for section in made.sections:
-        starts = range(0, len(section.cards) or 1, STORIES_A_PAGE)
+def _render_pages(context: RenderContext, edition: Edition, folder: str) -> RenderedFiles:
+    rendered = RenderedFiles()
+    for section in edition.sections:
+        starts = range(0, len(section.cards) or 1, STORIES_PER_PAGE)
         for number, start in enumerate(starts, 1):
-            sheets.files |= context.page(
+            rendered.files |= context.render_page(
                 "section.html",
                 folder + paths.section(section.id, number),
-                edition=made,
+                edition=edition,
                 folder=folder,
                 section=section,
-                cards=section.cards[start : start + STORIES_A_PAGE],
+                cards=section.cards[start : start + STORIES_PER_PAGE],
                 number=number,
                 pages=len(starts),
             )
-    sheets.files[f"{folder}edition.json"] = _as_json(made, paths.root_from(folder))
+    rendered.files[f"{folder}edition.json"] = _as_json(edition, paths.root_from(folder))
     chosen = [
-        (name, photos[:PHOTOS_A_THEME])
-        for name, photos in photo_themes.get_by_edition(context.archive, made.date)
+        (name, photos[:MAX_THEME_PHOTOS])
+        for name, photos in photo_themes.get_by_edition(context.archive, edition.date)
     ]
     themes = [
         (name, shown)
         for name, photos in chosen
-        if (shown := list(filter(None, map(context.picture, photos))))
+        if (shown := list(filter(None, map(context.get_photo, photos))))
     ]
-    values = {"edition": made, "folder": folder, "themes": themes}
-    sheets.files |= context.page("photos/themes.html", folder + paths.THEMES, **values)
-    sheets.files |= context.page("front.html", folder + paths.FRONT, **values, **_layout(made))
-    sheets.mentions = {str(card.id) for card in made.cards} | {c.picture.id for c in made.cards if c.picture}
-    sheets.mentions.update(photo for _, photos in chosen for photo in photos)
-    sheets.mentions.update(filter(None, [made.previous]))
-    return sheets
+    values = {"edition": edition, "folder": folder, "themes": themes}
+    rendered.files |= context.render_page("photos/themes.html", folder + paths.THEMES, **values)
+    rendered.files |= context.render_page("front.html", folder + paths.FRONT, **values, **_layout(edition))
+    rendered.dependencies = {str(card.id) for card in edition.cards} | {
+        c.picture.id for c in edition.cards if c.picture
+    }
+    rendered.dependencies.update(photo for _, photos in chosen for photo in photos)
+    rendered.dependencies.update(filter(None, [edition.previous]))
+    return rendered
 
 
-def _layout(made: Edition) -> dict[str, Any]:
-    """No story is on a front page twice, and the strip prefers photos that are nowhere else on it."""
-    top = made.cards[:TOP_STORIES]
-    blocks = [(s, [card for card in s.cards if card not in top][:STORIES_A_SECTION]) for s in made.sections]
-    pictures: dict[str, DisplayPhoto] = {card.picture.id: card.picture for card in made.cards if card.picture}
+def _layout(edition: Edition) -> dict[str, Any]:
+    """Lays out a front page. No story appears twice, and the strip prefers photos not shown elsewhere."""
+    top = edition.cards[:TOP_STORIES]
+    blocks = [
+        (s, [card for card in s.cards if card not in top][:STORIES_PER_SECTION]) for s in edition.sections
+    ]
+    card_photos: dict[str, DisplayPhoto] = {
+        card.picture.id: card.picture for card in edition.cards if card.picture
+    }
     placed = {c.picture.id for c in (*top, *(c for _, block in blocks for c in block)) if c.picture}
-    strip = sorted(pictures.values(), key=lambda picture: picture.id in placed)[:STRIP]
+    strip = sorted(card_photos.values(), key=lambda photo: photo.id in placed)[:MAX_STRIP_PHOTOS]
     return {"top": top, "blocks": [(section, block) for section, block in blocks if block], "strip": strip}
 
 
@@ -128,13 +132,20 @@ def _atom_id(context: RenderContext, path: str) -> str:
     return uuid5(NAMESPACE_URL, f"{site.url or site.title}/{path}").urn
 
 
-def _as_json(made: Edition, root: str) -> bytes:
+def _as_json(edition: Edition, root: str) -> bytes:
     def cited(quotes: list[Quote]) -> list[dict[str, str]]:
         return [{"text": text, "outlet": source.outlet, "url": source.url} for text, source in quotes]
 
-    def photo(picture: DisplayPhoto) -> dict[str, str]:
-        given = {field: getattr(picture, field) for field in ("id", "caption", "credit", "outlet", "url")}
-        return given | {"page": root + picture.page, "thumbnail": root + picture.small}
+    def photo_json(photo: DisplayPhoto) -> dict[str, str]:
+        return {
+            "id": photo.id,
+            "caption": photo.caption,
+            "credit": photo.credit,
+            "outlet": photo.outlet,
+            "url": photo.url,
+            "page": root + photo.page,
+            "thumbnail": root + photo.small,
+        }
 
     listed = [
         {
@@ -147,8 +158,8 @@ def _as_json(made: Edition, root: str) -> bytes:
             "outlets": card.outlets,
             "summary": cited(card.summary),
             "whats_new": cited(card.whats_new),
-            "photo": card.picture and photo(card.picture),
+            "photo": card.picture and photo_json(card.picture),
         }
-        for card in made.cards
+        for card in edition.cards
     ]
-    return json.dumps({"date": made.date, "closed": made.closed, "stories": listed}).encode()
+    return json.dumps({"date": edition.date, "closed": edition.closed, "stories": listed}).encode()

@@ -1,4 +1,4 @@
-"""The pages of photos."""
+"""Renders the photo grids, and the index of them."""
 
 import json
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from newsblaster.site.templating import month
 from newsblaster.store.manifest import photo_tiles
 from pipeline.classify.records import Task
 
-BROWSED_FIRST = "event"
+DEFAULT_TAB_TASK = "event"
 
 
 class TabRow(NamedTuple):
@@ -24,57 +24,62 @@ class TabRow(NamedTuple):
 
 
 def render_grid(context: RenderContext, key: str) -> RenderedFiles:
-    listing, cut = key.split()
+    listing, boundary = key.split()
     tasks = context.config.tasks
-    if not _exists(context, listing) or (span := get_pages(context.manifest, listing).get(cut)) is None:
+    if (
+        not _exists(context, listing)
+        or (neighbours := get_pages(context.manifest, listing).get(boundary)) is None
+    ):
         return RenderedFiles()
-    tiles = photo_tiles.get_range(context.manifest, listing, span.older, cut)
-    rows = _rows(tasks, listing)
+    tiles = photo_tiles.get_range(context.manifest, listing, neighbours.older, boundary)
+    rows = _tab_rows(tasks, listing)
     # Counts, and the outlets to pick from, are only on the pages that any photo's change renders again.
-    is_hub = cut == paths.NEWEST and listing in category_listings(tasks)
+    shows_counts = boundary == paths.NEWEST and listing in category_listings(tasks)
     return RenderedFiles(
-        context.page(
+        context.render_page(
             "photos/grid.html",
-            paths.grid(listing, cut),
+            paths.grid(listing, boundary),
             listing=listing,
             heading=_heading(context, listing),
-            tiles=[(DisplayPhoto(*tile.picture), tile.listings) for tile in tiles],
-            span=span,
+            tiles=[(DisplayPhoto(*tile.display_photo), tile.listings) for tile in tiles],
+            span=neighbours,
             rows=rows,
-            counts=context.counts if is_hub else None,
-            facets=[task for task in tasks.values() if _narrows(task, rows)],
-            outlets=_outlets(context) if is_hub else {},
+            counts=context.listing_counts if shows_counts else None,
+            facets=[task for task in tasks.values() if _is_facet(task, rows)],
+            outlets=_outlets(context) if shows_counts else {},
         )
     )
 
 
 def render_page_list(context: RenderContext, listing: str) -> RenderedFiles:
-    """For the script that narrows a grid: each page with the dates between which it lies, newest first."""
+    """Renders the JSON that the filtering script reads: each page with its date range, newest first."""
     if not _exists(context, listing):
         return RenderedFiles()
     pages = [
-        {"page": paths.grid(listing, cut), "from": span.older[:10], "to": cut[:10]}
-        for cut, span in reversed(get_pages(context.manifest, listing).items())
+        {"page": paths.grid(listing, boundary), "from": neighbours.older[:10], "to": boundary[:10]}
+        for boundary, neighbours in reversed(get_pages(context.manifest, listing).items())
     ]
     return RenderedFiles({f"{paths.grid_folder(listing)}pages.json": json.dumps(pages).encode()})
 
 
 def render_photo_index(context: RenderContext, _: str) -> RenderedFiles:
     months = sorted(_keys(context, paths.BY_MONTH), reverse=True)
-    values = {"counts": context.counts, "outlets": _outlets(context), "months": months}
-    return RenderedFiles(context.page("photos/index.html", "photos/browse.html", **values))
+    values = {"counts": context.listing_counts, "outlets": _outlets(context), "months": months}
+    return RenderedFiles(context.render_page("photos/index.html", "photos/browse.html", **values))
 
 
 def _exists(context: RenderContext, listing: str) -> bool:
-    return listing in context.counts or listing in category_listings(context.config.tasks)
+    return listing in context.listing_counts or listing in category_listings(context.config.tasks)
 
 
 def _keys(context: RenderContext, group: str) -> list[str]:
-    return [listing.partition("/")[2] for listing in context.counts if listing.startswith(f"{group}/")]
+    return [
+        listing.partition("/")[2] for listing in context.listing_counts if listing.startswith(f"{group}/")
+    ]
 
 
 def _outlets(context: RenderContext) -> dict[str, str]:
-    """The names of those that have photos, by slug."""
+    """Returns the names of the outlets that have photos, by slug."""
     return {slug: context.outlets.get(slug, slug) for slug in _keys(context, paths.BY_OUTLET)}
 
 
@@ -88,11 +93,11 @@ def _heading(context: RenderContext, listing: str) -> str:
     return _outlets(context)[key] if group == paths.BY_OUTLET else "Photos"
 
 
-def _rows(tasks: Mapping[str, Task], listing: str) -> list[TabRow]:
-    """The way down to a listing, and then the tasks that subdivide it."""
+def _tab_rows(tasks: Mapping[str, Task], listing: str) -> list[TabRow]:
+    """Returns a row of tabs for each task on the way down to a listing, and for each of its subtasks."""
     group, _, key = listing.partition("/")
     if group not in tasks:
-        return [TabRow(tasks[BROWSED_FIRST], paths.ALL_PHOTOS, None)]
+        return [TabRow(tasks[DEFAULT_TAB_TASK], paths.ALL_PHOTOS, None)]
     rows = [TabRow(task, listing, None) for task in tasks.values() if task.parent == (group, key)]
     step: tuple[str, str] | None = (group, key)
     while step:
@@ -102,5 +107,5 @@ def _rows(tasks: Mapping[str, Task], listing: str) -> list[TabRow]:
     return rows
 
 
-def _narrows(task: Task, rows: list[TabRow]) -> bool:
+def _is_facet(task: Task, rows: list[TabRow]) -> bool:
     return task.parent is None and task.id != rows[0].task.id

@@ -1,4 +1,4 @@
-"""Each keyword's photos, best first, and the index of keywords."""
+"""Renders each keyword's photos, most confident first, and the index of keywords."""
 
 from newsblaster.site import paths
 from newsblaster.site.context import RenderContext, RenderedFiles
@@ -6,37 +6,48 @@ from newsblaster.site.display_photos import DisplayPhoto
 from newsblaster.site.pagination import get_pages
 from newsblaster.store.manifest import photo_tiles
 
-COVERS = 12
-COVER_CHOICES = 8
+MAX_COVERS = 12
+MAX_COVER_CANDIDATES = 8
 
 
 def render_keyword(context: RenderContext, key: str) -> RenderedFiles:
-    listing, cut = key.split()
-    if listing not in context.counts or (span := get_pages(context.manifest, listing).get(cut)) is None:
+    listing, boundary = key.split()
+    if (
+        listing not in context.listing_counts
+        or (neighbours := get_pages(context.manifest, listing).get(boundary)) is None
+    ):
         return RenderedFiles()
-    tiles = photo_tiles.get_range(context.manifest, listing, span.older, cut)
+    tiles = photo_tiles.get_range(context.manifest, listing, neighbours.older, boundary)
     return RenderedFiles(
-        context.page(
+        context.render_page(
             "photos/keyword.html",
-            paths.grid(listing, cut),
+            paths.grid(listing, boundary),
             listing=listing,
             word=paths.keyword_of(listing),
-            tiles=[(DisplayPhoto(*tile.picture), tile.listings) for tile in tiles],
-            span=span,
-            count=context.counts[listing] if cut == paths.NEWEST else None,
+            tiles=[(DisplayPhoto(*tile.display_photo), tile.listings) for tile in tiles],
+            span=neighbours,
+            count=context.listing_counts[listing] if boundary == paths.NEWEST else None,
         )
     )
 
 
 def render_keyword_index(context: RenderContext, _: str) -> RenderedFiles:
-    counts = {word: count for listing, count in context.counts.items() if (word := paths.keyword_of(listing))}
+    counts = {
+        word: count
+        for listing, count in context.listing_counts.items()
+        if (word := paths.keyword_of(listing))
+    }
     covers: dict[str, DisplayPhoto] = {}
     for word in sorted(counts, key=lambda word: -counts[word]):
-        best = photo_tiles.get_range(context.manifest, paths.keyword(word), "", paths.NEWEST, COVER_CHOICES)
+        best = photo_tiles.get_range(
+            context.manifest, paths.keyword(word), "", paths.NEWEST, MAX_COVER_CANDIDATES
+        )
         if unused := [
-            found for tile in best if (found := DisplayPhoto(*tile.picture)) not in covers.values()
+            found for tile in best if (found := DisplayPhoto(*tile.display_photo)) not in covers.values()
         ]:
-            covers[word] = max(unused, key=lambda picture: picture.is_landscape)
-        if len(covers) == COVERS:
+            covers[word] = max(unused, key=lambda display_photo: display_photo.is_landscape)
+        if len(covers) == MAX_COVERS:
             break
-    return RenderedFiles(context.page("photos/keywords.html", paths.KEYWORDS, counts=counts, covers=covers))
+    return RenderedFiles(
+        context.render_page("photos/keywords.html", paths.KEYWORDS, counts=counts, covers=covers)
+    )

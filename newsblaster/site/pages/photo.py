@@ -1,4 +1,4 @@
-"""A photo's page, and its pictures."""
+"""Renders a photo's page, and publishes its thumbnails."""
 
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from newsblaster.store import annotations, effective_labels, keywords, photo_app
 from newsblaster.store.manifest import similar_photos
 from newsblaster.store.photo_appearances import Appearance
 
-MOST_RUNS = 40
+MAX_USES = 40
 REUSED_AFTER = timedelta(days=3)
 
 
@@ -26,12 +26,12 @@ class PhotoUse(NamedTuple):
 
 def render_photo(context: RenderContext, key: str) -> RenderedFiles:
     archive, tasks = context.archive, context.config.tasks
-    if (picture := context.picture(key)) is None or not (
+    if (display_photo := context.get_photo(key)) is None or not (
         appearances := photo_appearances.get_by_photo(archive, key)
     ):
         return RenderedFiles()
-    kept = [appearances[0], *appearances[1:][1 - MOST_RUNS :]]
-    told = [
+    kept = [appearances[0], *appearances[1:][1 - MAX_USES :]]
+    photo_stories = [
         found
         for number in dict.fromkeys(a.story for a in kept)
         if (found := stories.get_publishable(archive, number))
@@ -40,27 +40,29 @@ def render_photo(context: RenderContext, key: str) -> RenderedFiles:
         display_section(tasks, effective_labels.get_by_task(archive, s))
         for s in {a.story for a in appearances}
     }
-    similar = list(filter(None, map(context.picture, similar_photos.get(context.manifest, key))))
+    similar = list(filter(None, map(context.get_photo, similar_photos.get(context.manifest, key))))
     words = keywords.get_effective(archive, key)
-    files = context.page(
+    files = context.render_page(
         "photo.html",
-        picture.page,
-        picture=picture,
+        display_photo.page,
+        picture=display_photo,
         caption=caption_of(first_captioned(appearances)),
-        runs=[_run(appearance, appearances[0]) for appearance in kept],
+        runs=[_build_use(appearance, appearances[0]) for appearance in kept],
         times_run=len(appearances),
-        stories=told,
+        stories=photo_stories,
         verdicts=photo_display_labels(tasks, effective_labels.get_by_task(archive, key), sections),
         similar=similar,
         keywords=words,
         lights=build_highlights(annotations.get_regions(archive, key), words),
     )
-    files[picture.small] = archive.thumbnail(picture.file, "small")
-    if picture.has_large:
-        files[paths.picture(key, "large")] = archive.thumbnail(picture.file, "large")
-    return RenderedFiles(files, {*(str(story.id) for story in told), *(other.id for other in similar)})
+    files[display_photo.small] = archive.thumbnail(display_photo.file, "small")
+    if display_photo.has_large:
+        files[paths.picture(key, "large")] = archive.thumbnail(display_photo.file, "large")
+    return RenderedFiles(
+        files, {*(str(story.id) for story in photo_stories), *(other.id for other in similar)}
+    )
 
 
-def _run(appearance: Appearance, first: Appearance) -> PhotoUse:
+def _build_use(appearance: Appearance, first: Appearance) -> PhotoUse:
     later = datetime.fromisoformat(appearance.dated) - datetime.fromisoformat(first.dated)
     return PhotoUse(appearance, caption_of(appearance), later.days if later >= REUSED_AFTER else 0)

@@ -1,4 +1,4 @@
-"""A story's page."""
+"""Renders a story's page, or a redirect if the story has been merged."""
 
 from typing import NamedTuple
 
@@ -11,11 +11,11 @@ from newsblaster.store import articles, effective_labels, file_photos, stories, 
 from newsblaster.store.articles import ArticleMetadata
 from newsblaster.store.stories import StoredStory
 
-MOST_OUTLETS = 60
-HEADLINES_AN_OUTLET = 3
-MOST_PHOTOS = 36
-MOST_CHAPTERS = 30
-MOST_DEVELOPMENTS = 20
+MAX_OUTLETS = 60
+MAX_HEADLINES_PER_OUTLET = 3
+MAX_PHOTOS = 36
+MAX_TIMELINE_ENTRIES = 30
+MAX_FOLLOW_UPS = 20
 
 
 class TimelineEntry(NamedTuple):
@@ -25,7 +25,7 @@ class TimelineEntry(NamedTuple):
     is_published: bool
     title: str
     news: list[Quote]
-    reports: list[ArticleMetadata]
+    reports: list[ArticleMetadata]  # the articles that the edition added
 
 
 def render_story(context: RenderContext, key: str) -> RenderedFiles:
@@ -34,31 +34,29 @@ def render_story(context: RenderContext, key: str) -> RenderedFiles:
     if found is None:
         return RenderedFiles()
     if found.id != number:
-        return RenderedFiles(context.page("moved.html", path, story=found), {str(found.id)})
+        return RenderedFiles(context.render_page("moved.html", path, story=found), {str(found.id)})
 
-    reports, installments = (
-        articles.get_summarized_metadata(archive, number),
-        story_versions.get_all(archive, number),
-    )
-    allowance = QuoteBudget(reports)
-    latest = installments[-1]
-    whats_new = allowance.quote(latest.whats_new)
-    summary = allowance.quote(cited for cited in latest.summary if cited not in latest.whats_new)
-    chapters = [
+    story_articles = articles.get_summarized_metadata(archive, number)
+    versions = story_versions.get_all(archive, number)
+    budget = QuoteBudget(story_articles)
+    latest = versions[-1]
+    whats_new = budget.quote(latest.whats_new)
+    summary = budget.quote(cited for cited in latest.summary if cited not in latest.whats_new)
+    timeline = [
         TimelineEntry(
-            told.edition,
-            told.edition in context.editions,
-            told.title,
-            [] if told is latest else allowance.quote(told.whats_new[:1]),
-            [report for report in reports if report.edition == told.edition],
+            version.edition,
+            version.edition in context.editions,
+            version.title,
+            [] if version is latest else budget.quote(version.whats_new[:1]),
+            [article for article in story_articles if article.edition == version.edition],
         )
-        for told in installments[-MOST_CHAPTERS:]
+        for version in versions[-MAX_TIMELINE_ENTRIES:]
     ]
-    earlier = _shown(context, [found.follows] if found.follows else [])
-    later = _shown(context, stories.get_follow_up_ids(archive, number)[-MOST_DEVELOPMENTS:])
-    pictures = context.pictures_in(number)[:MOST_PHOTOS]
-    on_file = [] if pictures else file_photos.get_by_story(archive, number)
-    page = context.page(
+    earlier = _get_publishable(context, [found.follows] if found.follows else [])
+    later = _get_publishable(context, stories.get_follow_up_ids(archive, number)[-MAX_FOLLOW_UPS:])
+    display_photos = context.get_story_photos(number)[:MAX_PHOTOS]
+    file_photo_ids = [] if display_photos else file_photos.get_by_story(archive, number)
+    page = context.render_page(
         "story.html",
         path,
         story=found,
@@ -66,24 +64,34 @@ def render_story(context: RenderContext, key: str) -> RenderedFiles:
         verdict=display_label(context.config.tasks["section"], effective_labels.get_by_task(archive, number)),
         summary=summary,
         whats_new=whats_new,
-        reports=reports,
-        coverage=_latest_by_outlet(reports),
-        pictures=pictures,
-        file_photos=list(filter(None, map(context.picture, on_file))),
-        chapters=chapters,
+        reports=story_articles,
+        coverage=_latest_by_outlet(story_articles),
+        pictures=display_photos,
+        file_photos=list(filter(None, map(context.get_photo, file_photo_ids))),
+        chapters=timeline,
         earlier=earlier,
         later=later,
     )
-    awaited = (chapter.edition for chapter in chapters if not chapter.is_published)
-    relatives = (str(other.id) for other in earlier + later)
-    return RenderedFiles(page, {*awaited, *on_file, *(picture.id for picture in pictures), *relatives})
+    unpublished_editions = (entry.edition for entry in timeline if not entry.is_published)
+    related_stories = (str(other.id) for other in earlier + later)
+    return RenderedFiles(
+        page,
+        {
+            *unpublished_editions,
+            *file_photo_ids,
+            *(display_photo.id for display_photo in display_photos),
+            *related_stories,
+        },
+    )
 
 
-def _shown(context: RenderContext, numbers: list[int]) -> list[StoredStory]:
+def _get_publishable(context: RenderContext, numbers: list[int]) -> list[StoredStory]:
     return [found for number in numbers if (found := stories.get_publishable(context.archive, number))]
 
 
-def _latest_by_outlet(reports: list[ArticleMetadata]) -> dict[str, list[ArticleMetadata]]:
-    """Outlets come in the order in which they took the story up."""
-    outlets = list(dict.fromkeys(report.outlet for report in reports))[:MOST_OUTLETS]
-    return {o: [r for r in reversed(reports) if r.outlet == o][:HEADLINES_AN_OUTLET] for o in outlets}
+def _latest_by_outlet(story_articles: list[ArticleMetadata]) -> dict[str, list[ArticleMetadata]]:
+    """Returns each outlet's latest articles, with the outlets in the order that they began coverage."""
+    outlets = list(dict.fromkeys(article.outlet for article in story_articles))[:MAX_OUTLETS]
+    return {
+        o: [r for r in reversed(story_articles) if r.outlet == o][:MAX_HEADLINES_PER_OUTLET] for o in outlets
+    }

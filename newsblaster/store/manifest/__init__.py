@@ -1,1 +1,1 @@
-"""What the site reads from the archive, and the ledger in which it notes what it has made of that."""
+"""The build manifest, which records what has been published and what must be rendered again."""

@@ -11,43 +11,43 @@ from pathlib import Path
 import numpy as np
 
 from newsblaster.store.vectors import StoredVectorCache
-from pipeline.encoders.encoders import STORED_AS
 from pipeline.encoders.repository import ModelRepository
+from pipeline.encoders.vectors import STORAGE_DTYPE
 from tests.newsblaster.site.newsroom import open_newsroom
 
-NIGHTS = 50
-STORIES_A_NIGHT = 1000  # of two articles and one new photo each
-chance, noise = random.Random(0), np.random.default_rng(0)
-WORDS = ["".join(chance.choices("etaoinshrdlucmfwyp", k=chance.randint(2, 9))) for _ in range(30_000)]
+RUNS = 50
+STORIES_PER_RUN = 1000  # of two articles and one new photo each
+rng, noise = random.Random(0), np.random.default_rng(0)
+WORDS = ["".join(rng.choices("etaoinshrdlucmfwyp", k=rng.randint(2, 9))) for _ in range(30_000)]
 THEMES = noise.normal(size=(200, 768))
 
 
 def sentence(length):
-    return " ".join(WORDS[int(len(WORDS) ** chance.random()) - 1] for _ in range(length)).capitalize()
+    return " ".join(WORDS[int(len(WORDS) ** rng.random()) - 1] for _ in range(length)).capitalize()
 
 
 def new_photo(room):
     tasks = room.config.tasks
-    photo = room.photo(**{key: chance.choice(task.labels) for key, task in tasks.items() if key != "section"})
+    photo = room.photo(**{key: rng.choice(task.labels) for key, task in tasks.items() if key != "section"})
     file = room.archive.value("SELECT file FROM photos WHERE id = ?", photo)
-    vector = chance.choice(THEMES) + noise.normal(scale=0.6, size=768)
-    stored = {file: (vector / np.linalg.norm(vector)).astype(STORED_AS).tobytes()}
+    vector = rng.choice(THEMES) + noise.normal(scale=0.6, size=768)
+    stored = {file: (vector / np.linalg.norm(vector)).astype(STORAGE_DTYPE).tobytes()}
     StoredVectorCache(room.archive).put(f"{ModelRepository(room.config.image_model).stamp}/photo", stored)
     return photo
 
 
-def fill_night(room, photos):
-    """One story in fifty also reuses an old photo, and one in ten goes on from yesterday."""
+def add_run(room, photos):
+    """Adds one run's stories. One in fifty reuses an old photo, and one in ten continues from yesterday."""
     with room.archive.transaction():
         newest = room.archive.value("SELECT coalesce(max(id), 0) FROM stories")
-        for number in range(STORIES_A_NIGHT):
+        for number in range(STORIES_PER_RUN):
             photos.append(new_photo(room))
-            shows = {photos[-1], chance.choice(photos) if number % 50 == 0 else photos[-1]}
+            shows = {photos[-1], rng.choice(photos) if number % 50 == 0 else photos[-1]}
             story = newest - number // 2 if newest and number % 10 == 0 else None
-            for outlet in chance.sample(range(60), 2):
+            for outlet in rng.sample(range(60), 2):
                 words = {"title": sentence(10), "caption": sentence(25), "text": sentence(35)}
                 story = room.report(story, outlet=f"Outlet {outlet}", shows=shows, **words)
-            room.tell(story, chance.choice(room.config.tasks["section"].labels))
+            room.tell(story, rng.choice(room.config.tasks["section"].labels))
         room.compose()
     room.now += timedelta(days=1)
 
@@ -62,13 +62,13 @@ def timed(what, room):
 def main(folder):
     with open_newsroom(folder) as room:
         photos = []
-        fill_night(room, photos)
-        timed("a first night", room)
-        for _ in range(NIGHTS - 1):
-            fill_night(room, photos)
-        timed("all the nights since, at once", room)
-        fill_night(room, photos)
-        timed("one more night", room)
+        add_run(room, photos)
+        timed("a first run", room)
+        for _ in range(RUNS - 1):
+            add_run(room, photos)
+        timed("all the runs since, at once", room)
+        add_run(room, photos)
+        timed("one more run", room)
         timed("nothing new", room)
         room.label(photos[20_000], "event", "crime")
         timed("a photo's label", room)

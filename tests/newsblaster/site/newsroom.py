@@ -80,7 +80,7 @@ class Newsroom:
     def report(
         self, story=None, title="Levee breaks", outlet="Gazette", shows=(), caption="A levee.", **fields
     ):
-        """Adds an article to a story, or to a new one. Gives the story."""
+        """Adds an article with the photos in `shows` to a story, or to a new one. Returns the story's id."""
         number, source = next(self.numbers), f"http://{hashlib.md5(outlet.encode()).hexdigest()}.test"
         sources.register(self.archive, source, outlet, "")
         url = fields.pop("url", f"{source}/{number}")
@@ -98,18 +98,23 @@ class Newsroom:
         return story
 
     def tell(self, story, section="world", confidence=0.9):
-        """Its summary is the first line of each of its first articles."""
-        members = articles.get_by_story(self.archive, story)
-        cited = [{"text": member.text.partition("\n")[0], "article": member.id} for member in members]
+        """Summarizes a story with the first line of each of its first articles, and classifies it."""
+        story_articles = articles.get_by_story(self.archive, story)
+        cited = [
+            {"text": article.text.partition("\n")[0], "article": article.id} for article in story_articles
+        ]
         news = cited[-1:] if story_versions.get_earlier_sentences(self.archive, story, self.today) else []
         editions.reopen(self.archive, self.today, self.now)
-        installment = story_versions.NewStoryVersion(story, members[-1].title, cited[:3], news, len(members))
-        story_versions.save_summary(self.archive, self.today, installment)
+        version = story_versions.NewStoryVersion(
+            story, story_articles[-1].title, cited[:3], news, len(story_articles)
+        )
+        story_versions.save_summary(self.archive, self.today, version)
         if section:
             self.predict(story, "section", section, confidence)
         return story
 
     def story(self, section="world", confidence=0.9, **fields):
+        """Adds a summarized story of one article, and returns its id."""
         return self.tell(self.report(**fields), section, confidence)
 
     def predict(self, item, task, label, confidence=0.9, evidence=()):
@@ -149,7 +154,7 @@ class Newsroom:
         return publish(self.config, self.archive)
 
     def night(self, days_on=1):
-        """Composes and publishes the edition, and moves on to the next. Gives the files written."""
+        """Composes and publishes the edition, advances the clock, and returns the count of files written."""
         self.compose()
         self.now += timedelta(days=days_on)
         return self.publish()

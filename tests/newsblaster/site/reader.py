@@ -16,7 +16,7 @@ def text(output, path, xpath="//main"):
 
 
 def tiles(output, path):
-    """The ids of the photos on one page of a grid."""
+    """Returns the ids of the photos on one page of a grid."""
     links = page(output, path).xpath("//*[@id='photos']/figure/a/@href")
     return [link.rpartition("/")[2].removesuffix(".html") for link in links]
 
@@ -26,7 +26,7 @@ def contents(output):
 
 
 def faults(output):
-    """Pages that are cut short, and links that lead nowhere or would break under another path."""
+    """Returns the truncated pages, and the links that are dead or would break under another path."""
     found = []
     for file in output.rglob("*.html"):
         markup = file.read_bytes()

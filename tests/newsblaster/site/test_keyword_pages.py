@@ -25,25 +25,29 @@ def annotated(room, **confidences):
     return photo
 
 
-def named(room, photo):
+def shown_keywords(room, photo):
     return [
         link.text for link in page(room.output, paths.photo(photo)).xpath("//ul[@class='chips named']//a")
     ]
 
 
-def test_a_keywords_pages_run_from_the_surest_and_go_with_its_last_photo(room, monkeypatch):
+def test_a_keywords_pages_run_from_the_most_confident_and_go_with_its_last_photo(room, monkeypatch):
     monkeypatch.setattr(pagination, "PAGE_SIZE", 2)
-    sureness = {annotated(room, fire_engine=confidence): confidence for confidence in (0.7, 1, 0.6, 0.9, 0.8)}
+    confidences = {
+        annotated(room, fire_engine=confidence): confidence for confidence in (0.7, 1, 0.6, 0.9, 0.8)
+    }
     room.night()
     found, path = [], paths.grid("by-keyword/fire_engine")
     while path:
         found.append(tiles(room.output, path))
         path = "".join(page(room.output, path).xpath("//a[@rel='next']/@href")).replace("../", "")
     assert len(found) > 1
-    assert [photo for shown in found for photo in shown] == sorted(sureness, key=sureness.get, reverse=True)
+    assert [photo for shown in found for photo in shown] == sorted(
+        confidences, key=confidences.get, reverse=True
+    )
     assert "fire engine 5" in text(room.output, paths.KEYWORDS)
 
-    for photo in sureness:
+    for photo in confidences:
         room.label(photo, keywords.WRONG, "fire engine")
         room.publish()
         assert not faults(room.output)
@@ -59,17 +63,17 @@ def test_a_correction_counts_only_while_it_is_accepted(room):
         archive, *labelling.validate_label(archive, tasks, photo, keywords.MISSING, " FLAGS ")
     )
     room.night()
-    assert named(room, photo) == ["smoke", "boat"]
+    assert shown_keywords(room, photo) == ["smoke", "boat"]
     assert "Smoke above boat" in text(room.output, paths.photo(photo))
     assert page(room.output, paths.photo(photo)).xpath("//path[@class='spot-1']/@d") == ["M1 1H5V5H1z"]
 
     labelling.decide_suggestions(archive, tasks, [wrong, missing], "accepted")
     room.publish()
-    assert named(room, photo) == ["flag", "smoke"]
+    assert shown_keywords(room, photo) == ["flag", "smoke"]
     assert "above" not in text(room.output, paths.photo(photo))
     labelling.undo_decisions(archive, tasks, labels.get_decision_span(archive, [wrong, missing]))
     room.publish()
-    assert named(room, photo) == ["smoke", "boat"]
+    assert shown_keywords(room, photo) == ["smoke", "boat"]
 
 
 @pytest.mark.parametrize("typed", ["", "../up", "<b>x</b>", "=1+1", "a_b", "x" * 41, "a b c d e", "a\0b"])
@@ -81,10 +85,10 @@ def test_only_plain_words_are_keywords(room, typed):
 def test_corrections_are_imported_once_and_never_against_each_other(room, tmp_path):
     def imported(*rows):
         (file := tmp_path / "labels.csv").write_text("\n".join(["item,task,label", *rows]))
-        claims = labelling.parse_label_rows(
+        proposed = labelling.parse_label_rows(
             room.archive, room.config.tasks, read_rows(file, "item", "task", "label")
         )
-        return len(labelling.add_editor_labels(room.archive, room.config.tasks, claims))
+        return len(labelling.add_editor_labels(room.archive, room.config.tasks, proposed))
 
     photo = annotated(room, smoke=0.9)
     rows = [f"{photo},missing-keyword,flag", f"{photo},missing-keyword,dog", f"{photo},wrong-keyword,smoke"]

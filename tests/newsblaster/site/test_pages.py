@@ -68,9 +68,9 @@ def test_an_old_photo_reused_as_new_says_so(room):
     room.night(days_on=400)
     story = room.story(shows=[photo], caption="Today's flood.", outlet="Courier")
     room.night()
-    said = text(room.output, paths.photo(photo))
-    assert "Mar 1, 2024, 01:00, in Gazette Used again 400 days later" in said
-    assert "The flood of 2024." in said
+    page_text = text(room.output, paths.photo(photo))
+    assert "Mar 1, 2024, 01:00, in Gazette Used again 400 days later" in page_text
+    assert "The flood of 2024." in page_text
     assert (
         text(room.output, paths.story(story), "//main//figure[contains(@class, 'plate')]")
         == "Today's flood. Pool · Courier"
@@ -130,11 +130,11 @@ def test_no_page_passes_200_kb(room):
 
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.text("ab ,.語"), st.integers(0, 12))
-def test_shortening_keeps_a_beginning_within_the_limit(words, most):
-    short = shorten(words, most)
-    assert len(short) <= most
+def test_shortening_keeps_a_beginning_within_the_limit(words, max_length):
+    short = shorten(words, max_length)
+    assert len(short) <= max_length
     assert words.startswith(short.removesuffix("…"))
-    assert short == words or len(words) > most
+    assert short == words or len(words) > max_length
 
 
 @pytest.mark.parametrize(

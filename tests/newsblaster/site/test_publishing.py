@@ -10,7 +10,7 @@ import pytest
 
 from newsblaster.errors import ArchiveError
 from newsblaster.site import pagination, paths, publish
-from newsblaster.site.staging import STAND_IN
+from newsblaster.site.staging import STUB_PAGE
 from newsblaster.store import changes, photos, stories
 from newsblaster.store.archive import open_archive
 from tests.newsblaster.site.newsroom import Newsroom, thumbnails
@@ -36,8 +36,8 @@ def changed(before, after):
     return {path for path in before.keys() | after.keys() if before.get(path) != after.get(path)}
 
 
-def two_nights_in_the_making(room):
-    """The second, still unpublished, adds pages that link to each other and takes such pages away."""
+def prepare_second_run(room):
+    """Publishes one run, and leaves a second pending that adds and removes pages that link each other."""
     old_photo = room.photo()
     old = room.story(shows=[old_photo], outlet="Gone")
     room.story(title="Stays")
@@ -50,7 +50,7 @@ def two_nights_in_the_making(room):
 
 
 def test_no_link_is_dead_at_any_instant(room, monkeypatch):
-    two_nights_in_the_making(room)
+    prepare_second_run(room)
     steps = []
     watch_files(monkeypatch, lambda: steps.append(faults(room.output)))
     room.publish()
@@ -62,7 +62,7 @@ def test_no_link_is_dead_at_any_instant(room, monkeypatch):
 
 @pytest.mark.parametrize("steps", [1, 20, 45, 75])
 def test_after_a_kill_the_next_run_finishes_even_if_the_archive_has_moved_on(room, monkeypatch, steps):
-    photo = two_nights_in_the_making(room)
+    photo = prepare_second_run(room)
     left = iter(range(steps))
 
     def die():
@@ -78,28 +78,28 @@ def test_after_a_kill_the_next_run_finishes_even_if_the_archive_has_moved_on(roo
     room.publish()
     assert not faults(room.output)
     assert not [
-        path for path, content in contents(room.output).items() if photo in path or content == STAND_IN
+        path for path, content in contents(room.output).items() if photo in path or content == STUB_PAGE
     ]
     assert not (room.output / ".staging").exists()
 
 
 def test_publishing_changes_gives_the_site_that_publishing_everything_would(room, monkeypatch):
     monkeypatch.setattr(pagination, "PAGE_SIZE", 4)
-    chance, live, shots = random.Random(4), [], []
+    rng, story_ids, photo_ids = random.Random(4), [], []
 
     def new_story():
-        shots.append(room.photo())
-        live.append(room.story(shows={shots[-1], chance.choice(shots)}, outlet=chance.choice("ABC")))
+        photo_ids.append(room.photo())
+        story_ids.append(room.story(shows={photo_ids[-1], rng.choice(photo_ids)}, outlet=rng.choice("ABC")))
 
     def merge():
-        survivor, retired = sorted(chance.sample(live, 2))
-        live.remove(retired)
+        survivor, retired = sorted(rng.sample(story_ids, 2))
+        story_ids.remove(retired)
         stories.merge(room.archive, retired, survivor)
         room.publish()
         room.tell(survivor)
 
     def follow():
-        earlier, later = sorted(chance.sample(live, 2))
+        earlier, later = sorted(rng.sample(story_ids, 2))
         stories.set_predecessor(room.archive, later, earlier)
         room.tell(later)
 
@@ -107,18 +107,18 @@ def test_publishing_changes_gives_the_site_that_publishing_everything_would(room
         new_story,
         merge,
         follow,
-        lambda: room.tell(room.report(chance.choice(live), "Later", "D", [chance.choice(shots)])),
-        lambda: room.label(chance.choice(shots), "event", chance.choice(["crime", "politics"])),
-        lambda: room.label(chance.choice(live), "section", chance.choice(["us", "sports"])),
-        lambda: room.remove_photo(shots.pop(chance.randrange(len(shots)))),
-        lambda: room.remove_story(live.pop(chance.randrange(len(live)))),
+        lambda: room.tell(room.report(rng.choice(story_ids), "Later", "D", [rng.choice(photo_ids)])),
+        lambda: room.label(rng.choice(photo_ids), "event", rng.choice(["crime", "politics"])),
+        lambda: room.label(rng.choice(story_ids), "section", rng.choice(["us", "sports"])),
+        lambda: room.remove_photo(photo_ids.pop(rng.randrange(len(photo_ids)))),
+        lambda: room.remove_story(story_ids.pop(rng.randrange(len(story_ids)))),
     ]
     for _ in range(3):
         for _ in range(6):
             new_story()
-        for event in chance.sample(events, len(events)):
+        for event in rng.sample(events, len(events)):
             event()
-            if chance.random() < 0.3:
+            if rng.random() < 0.3:
                 room.publish()
         room.night()
 
@@ -163,15 +163,15 @@ with open_archive(config.data) as archive:
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "0 set()"
 
 
-def test_midway_through_a_run_only_what_is_told_and_filed_is_shown(room):
-    told = room.story(title="Told")
+def test_midway_through_a_run_only_what_is_summarized_and_classified_is_shown(room):
+    summarized = room.story(title="Summarized")
     room.night()
-    room.report(told, title="Not yet told")
-    unfiled = room.story(section=None, shows=[photo := room.photo()])
+    room.report(summarized, title="Not yet summarized")
+    unclassified = room.story(section=None, shows=[photo := room.photo()])
     ready = room.story(title="Ready")
     room.publish()
-    assert "Not yet told" not in text(room.output, paths.story(told))
-    assert not (room.output / paths.story(unfiled)).exists()
+    assert "Not yet summarized" not in text(room.output, paths.story(summarized))
+    assert not (room.output / paths.story(unclassified)).exists()
     assert not (room.output / paths.photo(photo)).exists()
     assert not faults(room.output)
 
@@ -179,7 +179,7 @@ def test_midway_through_a_run_only_what_is_told_and_filed_is_shown(room):
     assert b"editions/2024-03-02/index.html" in (room.output / paths.story(ready)).read_bytes()
 
 
-def test_a_merge_into_a_story_that_is_not_yet_told_breaks_nothing(room):
+def test_a_merge_into_a_story_that_is_not_yet_summarized_breaks_nothing(room):
     retired = room.story(shows=[photo := room.photo()])
     room.night()
     stories.merge(room.archive, retired, survivor := room.report())
@@ -221,7 +221,7 @@ def test_a_placeholder_leaves_and_the_users_files_stay(room):
     assert all(file.exists() for file in mine)
 
 
-def test_a_better_copy_replaces_the_pictures(room):
+def test_a_better_copy_replaces_the_thumbnails(room):
     photo = room.photo(width=300, height=200)
     story = room.story(shows=[photo])
     room.night()
@@ -241,7 +241,7 @@ def test_a_photo_whose_file_is_lost_costs_only_itself(room):
     assert not faults(room.output)
 
 
-def test_a_damaged_ledger_is_named_and_can_be_deleted(room):
+def test_a_damaged_manifest_is_named_and_can_be_deleted(room):
     room.story()
     room.night()
     manifest = room.config.data / "site.sqlite3"

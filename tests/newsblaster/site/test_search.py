@@ -21,7 +21,7 @@ def test_headlines_summaries_and_captions_are_indexed_and_no_more(room):
     assert not any(word in words for word in ("Body", "Forbidden"))
 
 
-def test_a_night_leaves_full_shards_alone_and_a_removal_does_not(room, monkeypatch):
+def test_a_run_leaves_full_shards_alone_and_a_removal_does_not(room, monkeypatch):
     monkeypatch.setattr(search_shards, "SHARD_SIZE", 3)
     first = room.story(title="Retracted")
     room.story()

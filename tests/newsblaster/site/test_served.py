@@ -22,7 +22,7 @@ def test_the_server_follows_a_renaming_with_labels_and_predictions(room):
 
 
 @pytest.mark.parametrize(("section", "confidence"), [("sports", 0.2), ("world", 0.9)])
-def test_a_photos_accepted_label_holds_wherever_its_story_is_filed(room, section, confidence):
+def test_a_photos_accepted_label_holds_whatever_its_storys_section(room, section, confidence):
     room.configure(
         '[tasks.sport]\nunder = "section.sports"\ncategories = { golf = "Putts", tennis = "Aces" }'
     )

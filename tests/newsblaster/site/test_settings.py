@@ -1,4 +1,4 @@
-"""The config's say in the site."""
+"""How the config changes the site."""
 
 from io import BytesIO
 
