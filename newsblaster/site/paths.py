@@ -5,10 +5,9 @@ with pages of its own, such as "event/crime". Built-in listings and labels have 
 which a user's ids never do.
 """
 
-import re
-import zlib
-from functools import lru_cache
 from typing import Literal
+
+from newsblaster import identifiers
 
 FRONT = "index.html"
 STAMP = "assets/stamp.txt"
@@ -24,7 +23,9 @@ BY_OUTLET = "by-outlet"
 BY_MONTH = "by-month"
 BY_KEYWORD = "by-keyword"
 NEWEST = "~"  # the page boundary of a listing's first page, which is above every sort key
-LONGEST_SLUG = 50
+
+LONGEST_SLUG = identifiers.MAX_SLUG_LENGTH
+slug = identifiers.slug
 
 
 def story(number: int) -> str:
@@ -74,9 +75,3 @@ def keyword_of(listing: str) -> str | None:
 
 def root_from(page: str) -> str:
     return "../" * page.count("/")
-
-
-@lru_cache(1024)
-def slug(outlet: str) -> str:
-    words = "-".join(re.findall(r"\w+", outlet.casefold()))[:LONGEST_SLUG]
-    return words or f"{zlib.crc32(outlet.encode()):x}"
