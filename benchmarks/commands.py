@@ -10,8 +10,8 @@ from datetime import UTC, datetime, timedelta
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
-from night import OURS, measure
-from synthetic_news import picture, reports
+from full_run import OURS, measure
+from synthetic_news import make_articles, make_image
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
@@ -32,10 +32,10 @@ def timer(folder, title):
 
 def time_file_commands(folder, count):
     with (folder / "rows.jsonl").open("w") as rows:
-        for number, report in enumerate(reports(count, datetime.now(UTC))):
-            (folder / (page := f"{number}.html")).write_bytes(report.page())
-            (folder / (image := f"{number}.jpg")).write_bytes(report.jpeg())
-            fields = {name: getattr(report, name) for name in ("story", "title", "text", "caption")}
+        for number, article in enumerate(make_articles(count, datetime.now(UTC))):
+            (folder / (page := f"{number}.html")).write_bytes(article.page())
+            (folder / (image := f"{number}.jpg")).write_bytes(article.jpeg())
+            fields = {name: getattr(article, name) for name in ("story", "title", "text", "caption")}
             print(json.dumps(fields | {"id": number, "path": page, "image": image}), file=rows)
     timed = timer(folder, f"{count:,} rows")
     for command in "extract", "cluster", "summarize", "annotate":
@@ -83,7 +83,7 @@ def time_commands(site, title):
 
 def time_routes(visit, photo, story):
     example = io.BytesIO()
-    picture("example", 400).save(example, "JPEG")
+    make_image("example", 400).save(example, "JPEG")
     requests = {
         "The front page": [""],
         "`/health`": ["health"],
@@ -91,8 +91,8 @@ def time_routes(visit, photo, story):
         "`/find`": ["find?q=flood"],
         "`/find` with filters": ["find?q=fire&event=disaster&by-outlet=outlet-1&from-date=2020-01-01"],
         "`/find` like a photo": [f"find?like={photo}"],
-        "`/find` with a picture, the first time": ["find", example.getvalue()],
-        "`/find` with a picture": ["find", example.getvalue()],
+        "`/find` with an image, the first time": ["find", example.getvalue()],
+        "`/find` with an image": ["find", example.getvalue()],
         "A reader's label": ["suggest", form(item=photo, task="event", label="crime")],
         "Signing in": [visit.sign_in],
         **{
@@ -138,13 +138,13 @@ def serving(site):
 def write_warc(path):
     with path.open("wb") as file:
         writer = WARCWriter(file)
-        for report in reports(CAPTURES, datetime.now(UTC) - timedelta(days=365)):
+        for article in make_articles(CAPTURES, datetime.now(UTC) - timedelta(days=365)):
             for end, content_type, body in (
-                ("", "text/html", report.page()),
-                (".jpg", "image/jpeg", report.jpeg()),
+                ("", "text/html", article.page()),
+                (".jpg", "image/jpeg", article.jpeg()),
             ):
                 headers = StatusAndHeaders("200 OK", [("Content-Type", content_type)], "HTTP/1.1")
-                url = f"https://captured.example{report.path}{end}"
+                url = f"https://captured.example{article.path}{end}"
                 writer.write_record(
                     writer.create_warc_record(url, "response", io.BytesIO(body), http_headers=headers)
                 )

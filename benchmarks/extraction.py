@@ -4,7 +4,7 @@
 # ///
 """Runs our extractor beside trafilatura, newspaper4k and readability, and prints a Markdown table.
 
-    uv run benchmarks/extraction.py FOLDER
+    uv run benchcorrect/extraction.py FOLDER
 
 FOLDER holds pages saved in UTF-8 as ID.html or ID.html.gz. With a truth.jsonl beside them, accuracy is
 measured as well as time. Its rows have id, url and text, and may have title, published and
@@ -32,9 +32,8 @@ import trafilatura
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from crawler.extract.sources import file_name
-
 from crawler.extract import ArticleImage, ExtractedArticle, extract, parse_date
+from crawler.extract.image_urls import file_name
 
 Truth = dict[str, Any]
 Tally = tuple[int, int, int]  # right, given, expected
@@ -100,7 +99,7 @@ def body_tally(page: ExtractedArticle, truth: Truth) -> Tally:
 
 
 def is_same_caption(image: ArticleImage, expected: Truth) -> bool:
-    """Four words in five agree, whether or not either side has the credit run in."""
+    """Tells whether four words in five agree, whether or not either side has the credit run in."""
     ours, theirs = words(image.caption), words(expected["caption"])
     tallies = (
         shared(given, wanted)
@@ -111,7 +110,7 @@ def is_same_caption(image: ArticleImage, expected: Truth) -> bool:
 
 
 def photo_tallies(page: ExtractedArticle, truth: Truth) -> tuple[Tally, Tally]:
-    """For the photos, and for the photos with their captions."""
+    """Returns the counts for the photos, and for the photos with their captions."""
     unmatched, pairs = list(truth["images"]), []
     for image in page.images:
         name = file_name(image.url)
@@ -127,21 +126,21 @@ def photo_tallies(page: ExtractedArticle, truth: Truth) -> tuple[Tally, Tally]:
 
 
 def is_same_day(published: datetime | None, expected: str) -> bool:
-    """In some time zone, since many pages give the local day alone."""
+    """Tells whether the days agree in some time zone, since many pages give the local day alone."""
     moment = (parse_date(expected) or datetime.now(UTC)).astimezone(UTC)
     days = {(moment + timedelta(hours=hours)).date() for hours in (-12, 0, 14)}
     return published is not None and published.date() in days
 
 
 def f1(tallies: list[Tally]) -> str:
-    """Of precision and recall averaged over pages, so that no gallery or long read dominates."""
+    """Returns F1 from precision and recall averaged over pages, so that no long page dominates."""
     precision = fmean([right / given for right, given, _ in tallies if given] or [0])
     recall = fmean([right / expected for right, _, expected in tallies if expected] or [0])
     return f"{2 * precision * recall / (precision + recall or 1):.3f}" if tallies else "–"
 
 
-def share(marks: list[bool]) -> str:
-    return f"{fmean(marks):.3f}" if marks else "–"
+def share(correct: list[bool]) -> str:
+    return f"{fmean(correct):.3f}" if correct else "–"
 
 
 def measure(extractor: Callable[[str, str], ExtractedArticle], pages: list[tuple[str, Truth]]) -> list[str]:

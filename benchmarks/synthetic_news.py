@@ -21,7 +21,7 @@ MENU = "".join(f'<li><a href="/topics/{n}">Topic {n}</a></li>' for n in range(12
 
 
 @dataclass(frozen=True)
-class Report:
+class SyntheticArticle:
     path: str
     outlet: int
     story: str
@@ -34,35 +34,35 @@ class Report:
     def page(self):
         figure = f'<figure><img src="{self.path}.jpg"><figcaption>{self.caption}</figcaption></figure>'
         body = "".join(f"<p>{line}</p>" for line in self.text.split("\n"))
-        article = f"<article><h1>{self.title}</h1>{figure}{body}</article>"
-        return f'<html lang="en"><nav><ul>{MENU}</ul></nav>{article}</html>'.encode()
+        content = f"<article><h1>{self.title}</h1>{figure}{body}</article>"
+        return f'<html lang="en"><nav><ul>{MENU}</ul></nav>{content}</html>'.encode()
 
     def jpeg(self):
-        picture(self.photo, 900 + 60 * self.outlet).save(buffer := io.BytesIO(), "JPEG", quality=82)
+        make_image(self.photo, 900 + 60 * self.outlet).save(buffer := io.BytesIO(), "JPEG", quality=82)
         return buffer.getvalue()
 
 
-def reports(count, now):
-    """A night's articles. Two in three photos are new, and the rest are copies within a story."""
-    dice, made = random.Random(now.toordinal()), []
+def make_articles(count, now):
+    """Returns one day's articles. Two in three photos are new, and the rest are copies within a story."""
+    rng, made = random.Random(now.toordinal()), []
     while len(made) < count:
         story = f"{now:%Y%m%d}-{len(made)}"
         names = [
-            "".join(dice.choice("bdklmnprstv") + dice.choice("aeiou") for _ in range(3)).title()
+            "".join(rng.choice("bdklmnprstv") + rng.choice("aeiou") for _ in range(3)).title()
             for _ in range(4)
         ]
-        topic = dice.sample(RARE, 25) + names * 3
+        topic = rng.sample(RARE, 25) + names * 3
 
         def sentence(length, topic=topic):
-            words = [dice.choice(topic if dice.random() < 0.4 else WORDS) for _ in range(length)]
-            return " ".join([dice.choice(topic[-4:]), *words])
+            words = [rng.choice(topic if rng.random() < 0.4 else WORDS) for _ in range(length)]
+            return " ".join([rng.choice(topic[-4:]), *words])
 
-        for turn, outlet in enumerate(dice.sample(range(OUTLETS), dice.choice([1, 1, 2, 3, 3]))):
+        for turn, outlet in enumerate(rng.sample(range(OUTLETS), rng.choice([1, 1, 2, 3, 3]))):
             text = "\n".join(f"{sentence(18)}. {sentence(14)}." for _ in range(16))
-            photo = f"{story}-{turn if dice.random() < 0.4 else 0}"
-            published = now - timedelta(hours=dice.uniform(1, 20))
+            photo = f"{story}-{turn if rng.random() < 0.4 else 0}"
+            published = now - timedelta(hours=rng.uniform(1, 20))
             made.append(
-                Report(
+                SyntheticArticle(
                     f"/{outlet}/{story}",
                     outlet,
                     story,
@@ -76,18 +76,18 @@ def reports(count, now):
     return made[:count]
 
 
-def picture(name, width):
-    """Blotches at three scales, which compress about as a photo does."""
-    dice, size = random.Random(name), (width, width * 2 // 3)
+def make_image(name, width):
+    """Draws blotches at three scales, which compress about as a photo does."""
+    rng, size = random.Random(name), (width, width * 2 // 3)
     coarse, middle, fine = (
-        Image.frombytes("RGB", (3 * n, 2 * n), dice.randbytes(18 * n * n)) for n in (2, 12, 70)
+        Image.frombytes("RGB", (3 * n, 2 * n), rng.randbytes(18 * n * n)) for n in (2, 12, 70)
     )
     blend = Image.blend(coarse.resize(fine.size), middle.resize(fine.size), 0.35)
     return Image.blend(blend, fine, 0.15).resize(size, Image.Resampling.BILINEAR)
 
 
-class Publishers(ThreadingHTTPServer):
-    """On loopback. Everything is made beforehand, so that serving it costs next to nothing."""
+class SyntheticPublishers(ThreadingHTTPServer):
+    """Serves news on loopback. Everything is made beforehand, so that serving costs next to nothing."""
 
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -100,14 +100,14 @@ class Publishers(ThreadingHTTPServer):
         )
         return "[crawl]\ndelay = 0\nmax_articles_per_source = 100000\n" + "".join(sources)
 
-    def put_out(self, news):
+    def publish(self, news):
         feeds = dict.fromkeys(range(OUTLETS), "")
-        for report in news:
-            self._put(report.path, report.page())
-            self._put(f"{report.path}.jpg", report.jpeg())
-            feeds[report.outlet] += (
-                f"<item><title>{report.title}</title><link>{self.base}{report.path}</link>"
-                f"<pubDate>{format_datetime(report.published)}</pubDate></item>"
+        for article in news:
+            self._put(article.path, article.page())
+            self._put(f"{article.path}.jpg", article.jpeg())
+            feeds[article.outlet] += (
+                f"<item><title>{article.title}</title><link>{self.base}{article.path}</link>"
+                f"<pubDate>{format_datetime(article.published)}</pubDate></item>"
             )
         for outlet, items in feeds.items():
             self._put(f"/{outlet}/feed", f'<rss version="2.0"><channel>{items}</channel></rss>'.encode())

@@ -5,9 +5,9 @@
 #     "sentencepiece", "torch==2.13.0", "trafilatura", "transformers",
 # ]
 # ///
-"""A night's work on the libraries that one would reach for first. `night.py` runs it; see there.
+"""A whole run, built on the libraries that one would reach for first. `full_run.py` runs it; see there.
 
-    usual_stack.py night CONFIG FOLDER
+    usual_stack.py run CONFIG FOLDER
     usual_stack.py photos FOLDER VECTORS.npy
 
 It is meant to be fair: its models are batched and on all cores, its thumbnails have the same settings, and
@@ -33,7 +33,7 @@ from PIL import Image, ImageOps
 from scrapy.crawler import CrawlerProcess
 
 TEXT_MODEL, IMAGE_MODEL = "sentence-transformers/all-MiniLM-L6-v2", "google/siglip-base-patch16-224"
-PHOTOS_AT_ONCE = 16
+BATCH_SIZE = 16
 SECTIONS = ["U.S. news", "world news", "finance", "entertainment", "science and technology", "sports"]
 SCENES = ["indoors", "outdoors", "politics", "war or protest", "a disaster", "a crime", "daily life"]
 PAGE = """<!doctype html><title>{{ title }}</title><h1>{{ title }}</h1><p>{{ label }}<p>{{ text }}
@@ -70,15 +70,15 @@ class News(scrapy.Spider):
                 yield response.follow(url, self.photo, cb_kwargs={"article": article, "caption": caption})
 
     def photo(self, response, article, caption):
-        picture = ImageOps.exif_transpose(Image.open(io.BytesIO(response.body))).convert("RGB")
-        gray = np.asarray(picture.convert("L").resize((9, 8)), int)
+        image = ImageOps.exif_transpose(Image.open(io.BytesIO(response.body))).convert("RGB")
+        gray = np.asarray(image.convert("L").resize((9, 8)), int)
         name = hashlib.sha256((gray[:, 1:] > gray[:, :-1]).tobytes()).hexdigest()[:16]
         article["photos"].append(name)
         if name not in self.captions:
             self.captions[name] = caption
             for side in 800, 400:
-                picture.thumbnail((side, side))
-                picture.save(self.folder / f"{name}-{side}.webp", quality=75, method=0)
+                image.thumbnail((side, side))
+                image.save(self.folder / f"{name}-{side}.webp", quality=75, method=0)
 
 
 def crawl(config, folder):
@@ -110,11 +110,9 @@ def encode_photos(model, processor, paths):
 
     vectors = []
     with torch.inference_mode():
-        for start in range(0, len(paths), PHOTOS_AT_ONCE):
-            pictures = [Image.open(path).convert("RGB") for path in paths[start : start + PHOTOS_AT_ONCE]]
-            vectors.append(
-                model.vision_model(**processor(images=pictures, return_tensors="pt")).pooler_output
-            )
+        for start in range(0, len(paths), BATCH_SIZE):
+            images = [Image.open(path).convert("RGB") for path in paths[start : start + BATCH_SIZE]]
+            vectors.append(model.vision_model(**processor(images=images, return_tensors="pt")).pooler_output)
     return torch.nn.functional.normalize(torch.cat(vectors)).numpy()
 
 
@@ -127,7 +125,7 @@ def summary(articles):
     return " ".join(sentences[n] for n in sorted(np.argsort(-centrality)[:3]))
 
 
-def night(config_path, folder):
+def run(config_path, folder):
     folder, moments = Path(folder), {"start": time.monotonic()}
     articles, captions = crawl(tomllib.loads(Path(config_path).read_text()), folder)
     moments["crawl"] = time.monotonic()
@@ -179,7 +177,7 @@ def night(config_path, folder):
 def photos(folder, vectors):
     from sentence_transformers import SentenceTransformer
 
-    SentenceTransformer(TEXT_MODEL)  # so that the night does not have to download it
+    SentenceTransformer(TEXT_MODEL)  # so that the run does not have to download it
     model, processor = load_siglip()
     paths = sorted(Path(folder).iterdir())
     encode_photos(model, processor, paths[:2])
@@ -189,4 +187,4 @@ def photos(folder, vectors):
 
 
 if __name__ == "__main__":
-    {"night": night, "photos": photos}[sys.argv[1]](*sys.argv[2:])
+    {"run": run, "photos": photos}[sys.argv[1]](*sys.argv[2:])

@@ -1,12 +1,12 @@
-"""Annotates and illustrates the rows of files."""
+"""Annotates the photos in the rows of a file."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from newsblaster.batch.classify import recipe_of
+from newsblaster.batch.classify import parse_method_spec
 from newsblaster.batch.masks import mask_files, write_mask
-from newsblaster.batch.tagged_photos import TaggedPhoto, image_in, read_tagged_photos
+from newsblaster.batch.tagged_photos import TaggedPhoto, read_image_path, read_tagged_photos
 from newsblaster.errors import InputError, list_allowed
 from newsblaster.formats.rows import Row, read_rows
 from newsblaster.identifiers import to_id
@@ -24,13 +24,13 @@ class AnnotatorSpec(NamedTuple):
 
     def fit(self, photos: Sequence[TaggedPhoto], encoders: Encoders, progress: Progress) -> Annotator:
         annotator = methods.build_annotator(self.method, encoders, progress, self.options)
-        return annotator.fit([photo.image for photo in photos], [photo.wording for photo in photos])
+        return annotator.fit([photo.image for photo in photos], [photo.terms for photo in photos])
 
 
 def parse_annotator_spec(
     name: str, features: str | None, typed_options: Sequence[str] | None
 ) -> AnnotatorSpec:
-    options = recipe_of(None, typed_options).options
+    options = parse_method_spec(None, typed_options).options
     if (method := to_id(name).replace("_", "-")) not in methods.METHOD_NAMES:
         raise InputError(
             f'"{name}" is not a method of annotating. {list_allowed(name, methods.METHOD_NAMES)}'
@@ -41,21 +41,21 @@ def parse_annotator_spec(
 def annotate_file(
     file: Path,
     training_file: Path | None,
-    choice: AnnotatorSpec,
+    spec: AnnotatorSpec,
     masks: Path | None,
     encoders: Encoders,
     progress: Progress,
 ) -> Iterator[dict[str, object]]:
-    if not training_file and (choice.method != methods.DEFAULT_METHOD or choice.options):
+    if not training_file and (spec.method != methods.DEFAULT_METHOD or spec.options):
         raise InputError("--method, --features and --option need photos to learn from. Give --train FILE.")
     rows = read_rows(file, "image")
-    paths = [image_in(row) for row in rows]
+    paths = [read_image_path(row) for row in rows]
     training = read_tagged_photos(training_file) if training_file else []
     files = mask_files(masks, rows, [*paths, *(photo.image for photo in training)]) if masks else []
     if not rows:
         return
     if training:
-        annotator = choice.fit(training, encoders, progress)
+        annotator = spec.fit(training, encoders, progress)
         if not masks:
             yield from map(_keyword_fields, rows, methods.predict_keywords(annotator, paths))
             return

@@ -1,4 +1,4 @@
-"""Rows as items to categorize, and as examples to learn from."""
+"""Reads rows as samples to classify or to train on, and builds the model for them."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,7 +13,7 @@ from pipeline.classify.records import Category, LabelledSample, MethodSpec, Samp
 from pipeline.classify.training import train
 from pipeline.encoders import Encoders
 
-ITEM_FIELDS = "title", "text", "caption", "image"
+SAMPLE_FIELDS = "title", "text", "caption", "image"
 
 
 def read_sample(row: Row) -> Sample:
@@ -21,28 +21,32 @@ def read_sample(row: Row) -> Sample:
     return Sample(title, text, caption, row.path("image"), row.text("url"))
 
 
+def has_words(sample: Sample) -> bool:
+    return bool(sample.title or sample.text or sample.caption)
+
+
 def read_labelled_samples(file: Path, like: Sequence[LabelledSample] = ()) -> list[LabelledSample]:
-    """Labels that differ only in letter case or spacing are one. Rows with no label are left out."""
-    spellings = {example.label.casefold(): example.label for example in like}
-    examples = [
+    """Reads the rows that have a label. Labels that differ only in letter case or spacing are one."""
+    spellings = {item.label.casefold(): item.label for item in like}
+    labelled = [
         LabelledSample(read_sample(row), spellings.setdefault(label.casefold(), label), row.text("story"))
-        for row in read_rows(file, "label", ITEM_FIELDS)
+        for row in read_rows(file, "label", SAMPLE_FIELDS)
         if (label := " ".join(row.words("label").split()))
     ]
-    if len(spellings) < 2 or not examples:
+    if len(spellings) < 2 or not labelled:
         raise InputError(f"{file} needs rows with at least two different labels.")
-    if not any(getattr(example.sample, name) for example in examples for name in ITEM_FIELDS):
+    if not any(has_words(item.sample) or item.sample.image for item in labelled):
         raise InputError(f"{file} has labels, but no title, text, caption or image beside them.")
-    return examples
+    return labelled
 
 
-def task_of(name: str, examples: Sequence[LabelledSample]) -> Task:
-    key, labels = to_id(name), sorted({example.label for example in examples})
+def task_from_labels(name: str, labelled: Sequence[LabelledSample]) -> Task:
+    key, labels = to_id(name), sorted({item.label for item in labelled})
     categories = tuple(Category(label, label) for label in labels)
     return Task(key, name, "story" if key == "section" else "photo", categories)
 
 
-def recipe_of(method: str | None, options: Sequence[str] | None) -> MethodSpec:
+def parse_method_spec(method: str | None, options: Sequence[str] | None) -> MethodSpec:
     pairs = [option.partition("=") for option in options or ()]
     if wrong := next((name for name, sign, _ in pairs if not sign), None):
         raise InputError(f'--option takes NAME=VALUE, not "{wrong}".')
@@ -54,14 +58,14 @@ def recipe_of(method: str | None, options: Sequence[str] | None) -> MethodSpec:
         raise InputError(str(error)) from None
 
 
-def model_for(
-    name: str, training_file: Path | None, recipe: MethodSpec, config: Config | None, encoders: Encoders
+def build_model(
+    name: str, training_file: Path | None, spec: MethodSpec, config: Config | None, encoders: Encoders
 ) -> TaskModel:
     if training_file:
-        examples = read_labelled_samples(training_file)
-        return train(task_of(name, examples), encoders, examples, spec=recipe, use_prior=False)
-    if recipe.method != MethodSpec().method:
+        labelled = read_labelled_samples(training_file)
+        return train(task_from_labels(name, labelled), encoders, labelled, spec=spec, use_prior=False)
+    if spec.method != MethodSpec().method:
         raise InputError(
-            f"The method {recipe.method} learns from labels alone. Give it some with --train FILE."
+            f"The method {spec.method} learns from labels alone. Give it some with --train FILE."
         )
-    return train(require_task(config.tasks if config else resolve_tasks({}), name), encoders, spec=recipe)
+    return train(require_task(config.tasks if config else resolve_tasks({}), name), encoders, spec=spec)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from newsblaster.batch.tagged_photos import image_in
+from newsblaster.batch.tagged_photos import read_image_path
 from newsblaster.config import Config
 from newsblaster.errors import InputError
 from newsblaster.formats.rows import Row, read_rows
@@ -15,14 +15,16 @@ from pipeline.encoders import Encoders
 from pipeline.progress import Progress
 from pipeline.retrieval import PhotoIndex, encode_query
 
+PHOTOS_PER_PASSAGE = 10
+
 
 def illustrate_from_archive(
     file: Path, config: Config, archive: Archive, progress: Progress
 ) -> Iterator[dict[str, object]]:
-    rows, finder = read_rows(file, ("text", "title")), PhotoSearcher(config, progress)
+    rows, searcher = read_rows(file, ("text", "title")), PhotoSearcher(config, progress)
     for done, row in enumerate(rows, 1):
         hits = (
-            finder.rank(archive, finder.describing(text), PHOTOS_PER_PASSAGE)
+            searcher.rank(archive, searcher.describing(text), PHOTOS_PER_PASSAGE)
             if (text := read_passage(row))
             else []
         )
@@ -34,11 +36,8 @@ def illustrate_from_archive(
         }
 
 
-PHOTOS_PER_PASSAGE = 10
-
-
 def read_passage(row: Row) -> str:
-    """Empty if there is not a word in it."""
+    """Returns the row's title and text, or an empty string if they have no words."""
     passage = f"{row.text('title')}\n{row.text('text')}"
     return passage if any(map(str.isalnum, passage)) else ""
 
@@ -50,11 +49,13 @@ def illustrate_file(
     if not photos:
         raise InputError(f"{photo_file} has no photos.")
     texts, captions = [read_passage(row) for row in rows], [photo.text("caption") for photo in photos]
-    pixels = encoders.photos([image_in(photo) for photo in photos])
-    words = (
+    photo_embeddings = encoders.photos([read_image_path(photo) for photo in photos])
+    caption_embeddings = (
         encoders.texts(captions) * np.array([[bool(text)] for text in captions]) if any(captions) else None
     )
-    index = PhotoIndex.build(encoders, [str(number) for number in range(len(photos))], pixels, words)
+    index = PhotoIndex.build(
+        encoders, [str(number) for number in range(len(photos))], photo_embeddings, caption_embeddings
+    )
     found: list[dict[str, object]] = []
     for row, text in zip(rows, texts, strict=True):
         hits = (

@@ -1,4 +1,4 @@
-"""Rows as articles and stories."""
+"""Reads rows as articles and stories."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,12 +17,12 @@ def read_articles(rows: Sequence[Row]) -> list[StoryArticle]:
 
 
 def read_stories(rows: Sequence[Row]) -> list[tuple[Any, list[StoryArticle]]]:
-    """Each story's id and articles, from rows that are stories or from rows that name theirs."""
+    """Returns each story's id and articles. A row is a story, or an article that names its story."""
     if any("articles" in row.fields for row in rows):
         return [(row.id, read_articles(row.nested("articles"))) for row in rows]
     grouped = defaultdict(list)
-    for row, document in zip(rows, read_articles(rows), strict=True):
+    for row, article in zip(rows, read_articles(rows), strict=True):
         if not row.text("story"):
             raise row.error('"story" is empty.')
-        grouped[row.fields["story"]].append(document)
+        grouped[row.fields["story"]].append(article)
     return list(grouped.items())

@@ -1,5 +1,6 @@
-"""The command line. Commands import what they need when they run, so that --help answers at once."""
+"""The command line: its global options, and how it reports errors."""
 
+import logging
 import os
 import signal
 import sys
@@ -7,23 +8,13 @@ import sys
 import typer
 
 from crawler.errors import CrawlError
-from newsblaster.cli import (
-    archive,
-    evaluation,
-    files,
-    init,
-    labels,
-    maintenance,
-    models,
-    pictures,
-    runs,
-    search,
-    sources,
-    status,
-)
+from newsblaster.cli.logs import configure_logging, enable_verbose_logging, hide_passwords
+from newsblaster.cli.registry import LazyGroup
 from newsblaster.cli.terminal import say
 from newsblaster.errors import InputError, NewsblasterError
 from pipeline.errors import PipelineError, UnusableInputError
+
+logger = logging.getLogger(__name__)
 
 
 def _show_version(asked: bool) -> None:
@@ -34,33 +25,31 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
+def _set_verbose(asked: bool) -> None:
+    if asked:
+        enable_verbose_logging()
+
+
 app = typer.Typer(
+    cls=LazyGroup,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
 )
-for commands in (
-    init.app,
-    runs.app,
-    status.app,
-    archive.app,
-    search.app,
-    maintenance.app,
-    files.app,
-    pictures.app,
-    models.app,
-    evaluation.app,
-):
-    app.add_typer(commands)
-app.add_typer(labels.app, name="labels")
-app.add_typer(sources.app, name="sources")
 
 
 @app.callback()
 def _newsblaster(
     version: bool = typer.Option(False, "--version", help="Print the version.", callback=_show_version),
+    verbose: bool = typer.Option(
+        False,
+        "--verbose",
+        help="Log each step, and show the tracebacks of errors.",
+        callback=_set_verbose,
+        expose_value=False,
+    ),
 ) -> None:
     """A self-hosted news aggregator. Try `newsblaster demo` first."""
 
@@ -69,6 +58,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as tidily as on Ctrl-C
     # Work is spread over the cores an item at a time; BLAS threads would only spin beside it.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    configure_logging()
     try:
         app(prog_name="newsblaster")
     except NewsblasterError as error:
@@ -80,8 +70,12 @@ def main() -> None:
     except OSError as error:
         cause = error.strerror or str(error)
         _fail(f"{cause}: {error.filename}" if error.filename else cause, 1)
+    except Exception:
+        logger.exception("Newsblaster stopped on an unexpected error.")
+        sys.exit(1)
 
 
 def _fail(message: str, exit_status: int) -> None:
-    say(f"Error: {message}")
+    logger.debug("The command failed.", exc_info=sys.exception())
+    say(f"Error: {hide_passwords(message)}")
     sys.exit(exit_status)

@@ -24,3 +24,7 @@ TaskName = Annotated[
 Options = Annotated[
     list[str] | None, typer.Option(metavar="NAME=VALUE", help="An option of the method; repeat it for more.")
 ]
+Features = Annotated[
+    str | None,
+    typer.Option(metavar="F", help="For a classic annotator: classic, its paper's own, or siglip."),
+]

@@ -15,11 +15,11 @@ from newsblaster.formats.text import read_text
 from newsblaster.identifiers import to_id
 from pipeline.files import write_atomically
 
-HOLLOW = "\0"  # marks a line to drop, as no TOML file can hold it
+DROP_MARKER = "\0"  # marks a line to drop, as no TOML file can hold it
 
 
 def make_source(address: str, name: str, section: str) -> SourceSettings:
-    """An address may lack its scheme, or have a feed reader's. A source with no name gets its site's."""
+    """Builds a source from an address that may have no scheme, or `feed:`. The default name is its site's."""
     url = re.sub(r"^feed:(//)?", "", address.strip())
     url = url if "://" in url else f"https://{url}"
     try:
@@ -31,20 +31,20 @@ def make_source(address: str, name: str, section: str) -> SourceSettings:
 def change_sources(
     config: Config, *, add: Iterable[SourceSettings] = (), remove: Collection[str] = ()
 ) -> None:
-    """`remove` holds URLs. The file is written only if it is then still a sound config."""
+    """Adds sources, and removes others by URL. Writes the file only if the result is a valid config."""
     document = tomlkit.parse(read_text(config.path))
     sources = next(document[key] for key in document if to_id(key) == "sources")
     assert isinstance(sources, list)
     for position, source in reversed(list(enumerate(config.sources))):
         if source.url in remove and isinstance(sources, AoT):
-            _hollow_out(sources[position])
+            _mark_for_removal(sources[position])
         elif source.url in remove:
             del sources[position]
     for source in add:
         entry = tomlkit.table() if isinstance(sources, AoT) else tomlkit.inline_table()
         entry.update(source.model_dump(exclude_defaults=True))
         sources.append(entry)
-    text = re.sub(rf"(?m)^.*{HOLLOW}.*\n(\r?\n)*", "", tomlkit.dumps(document))
+    text = re.sub(rf"(?m)^.*{DROP_MARKER}.*\n(\r?\n)*", "", tomlkit.dumps(document))
     parse_config(text, config.path)
     path = config.path.resolve()
     mode = path.stat().st_mode
@@ -52,8 +52,8 @@ def change_sources(
     path.chmod(mode)
 
 
-def _hollow_out(block: Table) -> None:
-    """To tomlkit, the comments below a block are part of it, and deleting it would take them along."""
+def _mark_for_removal(block: Table) -> None:
+    """Empties a block and marks its header, since deleting it would also delete the comments below it."""
     for key in list(block):
         del block[key]
-    block.trivia.comment = HOLLOW
+    block.trivia.comment = DROP_MARKER

@@ -12,7 +12,7 @@ from newsblaster.errors import InputError
 from newsblaster.formats.text import read_text
 
 SOURCE_EXAMPLE = '[[sources]]\nname = "Example"\nurl = "https://example.com/feed"'
-PLAIN_WORDS = {
+ERROR_MESSAGES = {
     "missing": "is missing.",
     "model_type": "must be a table, with its name in [brackets] on a line above its keys.",
     "dict_type": "must be a table, with its name in [brackets] on a line above its keys.",
@@ -45,7 +45,7 @@ def parse_config(text: str, path: Path) -> Config:
 
 
 def default_config() -> str:
-    """The wheel carries a copy of the config.toml that a checkout has at its root."""
+    """Returns the default config.toml, which a wheel has in the package, and a checkout beside it."""
     package = Path(str(files("newsblaster")))
     copy = package / "config.toml"
     return (copy if copy.exists() else package.parent / copy.name).read_text("utf-8")
@@ -59,7 +59,7 @@ def _explain(problem: ErrorDetails) -> str:
         return f"sources must be one or more blocks like this:\n{SOURCE_EXAMPLE}"
     if problem["type"] == "value_error":
         return f"{key}: {problem['ctx']['error']}".removeprefix(": ").strip()
-    if problem["type"] in PLAIN_WORDS:
-        return f"{key} {PLAIN_WORDS[problem['type']]}"
+    if problem["type"] in ERROR_MESSAGES:
+        return f"{key} {ERROR_MESSAGES[problem['type']]}"
     wanted = problem["msg"].removeprefix("Input should").partition(",")[0]
     return f"{key} must{wanted}, not {problem['input']!r}."

@@ -84,7 +84,7 @@ class Config(Table):
 
     @cached_property
     def tasks(self) -> dict[str, Task]:
-        """By id, parents before their children."""
+        """The tasks by id, with parents before their children."""
         return resolve_tasks(self.task_settings)
 
     def check_surroundings(self) -> None:

@@ -10,30 +10,30 @@ from tzlocal import get_localzone
 
 from crawler.records import CrawlPolicy
 from newsblaster.config.table import Table
-from newsblaster.config.values import SchedulerAddress, TimeOfDay, TimeZone, WebAddress, Words
+from newsblaster.config.values import NonEmptyText, SchedulerAddress, TimeOfDay, TimeZone, WebAddress
 from newsblaster.errors import InputError, list_allowed
 from newsblaster.identifiers import to_id
 from pipeline.defaults import IMAGE_MODEL, TEXT_MODEL
 
-MANNERS = CrawlPolicy()
+DEFAULT_POLICY = CrawlPolicy()
 
 
 class SourceSettings(Table):
-    name: Words
+    name: NonEmptyText
     url: WebAddress
     section: str = ""
 
     @property
     def shown_url(self) -> str:
-        """Without a password."""
+        """The URL without its user name and password."""
         parts = urlsplit(self.url)
         return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
 
 
 class CrawlSettings(Table):
-    delay: float = Field(MANNERS.delay, ge=0, le=3600)
-    max_articles_per_source: int = Field(MANNERS.max_articles_per_source, ge=1)
-    timeout: float = Field(MANNERS.timeout, gt=0, le=3600)
+    delay: float = Field(DEFAULT_POLICY.delay, ge=0, le=3600)
+    max_articles_per_source: int = Field(DEFAULT_POLICY.max_articles_per_source, ge=1)
+    timeout: float = Field(DEFAULT_POLICY.timeout, gt=0, le=3600)
     contact: str = Field("", pattern=r"^[ -~]*$")
 
     @property
@@ -58,8 +58,8 @@ class ScheduleSettings(Table):
 
 
 class ModelSettings(Table):
-    text: Words = TEXT_MODEL
-    image: Words = IMAGE_MODEL
+    text: NonEmptyText = TEXT_MODEL
+    image: NonEmptyText = IMAGE_MODEL
 
 
 class ComputeSettings(Table):
@@ -85,7 +85,7 @@ class KeywordSettings(Table):
 
     @model_validator(mode="after")
     def _check_options(self) -> Self:
-        """A classic method checks its own."""
+        """Checks the default method's options. A classic method checks its own."""
         for name, value in () if self.is_classic else self.options.items():
             if name != "threshold" or not (isinstance(value, float) and 0 < value < 1):
                 raise ValueError("the default method has one option: threshold, a number between 0 and 1.")
@@ -99,8 +99,8 @@ class ArchiveSettings(Table):
 
 
 class SiteSettings(Table):
-    title: Words = "Newsblaster"
+    title: NonEmptyText = "Newsblaster"
     url: WebAddress | None = None
     feedback_url: WebAddress | None = None
     indexable: bool = False
-    templates: Words | None = None
+    templates: NonEmptyText | None = None

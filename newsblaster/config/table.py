@@ -9,13 +9,13 @@ from newsblaster.identifiers import to_id
 
 
 def keys_as_ids(table: dict[str, Any]) -> dict[str, str]:
-    """Each id, with the key as it was typed."""
+    """Maps each key's id to the key as it was typed."""
     typed: dict[str, str] = {}
     for key in table:
         if not to_id(key):
             raise ValueError(f'"{key}" needs a letter or a digit.')
-        if (twin := typed.setdefault(to_id(key), key)) != key:
-            raise ValueError(f'"{twin}" and "{key}" are the same key. Keep one.')
+        if (earlier := typed.setdefault(to_id(key), key)) != key:
+            raise ValueError(f'"{earlier}" and "{key}" are the same key. Keep one.')
     return typed
 
 

@@ -20,19 +20,19 @@ class CategorySettings(Table):
     formerly: str = ""
 
 
-def _spell_out(categories: Any) -> Any:
+def _expand_categories(categories: Any) -> Any:
     """A category is a description, a table, or `false` for none. A capitalized key is also its name."""
     if not isinstance(categories, dict):
         return categories
-    spelled: dict[str, Any] = {}
+    expanded: dict[str, Any] = {}
     for key, typed in keys_as_ids(categories).items():
         value = (
             {"description": categories[typed]} if isinstance(categories[typed], str) else categories[typed]
         )
         if value is not False and not isinstance(value, dict):
             raise ValueError(f"{typed} must be a description in quotes, a table, or false.")
-        spelled[key] = None if value is False else ({} if typed == key else {"name": typed}) | value
-    return spelled
+        expanded[key] = None if value is False else ({} if typed == key else {"name": typed}) | value
+    return expanded
 
 
 def _by_id(tasks: Any) -> Any:
@@ -52,11 +52,11 @@ class TaskSettings(Table):
     under: str = ""
     method: Annotated[str, AfterValidator(require_method)] | None = None
     options: dict[str, bool | int | float | str] = Field({})
-    categories: Annotated[dict[str, CategorySettings | None], BeforeValidator(_spell_out)] = Field({})
+    categories: Annotated[dict[str, CategorySettings | None], BeforeValidator(_expand_categories)] = Field({})
 
     @property
     def recipe(self) -> MethodSpec | None:
-        """None leaves the choice to cross-validation."""
+        """The configured method and options, or None if cross-validation is to choose."""
         return (
             MethodSpec(self.method or MethodSpec().method, self.options)
             if self.method or self.options
@@ -65,7 +65,7 @@ class TaskSettings(Table):
 
     @property
     def renamed(self) -> dict[str, str]:
-        """Present ids by former ones."""
+        """Maps each renamed category's former id to its present one."""
         return {to_id(new.formerly): key for key, new in self.categories.items() if new and new.formerly}
 
     @property
@@ -91,7 +91,7 @@ def require_label(task: Task, words: str) -> str:
 
 
 def require_task(tasks: Mapping[str, Task], words: str) -> Task:
-    """By its id or its shown name."""
+    """Returns the task with this id or display name."""
     if (
         task := ({to_id(task.name): task for task in tasks.values()} | dict(tasks)).get(to_id(words))
     ) is None:
@@ -102,7 +102,7 @@ def require_task(tasks: Mapping[str, Task], words: str) -> Task:
 def resolve_tasks(settings: dict[str, TaskSettings]) -> dict[str, Task]:
     tasks = {task.id: task for task in DEFAULT_TASKS}
     for key, changes in settings.items():
-        tasks[key] = _changed(tasks.get(key, Task(key, _name(key), "photo", ())), changes)
+        tasks[key] = _apply_settings(tasks.get(key, Task(key, _name(key), "photo", ())), changes)
 
     parents = {key: task.parent[:1] if task.parent else () for key, task in tasks.items()}
     try:
@@ -112,7 +112,7 @@ def resolve_tasks(settings: dict[str, TaskSettings]) -> dict[str, Task]:
 
     resolved: dict[str, Task] = {}
     for key in sorted(tasks, key=lambda key: _depth(tasks, key)):
-        if task := _placed(tasks[key], resolved, settings):
+        if task := _attach_to_parent(tasks[key], resolved, settings):
             resolved[key] = task
     return resolved
 
@@ -126,7 +126,7 @@ def _depth(tasks: dict[str, Task], key: str) -> int:
     return 1 + _depth(tasks, parent[0]) if parent else 0
 
 
-def _changed(task: Task, settings: TaskSettings) -> Task:
+def _apply_settings(task: Task, settings: TaskSettings) -> Task:
     categories = {settings.renamed.get(old.id, old.id): old for old in task.categories}
     for key, new in settings.categories.items():
         if new is None:
@@ -155,7 +155,7 @@ def _changed(task: Task, settings: TaskSettings) -> Task:
     )
 
 
-def _placed(task: Task, above: dict[str, Task], settings: dict[str, TaskSettings]) -> Task | None:
+def _attach_to_parent(task: Task, above: dict[str, Task], settings: dict[str, TaskSettings]) -> Task | None:
     """A task follows its parent category through a renaming, and goes when that is removed."""
     if task.parent is None:
         return task

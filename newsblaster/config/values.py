@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, StringConstraints
 from newsblaster.errors import did_you_mean
 
 SCHEDULER = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?/?")
-CLOCK = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
+TIME_OF_DAY = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
 
 
 def _web_address(url: str) -> str:
@@ -25,7 +25,7 @@ def _web_address(url: str) -> str:
 def _time_of_day(value: object) -> object:
     if isinstance(value, time):
         return value
-    if match := CLOCK.fullmatch(str(value).strip()) if isinstance(value, str | int) else None:
+    if match := TIME_OF_DAY.fullmatch(str(value).strip()) if isinstance(value, str | int) else None:
         hour, minute, half = int(match[1]), int(match[2] or 0), (match[3] or "").lower()
         if minute < 60 and hour <= (12 if half else 23):
             return time(hour % 12 + 12 * (half == "p") if half else hour, minute)
@@ -51,7 +51,7 @@ def _scheduler_address(address: str) -> str:
 
 
 WebAddress = Annotated[str, AfterValidator(_web_address)]
-Words = Annotated[str, StringConstraints(min_length=1)]
+NonEmptyText = Annotated[str, StringConstraints(min_length=1)]
 TimeOfDay = Annotated[time, BeforeValidator(_time_of_day)]
 TimeZone = Annotated[str, AfterValidator(_time_zone)]
 SchedulerAddress = Annotated[str, AfterValidator(_scheduler_address)]

@@ -16,8 +16,8 @@ class DemoOutlet(BaseModel, extra="forbid"):
     section: str | None = None
     listing: str
     figure: str
-    picture_size: tuple[int, int]
-    picture_format: str = "jpeg"
+    image_size: tuple[int, int]
+    image_format: str = "jpeg"
     reporters: list[str]
 
 
@@ -37,7 +37,7 @@ class DemoArticle(BaseModel, extra="forbid"):
 
     @property
     def path(self) -> str:
-        """Without a date, so that a later run finds the same addresses."""
+        """The article's path. It has no date, so that a later run finds the same addresses."""
         words = re.findall(r"[a-z0-9]+", self.title.lower().replace("'", ""))
         return f"{self.section}/{'-'.join(words)}"
 
@@ -55,11 +55,11 @@ def load_outlets() -> dict[str, DemoOutlet]:
 
 
 def load_articles() -> list[DemoArticle]:
-    """Newest first."""
+    """Returns the articles, newest first."""
     articles = (
         DemoArticle(section=file.stem, story=story, **fields)
         for file in sorted((HERE / "stories").glob("*.toml"))
-        for story, tellings in read_toml(file).items()
-        for fields in tellings
+        for story, story_articles in read_toml(file).items()
+        for fields in story_articles
     )
     return sorted(articles, key=lambda article: article.hours_ago)

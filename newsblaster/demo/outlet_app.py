@@ -22,7 +22,7 @@ class OutletApp:
         self.day = 2
         self.outlets = load_outlets()
         self._articles = load_articles()
-        self._opened = datetime.now(UTC).replace(second=0, microsecond=0)
+        self._started = datetime.now(UTC).replace(second=0, microsecond=0)
         self.app = Flask(__name__, static_folder=None)
         self.app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
         self.app.jinja_env.filters.update(
@@ -31,7 +31,7 @@ class OutletApp:
         self.app.add_url_rule("/robots.txt", "robots", self._robots)
         self.app.add_url_rule("/<site>/", "front", self._listing)
         self.app.add_url_rule("/<site>/<name>", "listing", self._listing)
-        self.app.add_url_rule("/<site>/pictures/<name>.<extension>", "picture", self._picture)
+        self.app.add_url_rule("/<site>/pictures/<name>.<extension>", "image", self._image)
         self.app.add_url_rule("/<site>/<path:path>", "article", self._article)
 
     def _robots(self) -> Response:
@@ -41,31 +41,33 @@ class OutletApp:
         outlet = self._outlet(site)
         if name not in (outlet.listing, "index.html"):
             abort(404)
-        return _reply(render_template(name, outlet=outlet, articles=self._out_in(site)), MEDIA_TYPES[name])
+        return _reply(
+            render_template(name, outlet=outlet, articles=self._published_by(site)), MEDIA_TYPES[name]
+        )
 
     def _article(self, site: str, path: str) -> Response:
-        article = next((article for article in self._out_in(site) if article.path == path), None) or abort(
-            404
-        )
+        article = next(
+            (article for article in self._published_by(site) if article.path == path), None
+        ) or abort(404)
         return _reply(
             render_template("article.html", outlet=self._outlet(site), article=article), "text/html"
         )
 
-    def _picture(self, site: str, name: str, extension: str) -> Response:
+    def _image(self, site: str, name: str, extension: str) -> Response:
         outlet = self._outlet(site)
-        if extension != outlet.picture_format or not any(name in a.captions for a in self._out_in(site)):
+        if extension != outlet.image_format or not any(name in a.captions for a in self._published_by(site)):
             abort(404)
         return _reply(photos.rendition(name, outlet), f"image/{extension}")
 
     def _outlet(self, site: str) -> DemoOutlet:
         return self.outlets.get(site) or abort(404)
 
-    def _out_in(self, site: str) -> list[DemoArticle]:
+    def _published_by(self, site: str) -> list[DemoArticle]:
         return [a for a in self._articles if site in (a.outlet, a.reprinted_by) and a.day <= self.day]
 
     def _published(self, article: DemoArticle, outlet: DemoOutlet) -> datetime:
         reprint_delay = timedelta(minutes=0 if outlet.id == article.outlet else 40)
-        return self._opened - timedelta(hours=article.hours_ago) + reprint_delay
+        return self._started - timedelta(hours=article.hours_ago) + reprint_delay
 
     def _byline(self, article: DemoArticle) -> str:
         reporters = self.outlets[article.outlet].reporters

@@ -44,7 +44,7 @@ class _QuietHandler(WSGIRequestHandler):
 
 @contextmanager
 def serve_publishers(port: int = 0) -> Iterator[DemoPublishers]:
-    """The same port gives the same addresses, and 0 takes a free one. A port in use raises OSError."""
+    """Serves the publishers on `port`, or on a free one for 0. Raises OSError if the port is in use."""
     sites = OutletApp()
     # Bound here because Werkzeug would exit the process over a port in use.
     with socket.create_server((HOST, port)) as listener:

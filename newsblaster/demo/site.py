@@ -32,7 +32,7 @@ class DemoSite:
     publishers: DemoPublishers
 
     def days(self) -> Iterator[tuple[int, datetime]]:
-        """Puts out each day's news that is still to be crawled, and gives the time at which to crawl it."""
+        """Publishes each day's news that is still to be crawled, and yields the time at which to crawl it."""
         with open_archive(self.config.data) as archive:
             is_new = editions.get_latest_date(archive) is None
         if is_new:
@@ -44,25 +44,25 @@ class DemoSite:
 
 @contextmanager
 def demo_site(folder: Path) -> Iterator[DemoSite]:
-    """A later demo finds the publishers at their old addresses, and keeps any edits to the config."""
+    """Starts the demo. A later one reuses the publishers' addresses, and keeps edits to the config."""
     path = folder / "config.toml"
     port = urlsplit(load_config(path).sources[0].url).port if path.exists() else None
     with ExitStack() as stack:
         try:
-            newsstand = stack.enter_context(serve_publishers(port or 0))
+            publishers = stack.enter_context(serve_publishers(port or 0))
         except OSError as error:
             raise NewsblasterError(
                 f"The demo's publishers cannot listen on port {port}: {error.strerror}. "
                 f"Stop the other demo, or delete {folder} to start afresh."
             ) from None
         if not path.exists():
-            write_atomically(path, _config_for(newsstand).encode())
-        yield DemoSite(load_config(path), newsstand)
+            write_atomically(path, _config_for(publishers).encode())
+        yield DemoSite(load_config(path), publishers)
 
 
-def _config_for(newsstand: DemoPublishers) -> str:
+def _config_for(publishers: DemoPublishers) -> str:
     lines = [SETTINGS]
-    for source in newsstand.sources:
+    for source in publishers.sources:
         fields = {"name": source.name, "url": source.url, "section": source.section}
         lines += [
             "[[sources]]",

@@ -1,1 +1,1 @@
-"""The files that users bring."""
+"""Reads and writes the files that users exchange: CSV, JSON Lines and OPML."""

@@ -13,7 +13,7 @@ MONTHS = 12
 
 
 def parse_date_column(rows: Sequence[Row], column: str) -> list[datetime | None]:
-    """Whether 01/02/2024 is in January is settled by the other dates in the column, or not at all."""
+    """Parses a column. Its other dates must settle whether one like 01/02/2024 has the day first."""
     numeric = [match for row in rows if (match := YEAR_LAST.match(row.text(column)))]
     day_first = any(int(match[1]) > MONTHS or match[2] == "." for match in numeric)
     month_first = any(int(match[3]) > MONTHS for match in numeric)

@@ -17,9 +17,9 @@ from newsblaster.formats.text import STANDARD_INPUT, read_text
 from newsblaster.identifiers import to_id
 
 SEPARATORS = ",;\t|"
-HEADER_WITHIN = 30  # lines, for a title and notes above it
-LONGEST_CELL = 10**7
-LONGEST_PATH = 4096
+MAX_HEADER_LINE = 30  # a title and notes may stand above the header
+MAX_CELL_LENGTH = 10**7
+MAX_PATH_LENGTH = 4096
 FENCE = re.compile(r"\A```\w*|^```(?=\s*\Z)", re.MULTILINE)  # around a table pasted from Markdown
 UNIT = re.compile(r":?[-–—]*:?|[(\[][^()\[\]]{1,12}[)\]]")  # what a row of units has under a column
 BLANK = re.compile(r"[\s,]*")
@@ -29,11 +29,11 @@ BLANK = re.compile(r"[\s,]*")
 class Row:
     file: Path
     line: int
-    fields: Mapping[str, Any]  # by `as_id` of their names
+    fields: Mapping[str, Any]  # by `to_id` of their names
 
     @property
     def id(self) -> Any:
-        """As given, or else the line's number."""
+        """The row's id field, or else its line number."""
         return self.line if self.fields.get("id") in (None, "") else self.fields["id"]
 
     def text(self, name: str) -> str:
@@ -43,20 +43,20 @@ class Row:
         return "" if value is None else str(value).encode(errors="replace").decode().strip()
 
     def words(self, name: str) -> str:
-        """Text to compare with other text: "é" is one character, however it was saved."""
+        """Returns a field's text in NFC, so that "é" compares equal however it was saved."""
         return unicodedata.normalize("NFC", self.text(name))
 
-    def place(self, name: str) -> Path | None:
-        """Where a cell says that a file is, whether or not it is there."""
+    def unchecked_path(self, name: str) -> Path | None:
+        """Returns the path in a field, whether or not the file exists."""
         if not (given := self.text(name)):
             return None
-        if "://" in given or "\0" in given or len(given) > LONGEST_PATH:
+        if "://" in given or "\0" in given or len(given) > MAX_PATH_LENGTH:
             raise self.error(f'"{name}" must be the path of a saved file.')
         literal = self.file.parent / given
         return literal if _is_file(literal) else self.file.parent / given.replace("\\", "/")
 
     def path(self, name: str) -> Path | None:
-        if (path := self.place(name)) and not _is_file(path):
+        if (path := self.unchecked_path(name)) and not _is_file(path):
             raise self.error(f"there is no file {path}.")
         return path
 
@@ -82,7 +82,7 @@ def read_rows(file: Path, *required: str | tuple[str, ...]) -> list[Row]:
         return list(_csv_rows(file, text, wanted))
     rows = list(_json_rows(file, text))
     present = {name for row in rows for name in row.fields}
-    if rows and (missing := _lacking(wanted, present)):
+    if rows and (missing := _describe_missing(wanted, present)):
         raise rows[0].error(f"no row has {missing}")
     return rows
 
@@ -94,7 +94,7 @@ def _is_file(path: Path) -> bool:
 
 
 def _json_rows(file: Path, text: str, line: int = 1) -> Iterator[Row]:
-    """Objects one after another, on a line each or not, and in one array or not."""
+    """Reads consecutive JSON objects, whether or not they are on a line each or in one array."""
     text = re.sub(r"\A(\s*)\[(.*)\]\s*\Z", r"\1\2", text, flags=re.DOTALL)
     decoder = json.JSONDecoder(strict=False, parse_constant=lambda _: None)  # NaN is Python's empty cell
     start, end, first_line = 0, 0, line
@@ -112,9 +112,9 @@ def _json_rows(file: Path, text: str, line: int = 1) -> Iterator[Row]:
 
 
 def _csv_rows(file: Path, text: str, wanted: list[tuple[str, ...]]) -> Iterator[Row]:
-    csv.field_size_limit(LONGEST_CELL)
+    csv.field_size_limit(MAX_CELL_LENGTH)
     lines = io.StringIO(text, newline=None)
-    above, separator, header = _header(file, list(islice(lines, HEADER_WITHIN)), wanted)
+    above, separator, header = _header(file, list(islice(lines, MAX_HEADER_LINE)), wanted)
     lines.seek(0)
     reader = csv.reader(islice(lines, above, None), delimiter=separator, skipinitialspace=True, strict=True)
     line = above + 1
@@ -135,23 +135,23 @@ def _csv_rows(file: Path, text: str, wanted: list[tuple[str, ...]]) -> Iterator[
 
 
 def _header(file: Path, lines: list[str], wanted: list[tuple[str, ...]]) -> tuple[int, str, list[str]]:
-    """The line and separator that give the wanted columns: the line's number, the separator and the names."""
-    readings = [
+    """Finds the header with the wanted columns, and returns its line number, separator and names."""
+    candidates = [
         (number, separator, list(map(to_id, cells)))
         for number, line in enumerate(lines, 1)
         for separator in SEPARATORS
         for cells in csv.reader([line], delimiter=separator, skipinitialspace=True)
     ]
     known = {"id"}.union(*wanted)
-    number, separator, names = max(readings, key=lambda reading: len(known.intersection(reading[2])))
-    if missing := _lacking(wanted, set(names)):
+    number, separator, names = max(candidates, key=lambda candidate: len(known.intersection(candidate[2])))
+    if missing := _describe_missing(wanted, set(names)):
         raise _error(file, number, f"this is neither JSON Lines nor CSV with a header that has {missing}")
     if twice := next((name for name in names if name and names.count(name) > 1), None):
         raise _error(file, number, f'there are two columns "{twice}".')
     return number, separator, names
 
 
-def _lacking(wanted: list[tuple[str, ...]], present: set[str]) -> str:
+def _describe_missing(wanted: list[tuple[str, ...]], present: set[str]) -> str:
     for names in wanted:
         if present.isdisjoint(names):
             guess = next(

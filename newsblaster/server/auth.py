@@ -16,7 +16,7 @@ from newsblaster.server.backend import Backend
 LIFETIME = timedelta(days=30)
 
 
-def invitation(config: Config, local_address: str, secret: str) -> str:
+def sign_in_message(config: Config, local_address: str, secret: str) -> str:
     lines = [f"The editor signs in at {local_address}sign-in?key={secret}"]
     if public := guards.public_address(config):
         lines.append(f"or, through a proxy, at {public}sign-in?key={secret}")
@@ -36,7 +36,7 @@ def require_editor(backend: Backend) -> None:
 
 
 def blueprint(backend: Backend) -> Blueprint:
-    routes = Blueprint("access", __name__)
+    routes = Blueprint("auth", __name__)
 
     def with_cookie(response: Response, value: str, lifetime: timedelta) -> Response:
         # Without a path, the cookie holds for this route's folder, wherever a proxy has put that.
@@ -69,17 +69,17 @@ def blueprint(backend: Backend) -> Blueprint:
 
 
 def _signer(backend: Backend) -> TimestampSigner:
-    """Browsers send a cookie to every port of its host, so it expires, and does not give the secret away."""
+    """Signs the cookie, which must expire and hide the secret, as browsers send it to every port."""
     return TimestampSigner(backend.key.secret(), digest_method=hashlib.sha256)
 
 
 def _cookie_name(backend: Backend) -> str:
-    """Two sites on one host must not overwrite each other's."""
+    """Names the cookie after the archive, so that two sites on one host keep separate cookies."""
     return f"newsblaster-{hashlib.sha256(bytes(backend.key.path.resolve())).hexdigest()[:12]}"
 
 
 def _is_https(config: Config) -> bool:
-    """A false header can only make the sender's own cookie stricter."""
+    """Tells whether the request used HTTPS. A forged header only makes its sender's cookie stricter."""
     public = urlsplit(guards.public_address(config) or "")
     by_host = public.scheme == "https" and public.hostname == urlsplit(request.host_url).hostname
     return by_host or request.headers.get("X-Forwarded-Proto") == "https"

@@ -20,8 +20,8 @@ from newsblaster.store.categories import apply_renames
 class Backend:
     def __init__(self, config: Config, log: Callable[[str], None]) -> None:
         self._config, self._templates = config, create_environment(config)
-        self._config_saved: int | None = None
-        self._followed: Config | None = None
+        self._config_mtime: int | None = None
+        self._renames_applied_for: Config | None = None
         self._lock = threading.Lock()
         self.log = log
         with self.archive():
@@ -37,13 +37,13 @@ class Backend:
     def archive(self) -> Iterator[Archive]:
         config = self.config
         with open_archive(config.data) as archive:
-            if config is not self._followed:
+            if config is not self._renames_applied_for:
                 apply_renames(archive, config)
-                self._followed = config
+                self._renames_applied_for = config
             yield archive
 
     def page(self, template: str, status: int = 200, /, **values: object) -> Response:
-        """Its links are relative, so that a proxy may put the server under any path."""
+        """Renders a page with relative links, so that a proxy may put the server under any path."""
         _, templates = self._current()
         return Response(render_template(templates, template, request.path[1:], values), status)
 
@@ -56,10 +56,10 @@ class Backend:
                 publish(self.config, archive)
 
     def _current(self) -> tuple[Config, Environment]:
-        """Follows the config's file as the scheduled runs do, or the two would undo each other's work."""
+        """Reloads a changed config, since the server and the scheduled runs must use the same one."""
         with self._lock, suppress(FileNotFoundError):  # some editors save by deleting first
-            if (saved := self._config.path.stat().st_mtime_ns) != self._config_saved:
-                self._config_saved = saved
+            if (saved := self._config.path.stat().st_mtime_ns) != self._config_mtime:
+                self._config_mtime = saved
                 try:
                     config = load_config(self._config.path)
                     self._config, self._templates = config, create_environment(config)

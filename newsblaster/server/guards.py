@@ -12,10 +12,10 @@ from newsblaster.site.csp import content_security_policy
 
 LOOPBACK_NAMES = "127.0.0.1", "localhost"
 DEFAULT_PORTS = {"http": ":80", "https": ":443"}
-LARGEST_FORM = 16_000  # bytes
-LARGEST_UPLOAD = 20_000_000
+MAX_FORM_BYTES = 16_000
+MAX_UPLOAD_BYTES = 20_000_000
 UPLOAD_PATH = "/desk/labels"
-LARGEST_EXAMPLE = 500_000
+MAX_QUERY_IMAGE_BYTES = 500_000
 FIND_PATH = "/find"
 
 
@@ -25,13 +25,13 @@ def origin_of(url: str) -> str:
 
 
 def public_address(config: Config) -> str | None:
-    """Where a proxy would show this server."""
+    """Returns the address at which a proxy would show this server."""
     url = config.site.feedback_url or config.site.url
     return url and f"{url.rstrip('/')}/"
 
 
 def comes_from_own_page(config: Config) -> bool:
-    """Browsers name the origin of every POST. SameSite cookies tell neither ports nor subdomains apart."""
+    """Checks the Origin header, since SameSite cookies tell neither ports nor subdomains apart."""
     own = request.host_url, public_address(config)
     return request.origin is None or request.origin in {origin_of(url) for url in own if url}
 
@@ -40,7 +40,7 @@ def install(app: Flask, config: Config) -> None:
     public = [url for url in (config.site.url, config.site.feedback_url) if url]
     origins = {origin_of(url) for url in public}
     app.config["TRUSTED_HOSTS"] = [*LOOPBACK_NAMES, *(urlsplit(url).hostname for url in public)]
-    app.config["MAX_CONTENT_LENGTH"] = LARGEST_FORM
+    app.config["MAX_CONTENT_LENGTH"] = MAX_FORM_BYTES
     policy = f"{content_security_policy(origins)}; frame-ancestors 'none'"  # which only a header can say
 
     @app.before_request

@@ -15,7 +15,7 @@ def blueprint(backend: Backend) -> Blueprint:
 
     @routes.get("/health")
     def health() -> Response:
-        status, edition = _examine(backend, datetime.now(UTC))
+        status, edition = _check_health(backend, datetime.now(UTC))
         response = jsonify(status=status, edition=edition)
         response.status_code = 200 if status == "ok" else 503
         response.cache_control.no_store = True
@@ -24,7 +24,7 @@ def blueprint(backend: Backend) -> Blueprint:
     return routes
 
 
-def _examine(backend: Backend, now: datetime) -> tuple[str, str | None]:
+def _check_health(backend: Backend, now: datetime) -> tuple[str, str | None]:
     try:
         with backend.archive() as archive:
             edition, overdue = editions.get_latest_date(archive), is_overdue(backend.config, archive, now)

@@ -12,7 +12,7 @@ LENGTH = 32  # hex digits
 
 
 class EditorKey:
-    """Read anew each time, so that deleting the file revokes it at once, also while serving."""
+    """The editor's secret. It is read on each use, so that deleting its file revokes it at once."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE

@@ -15,20 +15,20 @@ from newsblaster.config import Config
 from newsblaster.errors import NewsblasterError
 from newsblaster.server import guards
 from newsblaster.server.app import create_app
-from newsblaster.server.auth import invitation
+from newsblaster.server.auth import sign_in_message
 from newsblaster.server.backend import Backend
 
 HOST = "127.0.0.1"
 LARGER_BODIES = {
-    guards.UPLOAD_PATH: Adjustments(max_request_body_size=guards.LARGEST_UPLOAD),
-    guards.FIND_PATH: Adjustments(max_request_body_size=guards.LARGEST_EXAMPLE),
+    guards.UPLOAD_PATH: Adjustments(max_request_body_size=guards.MAX_UPLOAD_BYTES),
+    guards.FIND_PATH: Adjustments(max_request_body_size=guards.MAX_QUERY_IMAGE_BYTES),
 }
 
 
 @dataclass(frozen=True)
 class Server:
     url: str
-    invitation: str  # with the editor's sign-in link
+    sign_in_message: str  # with the editor's sign-in link
     run: Callable[[], None]  # until interrupted
 
 
@@ -56,16 +56,16 @@ def listening(config: Config, port: int, log: Callable[[str], None]) -> Iterator
             create_app(backend),
             sockets=[listener],
             threads=8,
-            max_request_body_size=guards.LARGEST_FORM,
+            max_request_body_size=guards.MAX_FORM_BYTES,
             clear_untrusted_proxy_headers=False,
             ident="Newsblaster",
         )
         assert isinstance(server, TcpWSGIServer)
         server.channel_class = _Channel
-        first_invitation = invitation(config, url, backend.key.secret())
-        backend.key.on_renewal = lambda secret: log(invitation(config, url, secret))
+        sign_in_text = sign_in_message(config, url, backend.key.secret())
+        backend.key.on_renewal = lambda secret: log(sign_in_message(config, url, secret))
         backend.republisher.request()  # for labels that came just before the last stop
-        yield Server(url, first_invitation, server.run)
+        yield Server(url, sign_in_text, server.run)
 
 
 def _bind(port: int) -> socket.socket:

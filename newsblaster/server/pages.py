@@ -29,7 +29,7 @@ def blueprint(backend: Backend) -> Blueprint:
 
     @routes.get("/assets/<name>")
     def asset(name: str) -> Response:
-        """The server's own pages need these before there is a site."""
+        """Serves an asset, also before the first edition, when the server's own pages need it."""
         if not backend.has_edition() and (content := build_assets(backend.config).get(f"assets/{name}")):
             return send_file(BytesIO(content), download_name=name)
         return file(f"assets/{name}")
@@ -48,7 +48,7 @@ def blueprint(backend: Backend) -> Blueprint:
 
 
 def _with_final_slash(folder: str) -> Response:
-    """The address is relative, so that it holds under a proxy's path."""
+    """Redirects to the folder by a relative address, which also holds under a proxy's path."""
     query = quote(request.query_string, safe="%&=+")
     address = f"./{quote(folder.rpartition('/')[2])}/?{query}".removesuffix("?")
     return Response(status=308, headers={"Location": address})

@@ -5,14 +5,14 @@ import time
 
 
 class TokenBucket:
-    """A token bucket."""
+    """Allows `burst` actions at once, and `per_second` on average."""
 
     def __init__(self, burst: int, per_second: float) -> None:
         self._burst, self._per_second = burst, per_second
         self._lock = threading.Lock()
         self._tokens, self._counted = float(burst), time.monotonic()
 
-    def spend(self) -> bool:
+    def try_acquire(self) -> bool:
         with self._lock:
             now = time.monotonic()
             self._tokens = min(self._burst, self._tokens + (now - self._counted) * self._per_second)

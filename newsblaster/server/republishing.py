@@ -15,19 +15,19 @@ class Republisher:
         self._publish, self._log = publish, log
         self._lock = threading.Lock()
         self._next_round: threading.Event | None = None
-        self._working = False
+        self._running = False
 
     def request(self) -> threading.Event:
-        """Gives an event that is set when a round that began after this call has ended."""
+        """Returns an event that is set when a round that began after this call has ended."""
         with self._lock:
             self._next_round = self._next_round or threading.Event()
-            if not self._working:
-                self._working = True
+            if not self._running:
+                self._running = True
                 # A daemon, since publishing may be cut short at any point and Ctrl-C should not wait.
-                threading.Thread(target=self._work, name="republisher", daemon=True).start()
+                threading.Thread(target=self._run_rounds, name="republisher", daemon=True).start()
             return self._next_round
 
-    def _work(self) -> None:
+    def _run_rounds(self) -> None:
         while ended := self._take_round():
             try:
                 self._publish()
@@ -40,7 +40,7 @@ class Republisher:
     def _take_round(self) -> threading.Event | None:
         with self._lock:
             taken, self._next_round = self._next_round, None
-            self._working = taken is not None
+            self._running = taken is not None
             return taken
 
     def _note_failure(self, failure: str) -> None:

@@ -1,4 +1,4 @@
-"""Answers the search box with the pages of the photos that fit a description or an example."""
+"""Answers the search box with the pages of the photos that fit a description or an image."""
 
 import threading
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from newsblaster.config import Config
 from newsblaster.errors import InputError, NewsblasterError
 from newsblaster.search.filters import parse_filters
 from newsblaster.server.backend import Backend
-from newsblaster.server.guards import FIND_PATH, LARGEST_EXAMPLE
+from newsblaster.server.guards import FIND_PATH, MAX_QUERY_IMAGE_BYTES
 from newsblaster.server.rate_limit import TokenBucket
 from newsblaster.site import paths
 from newsblaster.store.archive import Archive
@@ -25,54 +25,54 @@ if TYPE_CHECKING:
     from newsblaster.search.searcher import PhotoSearcher, SearchRequest
 
 BURST, PER_SECOND = 60, 3  # searches, from all readers together
-AT_ONCE = 3  # one at work and the others waiting, so that threads are left for the pages
-LONGEST_QUERY = 300
-LARGEST_SIDE = 2000
-FITTING, CLOSEST = 96, 12
+MAX_CONCURRENT_SEARCHES = 3  # one running and the others waiting, so that threads are left for the pages
+MAX_QUERY_LENGTH = 300
+MAX_QUERY_IMAGE_SIDE = 2000
+MAX_MATCHES, MAX_CLOSEST = 96, 12
 BUSY = "The server is busy with other searches. Please try again in a moment."
 
 
-class Searches:
-    """Gives one request at a time the finder, whose models are loaded for the first."""
+class SharedSearcher:
+    """Lends the searcher to one request at a time. The first request loads its models."""
 
     def __init__(self) -> None:
-        self._allowance = TokenBucket(BURST, PER_SECOND)
-        self._places, self._turn = threading.Semaphore(AT_ONCE), threading.Lock()
-        self._finder: PhotoSearcher | None = None
+        self._bucket = TokenBucket(BURST, PER_SECOND)
+        self._slots, self._lock = threading.Semaphore(MAX_CONCURRENT_SEARCHES), threading.Lock()
+        self._searcher: PhotoSearcher | None = None
 
     @contextmanager
-    def turn(self, config: Config) -> Iterator["PhotoSearcher"]:
-        if not (self._allowance.spend() and self._places.acquire(blocking=False)):
+    def acquire(self, config: Config) -> Iterator["PhotoSearcher"]:
+        if not (self._bucket.try_acquire() and self._slots.acquire(blocking=False)):
             abort(429, BUSY, retry_after=5)
         try:
-            with self._turn:
+            with self._lock:
                 from newsblaster.search.searcher import PhotoSearcher
 
-                if self._finder is None or self._finder.config.models != config.models:
-                    self._finder = PhotoSearcher(config)
-                yield self._finder
+                if self._searcher is None or self._searcher.config.models != config.models:
+                    self._searcher = PhotoSearcher(config)
+                yield self._searcher
         finally:
-            self._places.release()
+            self._slots.release()
 
 
 def blueprint(backend: Backend) -> Blueprint:
-    routes, searches = Blueprint("finding", __name__), Searches()
+    routes, shared = Blueprint("search", __name__), SharedSearcher()
 
     @routes.route(FIND_PATH, methods=["GET", "POST"])
     def find() -> Response:
         config = backend.config
-        if len(request.args.get("q", "")) > LONGEST_QUERY:
-            abort(413, f"A description may have up to {LONGEST_QUERY} characters.")
+        if len(request.args.get("q", "")) > MAX_QUERY_LENGTH:
+            abort(413, f"A description may have up to {MAX_QUERY_LENGTH} characters.")
         try:
-            with searches.turn(config) as finder, backend.archive() as archive:
+            with shared.acquire(config) as searcher, backend.archive() as archive:
                 filters = _filters(config, archive)
-                hits = finder.rank(archive, _query(finder, archive), FITTING, filters)
+                hits = searcher.rank(archive, _query(searcher, archive), MAX_MATCHES, filters)
         except (InputError, UnusableInputError) as error:
             abort(422, str(error))
         except PipelineError as error:
             raise NewsblasterError(str(error)) from error
         pages = {page: hit.match for hit in hits if (config.output / (page := paths.photo(hit.id))).exists()}
-        return jsonify(fitting=[page for page in pages if pages[page]], closest=list(pages)[:CLOSEST])
+        return jsonify(fitting=[page for page in pages if pages[page]], closest=list(pages)[:MAX_CLOSEST])
 
     return routes
 
@@ -83,26 +83,26 @@ def _filters(config: Config, archive: Archive) -> PhotoFilters:
     return parse_filters(config, archive, labels, *others)
 
 
-def _query(finder: "PhotoSearcher", archive: Archive) -> "SearchRequest":
+def _query(searcher: "PhotoSearcher", archive: Archive) -> "SearchRequest":
     if request.method == "POST":
-        request.max_content_length = LARGEST_EXAMPLE
+        request.max_content_length = MAX_QUERY_IMAGE_BYTES
         with NamedTemporaryFile() as file:
-            Path(file.name).write_bytes(_checked_example(request.get_data()))
-            return finder.like_file(Path(file.name))
+            Path(file.name).write_bytes(_validate_query_image(request.get_data()))
+            return searcher.like_file(Path(file.name))
     if like := request.args.get("like"):
-        return finder.like_photo(archive, like)
-    return finder.describing(request.args.get("q", ""))
+        return searcher.like_photo(archive, like)
+    return searcher.describing(request.args.get("q", ""))
 
 
-def _checked_example(content: bytes) -> bytes:
-    """Only a small JPEG, as the search box sends, is ever decoded."""
+def _validate_query_image(content: bytes) -> bytes:
+    """Refuses anything but a small JPEG, which is what the search box sends."""
     from PIL import Image
 
     try:
-        with Image.open(BytesIO(content), formats=["JPEG"]) as picture:
-            if max(picture.size) > LARGEST_SIDE:
-                abort(413, f"An example may be up to {LARGEST_SIDE} pixels a side.")
-            picture.load()
+        with Image.open(BytesIO(content), formats=["JPEG"]) as image:
+            if max(image.size) > MAX_QUERY_IMAGE_SIDE:
+                abort(413, f"An image to search by may be up to {MAX_QUERY_IMAGE_SIDE} pixels a side.")
+            image.load()
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        abort(422, "The example is not a JPEG picture that can be read.")
+        abort(422, "The image to search by is not a JPEG that can be read.")
     return content

@@ -18,11 +18,11 @@ from newsblaster.store.archive import Archive
 
 BURST = 500  # suggestions, from all readers together
 PER_SECOND = 1
-PATIENCE = 3  # seconds for which the way back waits, so that the page shows the editor's label
+MAX_REPUBLISH_WAIT = 3  # seconds that the redirect waits, so that the page shows the editor's label
 SITE_PAGE = re.compile(r"(?:[\w-]+/)*[\w-]+\.html")
 
 
-def claim_in_form(archive: Archive, config: Config) -> labelling.ProposedLabel:
+def read_label_form(archive: Archive, config: Config) -> labelling.ProposedLabel:
     item, task, label = (request.form.get(name, "") for name in ("item", "task", "label"))
     try:
         return labelling.validate_label(archive, config.tasks, item, task, label)
@@ -31,30 +31,30 @@ def claim_in_form(archive: Archive, config: Config) -> labelling.ProposedLabel:
 
 
 def blueprint(backend: Backend) -> Blueprint:
-    routes, allowance = Blueprint("suggestions", __name__), TokenBucket(BURST, PER_SECOND)
+    routes, bucket = Blueprint("suggestions", __name__), TokenBucket(BURST, PER_SECOND)
 
     @routes.post("/suggest")
     def suggest() -> Response:
         config = backend.config
         if is_editor(backend):
-            return file_at_once(config)
-        if not allowance.spend():
+            return accept_at_once(config)
+        if not bucket.try_acquire():
             abort(429, "Too many suggestions have come in. Please try again in a minute.", retry_after=60)
         with backend.archive() as archive:
-            labels.suggest(archive, *claim_in_form(archive, config))
+            labels.suggest(archive, *read_label_form(archive, config))
         if wants_json():
             return jsonify(status="pending")
         return redirect(f"{_page_of_form(config)}#suggested", 303)
 
-    def file_at_once(config: Config) -> Response:
+    def accept_at_once(config: Config) -> Response:
         with backend.archive() as archive:
-            claim = claim_in_form(archive, config)
-            labelling.add_editor_labels(archive, config.tasks, [claim])
+            proposed = read_label_form(archive, config)
+            labelling.add_editor_labels(archive, config.tasks, [proposed])
         shown = backend.republisher.request()
         if wants_json():
-            spelled = {"keyword": claim.label} if claim.task in keywords.TASKS else {}
+            spelled = {"keyword": proposed.label} if proposed.task in keywords.TASKS else {}
             return jsonify(status="accepted", **spelled)
-        shown.wait(PATIENCE)
+        shown.wait(MAX_REPUBLISH_WAIT)
         return redirect(f"{_page_of_form(config)}#accepted", 303)
 
     return routes

@@ -95,7 +95,7 @@ def test_articles_are_dated_by_their_day(pages):
         assert timedelta(hours=least) < age < timedelta(hours=most)
 
 
-def test_outlets_run_copies_of_one_picture_and_no_two_pictures_are_alike(pages):
+def test_outlets_run_copies_of_one_photo_and_no_two_photos_are_alike(pages):
     prints = []
     urls = {url for page in pages for url in page.xpath("//img/@src | //img/@data-src")}
     for url in sorted(urls, key=lambda url: PurePosixPath(url).stem):  # so that each is drawn once

@@ -143,7 +143,7 @@ def test_labels_and_words_are_the_same_however_they_were_typed(tmp_path):
         ("café", "Café news"),
         ("goal", "Sports"),
     ]
-    assert [(photo.image.name, photo.wording.words) for photo in read_tagged_photos(file)] == [
+    assert [(photo.image.name, photo.terms.words) for photo in read_tagged_photos(file)] == [
         ("cafe\u0301.jpg", ("café",))
     ] * 2
 

@@ -15,7 +15,7 @@ HERE = Path(__file__).parent
 
 
 def draw(scene: str) -> Image.Image:
-    """The same picture every time."""
+    """Draws a scene, which gives the same image every time."""
     canvas = Canvas()
     palette = tomllib.loads((HERE / "palette.toml").read_text("utf-8"))
     painter = Painter(canvas, drawings("kit"), palette, random.Random(scene))
@@ -26,7 +26,7 @@ def draw(scene: str) -> Image.Image:
 
 @cache
 def drawings(folder: str) -> dict[str, list[Shape]]:
-    """Each drawing's shapes, from back to front."""
+    """Returns each drawing's shapes, from back to front."""
     return {
         name: [Shape(**shape) for shape in shapes]
         for file in (HERE / folder).glob("*.toml")

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
 Colour = tuple[int, ...]  # red, green, blue, opacity
-UNIT = 8  # pixels, before the picture is halved to smooth its edges
+UNIT = 8  # pixels, before the image is halved to smooth its edges
 GLOW = Image.radial_gradient("L").point(lambda distance: 255 * max(0, 1 - distance / 180) ** 2)
 
 

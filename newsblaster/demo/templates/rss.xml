@@ -14,7 +14,7 @@
       <dc:creator>{{ article | byline }}</dc:creator>
       <description>{{ article.paragraphs[0] }}</description>
       {% for name, caption in article.captions.items() %}
-      <media:content url="{{ links.picture(outlet, name) }}" medium="image">
+      <media:content url="{{ links.image(outlet, name) }}" medium="image">
         <media:description>{{ caption }}</media:description>
         <media:credit>{{ name | credit }}</media:credit>
       </media:content>

@@ -17,7 +17,7 @@ def blueprint(backend: Backend) -> Blueprint:
         return send_file(template_files(backend.config)[f"desk/{name}"])
 
     @routes.get("/pictures/<photo>-<any(small, large):size>.webp")
-    def picture(photo: str, size: Literal["small", "large"]) -> Response:
+    def thumbnail(photo: str, size: Literal["small", "large"]) -> Response:
         with backend.archive() as archive:
             path = archive.thumbnail(photos.get_file(archive, photo) or abort(404), size).absolute()
         response = send_from_directory(path.parent, path.name, mimetype="image/webp")

@@ -1,4 +1,4 @@
-"""Labels in and out, as CSV."""
+"""Imports and exports labels as CSV."""
 
 import io
 import os
@@ -16,19 +16,19 @@ from newsblaster.errors import InputError
 from newsblaster.formats.rows import Row, read_rows
 from newsblaster.formats.spreadsheets import write_csv
 from newsblaster.server.backend import Backend
-from newsblaster.server.desk.views import go_to, show
-from newsblaster.server.guards import LARGEST_UPLOAD
+from newsblaster.server.desk.views import redirect_to, render_page
+from newsblaster.server.guards import MAX_UPLOAD_BYTES
 from newsblaster.site.quotes import shorten
 from newsblaster.store import effective_labels, items, keywords, labels
 from newsblaster.store.archive import Archive
 
-LONGEST_HINT = 100  # characters of a headline or caption
-LONGEST_NAME = 80
+MAX_PREVIEW_LENGTH = 100  # characters of a headline or caption
+MAX_FILE_NAME_LENGTH = 80
 EMPTY_ROW = dict.fromkeys(("item", "task", "label", "about"), "")
 
 
 def blueprint(backend: Backend) -> Blueprint:
-    routes = Blueprint("transfer", __name__)
+    routes = Blueprint("label_csv", __name__)
 
     @routes.get("/labels")
     def overview(refusal: str = "") -> Response:
@@ -37,8 +37,8 @@ def blueprint(backend: Backend) -> Blueprint:
                 task.id: effective_labels.count_accepted(archive, task)
                 for task in backend.config.tasks.values()
             }
-            values = {"counts": counts, "refusal": refusal, "largest": LARGEST_UPLOAD}
-            return show(backend, archive, "labels", 422 if refusal else 200, **values)
+            values = {"counts": counts, "refusal": refusal, "largest": MAX_UPLOAD_BYTES}
+            return render_page(backend, archive, "labels", 422 if refusal else 200, **values)
 
     @routes.get("/labels.csv")
     def export() -> Response:
@@ -52,8 +52,8 @@ def blueprint(backend: Backend) -> Blueprint:
         return response
 
     @routes.post("/labels")
-    def take_upload() -> Response:
-        request.max_content_length = LARGEST_UPLOAD
+    def import_upload() -> Response:
+        request.max_content_length = MAX_UPLOAD_BYTES
         tasks = backend.config.tasks
         with TemporaryDirectory() as folder, backend.archive() as archive:
             try:
@@ -65,22 +65,24 @@ def blueprint(backend: Backend) -> Blueprint:
                 return overview(str(error).removeprefix(folder + os.sep))
             span = labels.get_decision_span(archive, taken)
         backend.republisher.request()
-        return go_to("labels", done="imported", count=len(taken), left=len(rows) - len(taken), span=span)
+        return redirect_to(
+            "labels", done="imported", count=len(taken), left=len(rows) - len(taken), span=span
+        )
 
     return routes
 
 
 def _in_force(archive: Archive, config: Config) -> Iterator[dict[str, str]]:
     for item, task, label in *_categories(archive, config), *keywords.get_corrections_as_labels(archive):
-        about = shorten(items.get_preview(archive, item).words, LONGEST_HINT)
+        about = shorten(items.get_preview(archive, item).words, MAX_PREVIEW_LENGTH)
         yield {"item": item, "task": task, "label": label, "about": about}
 
 
 def _categories(archive: Archive, config: Config) -> Iterator[tuple[str, str, str]]:
-    """Leaves out the subcategory of a photo that has since left its category."""
+    """Yields the accepted labels, except the subcategory of a photo that has since left its category."""
     in_force = labels.get_accepted(archive, config.tasks)
-    for task, filed in in_force.items():
-        for item, label in filed.items():
+    for task, assigned in in_force.items():
+        for item, label in assigned.items():
             if all(
                 in_force[above][item] == said
                 for above, said in labels.implied_labels(config.tasks, task, label)
@@ -91,7 +93,7 @@ def _categories(archive: Archive, config: Config) -> Iterator[tuple[str, str, st
 def _uploaded_rows(folder: Path) -> list[Row]:
     if not (upload := request.files.get("file")):
         raise InputError("Choose a file first.")
-    name = secure_filename(upload.filename or "")[-LONGEST_NAME:] or "upload"
+    name = secure_filename(upload.filename or "")[-MAX_FILE_NAME_LENGTH:] or "upload"
     if name.lower().endswith((".xlsx", ".xls", ".ods", ".numbers")):
         raise InputError(f"{name} is a workbook. Save it as CSV first.")
     upload.save(folder / name)

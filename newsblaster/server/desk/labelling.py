@@ -1,6 +1,6 @@
 """Offers the items that a model is least sure of, one at a time.
 
-The place in that order is in the URL, as a confidence and an item, so that skipping stores nothing.
+The cursor into that order is in the URL, as a confidence and an item, so that skipping stores nothing.
 """
 
 from typing import NamedTuple
@@ -11,8 +11,8 @@ from werkzeug import Response
 from newsblaster import labelling
 from newsblaster.config import Config
 from newsblaster.server.backend import Backend
-from newsblaster.server.desk.views import chosen_task, entries, go_to, show
-from newsblaster.server.suggestions import claim_in_form
+from newsblaster.server.desk.views import chosen_task, entries, redirect_to, render_page
+from newsblaster.server.suggestions import read_label_form
 from newsblaster.site.display_labels import is_confident
 from newsblaster.store import effective_labels, items, labels
 from newsblaster.store.archive import Archive
@@ -22,29 +22,29 @@ KEYS = "1234567890abcdefghijklmnopqrtvwxyz"  # S skips, and U undoes
 UPCOMING = 5
 
 
-class Choice(NamedTuple):
+class LabelChoice(NamedTuple):
     task: Task
     category: Category
     key: str
 
 
 def blueprint(backend: Backend) -> Blueprint:
-    routes = Blueprint("sorting", __name__)
+    routes = Blueprint("labelling", __name__)
 
     @routes.get("/label")
     def offer() -> Response:
         config, task = backend.config, chosen_task(backend)
         choices = _choices(config, task)
         with backend.archive() as archive:
-            offered = effective_labels.get_least_confident(archive, task, _place(), 1 + UPCOMING)
+            offered = effective_labels.get_least_confident(archive, task, _read_cursor(), 1 + UPCOMING)
             latest = labels.get_latest_decisions(archive, {choice.task.id for choice in choices}, 1)
-            return show(
+            return render_page(
                 backend,
                 archive,
                 "label",
                 task=task,
                 choices=choices,
-                offered=[(filed, items.get_preview(archive, filed.item)) for filed in offered],
+                offered=[(assigned, items.get_preview(archive, assigned.item)) for assigned in offered],
                 latest=entries(archive, latest),
                 labelled=effective_labels.count_accepted(archive, task),
                 unsure={other.id: _count_unsure(archive, other) for other in config.tasks.values()},
@@ -54,9 +54,9 @@ def blueprint(backend: Backend) -> Blueprint:
     def label() -> Response:
         config, task = backend.config, chosen_task(backend)
         with backend.archive() as archive:
-            labelling.add_editor_labels(archive, config.tasks, [claim_in_form(archive, config)])
+            labelling.add_editor_labels(archive, config.tasks, [read_label_form(archive, config)])
         backend.republisher.request()
-        return _go_on(task, _place())
+        return _redirect_to_cursor(task, _read_cursor())
 
     @routes.post("/unlabel")
     def unlabel() -> Response:
@@ -65,25 +65,25 @@ def blueprint(backend: Backend) -> Blueprint:
             undone = labelling.undo_decisions(archive, backend.config.tasks, request.form["span"])
             again = effective_labels.get(archive, undone[0].item, task.id) if undone else None
         backend.republisher.request()
-        return _go_on(task, again[:2] if again and not again.accepted else _place())
+        return _redirect_to_cursor(task, again[:2] if again and not again.accepted else _read_cursor())
 
     return routes
 
 
-def _place() -> tuple[float, str]:
+def _read_cursor() -> tuple[float, str]:
     return request.args.get("confidence", 0.0, float), request.args.get("item", "")
 
 
-def _go_on(task: Task, place: tuple[float, str]) -> Response:
-    return go_to("label", task=task.id, confidence=place[0], item=place[1])
+def _redirect_to_cursor(task: Task, cursor: tuple[float, str]) -> Response:
+    return redirect_to("label", task=task.id, confidence=cursor[0], item=cursor[1])
 
 
-def _choices(config: Config, task: Task) -> list[Choice]:
-    """Under a category, also its siblings: the model may have put the photo there wrongly."""
+def _choices(config: Config, task: Task) -> list[LabelChoice]:
+    """Lists the task's categories and its parent category's siblings, as the parent may be the mistake."""
     found = [(task, category) for category in task.categories]
     if task.parent and (above := config.tasks[task.parent[0]]).subject == task.subject:
         found += [(above, category) for category in above.categories if category.id != task.parent[1]]
-    return [Choice(*choice, KEYS[number : number + 1]) for number, choice in enumerate(found)]
+    return [LabelChoice(*choice, KEYS[number : number + 1]) for number, choice in enumerate(found)]
 
 
 def _count_unsure(archive: Archive, task: Task) -> int:

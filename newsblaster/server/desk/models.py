@@ -1,4 +1,4 @@
-"""How good each task's model is, and how that has changed as labels came in."""
+"""The desk's page on the accuracy of each task's model, and its history."""
 
 from collections import Counter
 
@@ -6,11 +6,11 @@ from flask import Blueprint
 from werkzeug import Response
 
 from newsblaster.server.backend import Backend
-from newsblaster.server.desk.views import chosen_task, show
+from newsblaster.server.desk.views import chosen_task, render_page
 from newsblaster.site.display_labels import is_confident
 from newsblaster.store import effective_labels, models
 
-TRAININGS = 40
+MAX_MODELS_SHOWN = 40
 
 
 def blueprint(backend: Backend) -> Blueprint:
@@ -26,13 +26,13 @@ def blueprint(backend: Backend) -> Blueprint:
             tested = [
                 model for model in models.get_history(archive) if model.task == task.id and model.report
             ]
-            return show(
+            return render_page(
                 backend,
                 archive,
                 "models",
                 task=task,
                 model=models.get_in_use(archive, task.id),
-                tested=tested[-TRAININGS:],
+                tested=tested[-MAX_MODELS_SHOWN:],
                 labelled=effective_labels.count_accepted(archive, task),
                 sure=sure,
                 unsure=unsure,

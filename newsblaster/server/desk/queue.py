@@ -1,4 +1,4 @@
-"""Readers' suggestions, to accept or reject, and the way back from any decision."""
+"""The desk's page for accepting and rejecting readers' suggestions, and for undoing decisions."""
 
 from math import ceil
 from typing import Literal
@@ -8,7 +8,7 @@ from werkzeug import Response
 
 from newsblaster import labelling
 from newsblaster.server.backend import Backend
-from newsblaster.server.desk.views import entries, go_to, show
+from newsblaster.server.desk.views import entries, redirect_to, render_page
 from newsblaster.store import keywords, labels
 
 PAGE_SIZE = 50
@@ -24,7 +24,7 @@ def blueprint(backend: Backend) -> Blueprint:
             waiting = labels.get_pending_ids(archive)
             pages = max(1, ceil(len(waiting) / PAGE_SIZE))
             number = min(max(request.args.get("page", 1, int), 1), pages)
-            return show(
+            return render_page(
                 backend,
                 archive,
                 "queue",
@@ -46,20 +46,20 @@ def blueprint(backend: Backend) -> Blueprint:
             labelling.decide_suggestions(archive, backend.config.tasks, chosen, status)
             span = labels.get_decision_span(archive, chosen)
         backend.republisher.request()
-        return go_to("./", page=request.form.get("page", 1), done=status, count=len(chosen), span=span)
+        return redirect_to("./", page=request.form.get("page", 1), done=status, count=len(chosen), span=span)
 
     @routes.post("/undo")
     def undo() -> Response:
         with backend.archive() as archive:
             undone = labelling.undo_decisions(archive, backend.config.tasks, request.form["span"])
         backend.republisher.request()
-        return go_to("./", done="undone", count=len(undone))
+        return redirect_to("./", done="undone", count=len(undone))
 
     return routes
 
 
 def _chosen(pending: list[int]) -> set[int]:
-    """A form may be old: what has been decided since it was shown, or has come in since, is left alone."""
+    """Returns the ids that the form selects, without those decided or added since it was shown."""
     if newest := request.form.get("through", type=int):
         return {number for number in pending if number <= newest}
     return set(request.form.getlist("only", int) or request.form.getlist("selected", int)) & set(pending)

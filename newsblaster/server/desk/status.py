@@ -1,4 +1,4 @@
-"""How the sources and the runs have fared."""
+"""The desk's pages on the health of the sources and on recent runs."""
 
 from datetime import UTC, datetime
 
@@ -6,14 +6,14 @@ from flask import Blueprint, request
 from werkzeug import Response
 
 from newsblaster.server.backend import Backend
-from newsblaster.server.desk.views import show
+from newsblaster.server.desk.views import render_page
 from newsblaster.stages.context import RunStats
 from newsblaster.store import articles, runs, sources
 
 DAYS = 14
 CRAWLS = 24
 RUNS = 30
-LOOK_BACK = 1000  # runs: a month of nights, among hourly polls
+MAX_RUNS_READ = 1000  # a month of daily runs and hourly polls
 
 
 def blueprint(backend: Backend) -> Blueprint:
@@ -26,8 +26,8 @@ def blueprint(backend: Backend) -> Blueprint:
             health = zip(
                 sources.get_health(archive, configured), (source.url for source in configured), strict=True
             )
-            crawls = [run for run in runs.get_recent(archive, LOOK_BACK) if _has_crawled(run)][:CRAWLS]
-            return show(
+            crawls = [run for run in runs.get_recent(archive, MAX_RUNS_READ) if _has_crawled(run)][:CRAWLS]
+            return render_page(
                 backend,
                 archive,
                 "sources",
@@ -42,16 +42,16 @@ def blueprint(backend: Backend) -> Blueprint:
     def recent_runs() -> Response:
         polls = "polls" in request.args
         with backend.archive() as archive:
-            recent = runs.get_recent(archive, LOOK_BACK)
+            recent = runs.get_recent(archive, MAX_RUNS_READ)
             chosen = [run for run in recent if (run.command == "crawl") == polls][:RUNS]
-            accounts = [vars(RunStats()) | run.account for run in chosen]  # a killed run left none
-            in_order = sorted((account["seconds"] for account in accounts), key=len, reverse=True)
-            return show(
+            all_stats = [vars(RunStats()) | run.account for run in chosen]  # a killed run left none
+            in_order = sorted((stats["seconds"] for stats in all_stats), key=len, reverse=True)
+            return render_page(
                 backend,
                 archive,
                 "runs",
                 polls=polls,
-                runs=list(zip(chosen, accounts, strict=True)),
+                runs=list(zip(chosen, all_stats, strict=True)),
                 last_started=recent[0] if recent else None,
                 stages=list(dict.fromkeys(stage for seconds in in_order for stage in seconds)),
                 longest=max((sum(seconds.values()) for seconds in in_order), default=0),

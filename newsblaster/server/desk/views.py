@@ -13,7 +13,7 @@ from newsblaster.store.labels import Label
 from pipeline.classify.records import Task
 
 
-class Entry(NamedTuple):
+class LabelRow(NamedTuple):
     """A label with its item, and the label that the item has now."""
 
     label: Label
@@ -21,9 +21,9 @@ class Entry(NamedTuple):
     present: effective_labels.ItemLabel | None
 
 
-def entries(archive: Archive, labels: list[Label]) -> list[Entry]:
+def entries(archive: Archive, labels: list[Label]) -> list[LabelRow]:
     return [
-        Entry(
+        LabelRow(
             label,
             items.get_preview(archive, label.item),
             effective_labels.get(archive, label.item, label.task),
@@ -32,7 +32,9 @@ def entries(archive: Archive, labels: list[Label]) -> list[Entry]:
     ]
 
 
-def show(backend: Backend, archive: Archive, name: str, status: int = 200, /, **values: object) -> Response:
+def render_page(
+    backend: Backend, archive: Archive, name: str, status: int = 200, /, **values: object
+) -> Response:
     return backend.page(
         f"desk/{name}.html",
         status,
@@ -44,7 +46,7 @@ def show(backend: Backend, archive: Archive, name: str, status: int = 200, /, **
     )
 
 
-def go_to(page: str, /, **query: object) -> Response:
+def redirect_to(page: str, /, **query: object) -> Response:
     return redirect(f"{page}?{urlencode(query)}", 303)
 
 

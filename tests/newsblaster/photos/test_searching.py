@@ -135,9 +135,9 @@ def test_the_server_searches_within_its_limits(config, photo_of, monkeypatch):
     assert client.post("/find", data=example).json["fitting"][0] == paths.photo(cat)
     assert paths.photo(cat) not in client.get("/find?q=a+cat&event=disaster").json["closest"]
     refused = [
-        client.get(f"/find?q={'x' * (search.LONGEST_QUERY + 1)}", headers=JSON),
-        client.post("/find", data=jpeg(Image.new("L", (search.LARGEST_SIDE + 1, 8))), headers=JSON),
-        client.post("/find", data=bytes(search.LARGEST_EXAMPLE + 1), headers=JSON),
+        client.get(f"/find?q={'x' * (search.MAX_QUERY_LENGTH + 1)}", headers=JSON),
+        client.post("/find", data=jpeg(Image.new("L", (search.MAX_QUERY_IMAGE_SIDE + 1, 8))), headers=JSON),
+        client.post("/find", data=bytes(search.MAX_QUERY_IMAGE_BYTES + 1), headers=JSON),
         client.post("/find", data=example[:999], headers=JSON),
         client.get("/find?like=config.toml", headers=JSON),
         client.get("/find?q=%3F", headers=JSON),

@@ -32,5 +32,5 @@ def editor(backend):
 
 @pytest.fixture
 def photos(archive):
-    """Some that the model has filed under Other."""
+    """Photos that the model has classified as Other."""
     return [row["id"] for row in exports.export_photos(archive) if row["labels"]["event"] == "other"]

@@ -67,7 +67,7 @@ def test_skipping_meets_every_unlabelled_item_once_and_the_least_sure_first(edit
         met.append(effective_labels.get(archive, items[0], "section"))
         url = urljoin(url, page.xpath("//a[@data-key='s']/@href")[0])
     assert met == sorted(set(met))
-    assert {filed.item for filed in met} == set(
+    assert {assigned.item for assigned in met} == set(
         map(str, archive.column("SELECT id FROM summarized_stories"))
     ) - {"1"}
 
@@ -85,7 +85,7 @@ def test_a_labelled_placeholder_is_a_photo_again(archive, config, photos):
 
 
 def test_an_export_restores_the_labels_in_force(editor, archive, config, photos):
-    def filed():
+    def current_labels():
         return {
             tuple(row)
             for row in archive.db.execute("SELECT item, task, label, accepted FROM effective_labels")
@@ -97,12 +97,12 @@ def test_an_export_restores_the_labels_in_force(editor, archive, config, photos)
         labelling.add_editor_labels(
             archive, config.tasks, [ProposedLabel(item, task.id, chance.choice(task.labels))]
         )
-    before, exported = filed(), editor.get("/desk/labels.csv").data
+    before, exported = current_labels(), editor.get("/desk/labels.csv").data
     assert query_of(upload(editor, exported))["count"] == "0"
     labelling.undo_decisions(archive, config.tasks, "2000/9999")
-    assert filed() != before
+    assert current_labels() != before
     upload(editor, exported)
-    assert filed() == before
+    assert current_labels() == before
 
 
 def test_an_empty_export_and_a_large_file_can_be_imported(editor):

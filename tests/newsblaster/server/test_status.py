@@ -40,8 +40,8 @@ def test_failures_of_sources_and_runs_are_shown(editor, archive, config):
     later, failing = datetime.now(UTC) + timedelta(seconds=5), config.sources[-1]
     sources.record_error(archive, failing.url, "HTTP <503>", later)
     runs.start(archive, "build", later)
-    account = {"source_errors": {failing.url: "HTTP <503>"}, "seconds": {"crawl": 75}}
-    runs.finish(archive, runs.start(archive, "run", later), account, "No source could be reached.")
+    stats = {"source_errors": {failing.url: "HTTP <503>"}, "seconds": {"crawl": 75}}
+    runs.finish(archive, runs.start(archive, "run", later), stats, "No source could be reached.")
 
     first = html.fromstring(editor.get("/desk/sources").text).find(".//tbody/tr")
     assert failing.name in first.text_content()

@@ -12,7 +12,7 @@ from newsblaster import labelling
 from newsblaster.labelling import ProposedLabel
 from newsblaster.server import suggestions
 from newsblaster.server.app import create_app
-from newsblaster.server.guards import LARGEST_FORM, LARGEST_UPLOAD
+from newsblaster.server.guards import MAX_FORM_BYTES, MAX_UPLOAD_BYTES
 from newsblaster.store import exports, labels
 from tests.commands import COMMAND
 
@@ -105,15 +105,15 @@ def test_only_an_upload_may_be_large_and_a_refusal_does_not_wait_for_the_body(de
             return connection.getresponse().status
 
     with demo.serving() as server:
-        assert status("/suggest", LARGEST_FORM + 1) == status("/desk/labels", LARGEST_UPLOAD + 1) == 413
-        assert status("/desk/labels", 2 * LARGEST_FORM, bytes(2 * LARGEST_FORM)) == 403
+        assert status("/suggest", MAX_FORM_BYTES + 1) == status("/desk/labels", MAX_UPLOAD_BYTES + 1) == 413
+        assert status("/desk/labels", 2 * MAX_FORM_BYTES, bytes(2 * MAX_FORM_BYTES)) == 403
 
 
-def test_suggestions_from_many_readers_during_a_cycle_survive_a_kill(demo, config, archive):
+def test_suggestions_from_many_readers_during_a_run_survive_a_kill(demo, config, archive):
     photos = [photo["id"] for photo in exports.export_photos(archive)][:20]
     labelling.add_editor_labels(
         archive, config.tasks, [ProposedLabel("1", "section", "us")]
-    )  # for the cycle to learn
+    )  # for the run to learn
 
     def suggest(number):
         form = {"item": photos[number % 20], "task": "event", "label": "crime"}
@@ -122,16 +122,16 @@ def test_suggestions_from_many_readers_during_a_cycle_survive_a_kill(demo, confi
             return reply.status
 
     with (
-        FileLock(config.data / "publish.lock"),  # the cycle cannot end before the readers have
+        FileLock(config.data / "publish.lock"),  # the run cannot end before the readers have
         demo.serving() as server,
-        subprocess.Popen([*COMMAND, "build"], cwd=demo.folder, stderr=subprocess.PIPE, text=True) as cycle,
+        subprocess.Popen([*COMMAND, "build"], cwd=demo.folder, stderr=subprocess.PIPE, text=True) as run,
         ThreadPoolExecutor(20) as readers,
     ):
         try:
-            assert any("Learning" in line for line in cycle.stderr)
+            assert any("Learning" in line for line in run.stderr)
             assert set(readers.map(suggest, range(200))) == {200}
-            assert cycle.poll() is None
+            assert run.poll() is None
         finally:
             server.process.kill()
-            cycle.kill()
+            run.kill()
     assert [label.votes for label in labels.get_all(archive, "pending")] == [10] * 20

@@ -1,28 +1,27 @@
-"""The command that compares methods."""
+"""`evaluate` compares classifiers or annotators."""
 
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from newsblaster.cli.archive import working
-from newsblaster.cli.files import load_encoders, optional_config
-from newsblaster.cli.options import DEFAULT_CONFIG, OptionalConfigFile, Options, TaskName
-from newsblaster.cli.pictures import Features
-from newsblaster.cli.terminal import print_rows, print_table, showing_progress
+from newsblaster.batch.classify import parse_method_spec
+from newsblaster.batch.evaluate_annotators import compare_annotators, parse_annotator_specs, split_train_test
+from newsblaster.batch.evaluate_classifiers import compare_on_archive, compare_on_file
+from newsblaster.batch.tagged_photos import TaggedPhoto, read_tagged_photos
+from newsblaster.cli.context import load_encoders, load_optional_config, open_context
+from newsblaster.cli.options import DEFAULT_CONFIG, Features, OptionalConfigFile, Options, TaskName
+from newsblaster.cli.progress import showing_progress
+from newsblaster.cli.terminal import print_rows, print_table
 from newsblaster.errors import InputError
 from newsblaster.identifiers import to_id
-
-if TYPE_CHECKING:
-    from newsblaster.batch.tagged_photos import TaggedPhoto
-    from pipeline.classify.evaluation import EvaluationReport
-
-app = typer.Typer()
+from newsblaster.stages.archive_annotator import MAX_CLASSIC_TRAINING_PHOTOS, ArchiveAnnotator
+from newsblaster.store import keywords
+from pipeline.classify.evaluation import EvaluationReport
 
 
-@app.command()
 def evaluate(
     task: TaskName,
     file: Annotated[
@@ -37,17 +36,16 @@ def evaluate(
     features: Features = None,
     option: Options = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines instead of tables.")] = False,
-    config: OptionalConfigFile = None,
+    config_file: OptionalConfigFile = None,
 ) -> None:
-    """Compare methods on your own labels. With --task keywords, compare annotators."""
     if option and not method:
         raise InputError("--option needs a --method.")
     if to_id(task) == "keywords":
-        _evaluate_annotators(file, test, method, features, option, as_json, config)
+        _evaluate_annotators(file, test, method, features, option, as_json, config_file)
     elif features:
         raise InputError("--features goes with --task keywords.")
     else:
-        _evaluate_categorizers(task, file, test, method, option, as_json, config)
+        _evaluate_classifiers(task, file, test, method, option, as_json, config_file)
 
 
 def _evaluate_annotators(
@@ -57,17 +55,16 @@ def _evaluate_annotators(
     features: str | None,
     option: list[str] | None,
     as_json: bool,
-    config: Path | None,
+    config_file: Path | None,
 ) -> None:
-    from newsblaster.batch.evaluate_annotators import choices_of, compare_annotators, held_out
-    from newsblaster.batch.tagged_photos import read_tagged_photos
-
-    choices = choices_of(method, features, option)
-    photos = read_tagged_photos(file) if file else _captioned_photos(config := config or DEFAULT_CONFIG)
-    training, tested = (photos, read_tagged_photos(test, like=photos)) if test else held_out(photos)
+    specs = parse_annotator_specs(method, features, option)
+    photos = (
+        read_tagged_photos(file) if file else _captioned_photos(config_file := config_file or DEFAULT_CONFIG)
+    )
+    training, tested = (photos, read_tagged_photos(test, like=photos)) if test else split_train_test(photos)
     with showing_progress() as progress:
-        encoders = load_encoders(optional_config(config), progress)
-        reports = compare_annotators(choices, training, tested, encoders, progress)
+        encoders = load_encoders(load_optional_config(config_file), progress)
+        reports = compare_annotators(specs, training, tested, encoders, progress)
     if as_json:
         print_rows({"method": name} | report for name, report in reports.items())
         return
@@ -79,45 +76,38 @@ def _evaluate_annotators(
     print_table([("", *names), *rows])
 
 
-def _captioned_photos(config: Path) -> list["TaggedPhoto"]:
-    from newsblaster.batch.tagged_photos import TaggedPhoto
-    from newsblaster.stages.archive_annotator import MAX_CLASSIC_TRAINING_PHOTOS, ArchiveAnnotator
-    from newsblaster.store import keywords
-
-    with working(config) as context:
+def _captioned_photos(config_file: Path) -> list[TaggedPhoto]:
+    with open_context(config_file) as context:
         photos = ArchiveAnnotator(context, keywords.get_corrections(context.archive)).captioned_photos(
             MAX_CLASSIC_TRAINING_PHOTOS
         )
-    return [TaggedPhoto(None, path, wording) for path, wording in photos.items()]
+    return [TaggedPhoto(None, path, terms) for path, terms in photos.items()]
 
 
-def _evaluate_categorizers(
+def _evaluate_classifiers(
     task: str,
     file: Path | None,
     test: Path | None,
     method: list[str] | None,
     option: list[str] | None,
     as_json: bool,
-    config: Path | None,
+    config_file: Path | None,
 ) -> None:
-    from newsblaster.batch.classify import recipe_of
-    from newsblaster.batch.evaluate_classifiers import compare_on_archive, compare_on_file
-
-    recipes = [recipe_of(name, option) for name in method or ()]
+    specs = [parse_method_spec(name, option) for name in method or ()]
     if file:
         with showing_progress() as progress:
-            encoders = load_encoders(optional_config(config), progress)
-            reports = compare_on_file(task, recipes, file, test, encoders, progress)
+            encoders = load_encoders(load_optional_config(config_file), progress)
+            reports = compare_on_file(task, specs, file, test, encoders, progress)
     else:
-        with working(config or DEFAULT_CONFIG) as context:
-            reports = compare_on_archive(context, task, recipes, test)
+        with open_context(config_file or DEFAULT_CONFIG) as context:
+            reports = compare_on_archive(context, task, specs, test)
     if as_json:
         print_rows({"method": name} | asdict(report) for name, report in reports.items())
     else:
         _print_tables(dict(sorted(reports.items(), key=lambda pair: -pair[1].accuracy)))
 
 
-def _print_tables(reports: Mapping[str, "EvaluationReport"]) -> None:
+def _print_tables(reports: Mapping[str, EvaluationReport]) -> None:
     best_name, best = next(iter(reports.items()))
     labels = sorted({label for report in reports.values() for label in report.f1})
     print(f"Accuracy and F1, on {best.tested:,} items")

@@ -1,6 +1,6 @@
-"""Times a whole night beside the usual stack, one after the other on the same cores.
+"""Times a whole run beside the usual stack, one after the other on the same cores.
 
-    uv run benchmarks/night.py [CONFIG] [--python PYTHON] [--alone]
+    uv run benchmarks/full_run.py [CONFIG] [--python PYTHON] [--alone]
 
 CONFIG names news sites on loopback that you have started; without it, the demo's publishers are used.
 The usual stack runs in an environment of its own: PYTHON's, or one that uv makes for `usual_stack.py`.
@@ -31,7 +31,7 @@ HEADING = "| | articles | photos | files written | seconds | GB | seconds by sta
 
 
 def measure(command, folder):
-    """Its seconds, the peak of its processes' memory together in GB, and what it printed."""
+    """Returns a command's seconds, its processes' peak memory in GB, and what it printed."""
     with TemporaryFile("w+") as printed, TemporaryFile("w+") as messages:
         start, peak = time.monotonic(), 0
         process = psutil.Popen(command, cwd=folder, stdout=printed, stderr=messages)
@@ -48,16 +48,16 @@ def measure(command, folder):
         return seconds, peak / 10**9, printed.read()
 
 
-def row(name, account, seconds, gigabytes):
-    counts = " | ".join(f"{account[counted]:,}" for counted in ("articles", "photos", "pages"))
-    parts = ", ".join(f"{stage} {took:.1f}" for stage, took in account["seconds"].items() if took >= 0.05)
+def row(name, stats, seconds, gigabytes):
+    counts = " | ".join(f"{stats[counted]:,}" for counted in ("articles", "photos", "pages"))
+    parts = ", ".join(f"{stage} {took:.1f}" for stage, took in stats["seconds"].items() if took >= 0.05)
     print(f"| {name} | {counts} | {seconds:.1f} | {gigabytes:.2f} | {parts} |", flush=True)
 
 
-def our_night(name, folder, command=(*OURS, "run")):
+def time_our_run(name, folder, command=(*OURS, "run")):
     seconds, gigabytes, _ = measure(command, folder)
-    account = json.loads(measure([*OURS, "status", "--json"], folder)[2])["last_run"]["account"]
-    row(name, account, seconds, gigabytes)
+    stats = json.loads(measure([*OURS, "status", "--json"], folder)[2])["last_run"]["account"]
+    row(name, stats, seconds, gigabytes)
     return seconds
 
 
@@ -105,13 +105,13 @@ def main():
         measure([*OURS, "demo", "--no-serve"], scratch)
 
         print(HEADING)
-        ours = our_night("Newsblaster", site)
-        our_night("Newsblaster, nothing new", site)
+        ours = time_our_run("Newsblaster", site)
+        time_our_run("Newsblaster, nothing new", site)
         if not options.alone:
             photos = compare_photos(usual, site, scratch)
-            seconds, gigabytes, printed = measure([*usual, "night", site / "config.toml", theirs], scratch)
+            seconds, gigabytes, printed = measure([*usual, "run", site / "config.toml", theirs], scratch)
             row("The usual stack", json.loads(printed), seconds, gigabytes)
-            print(f"\nA night: {seconds / ours:.1f} times as fast.\n{photos}")
+            print(f"\nA run: {seconds / ours:.1f} times as fast.\n{photos}")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from newsblaster.batch.annotate import annotate_file, parse_annotator_spec
 from newsblaster.batch.illustrate import illustrate_file
-from newsblaster.batch.masks import mask_files, regions_in
+from newsblaster.batch.masks import mask_files, read_true_regions
 from newsblaster.batch.tagged_photos import read_tagged_photos
 from newsblaster.cli import app
 from newsblaster.errors import InputError
@@ -88,12 +88,12 @@ def test_keywords_as_people_type_them(write, cell):
         "cat.png,sea;polar bear,",
     )
     first, _ = read_tagged_photos(write("train.csv", *rows))
-    assert first.wording == CaptionTerms(("polar bear", "sea"), (Relation("polar bear", "on top of", "sea"),))
+    assert first.terms == CaptionTerms(("polar bear", "sea"), (Relation("polar bear", "on top of", "sea"),))
 
 
 def test_a_caption_stands_in_for_keywords(write):
     [photo] = read_tagged_photos(write("train", {"image": "cat.png", "caption": "A cat under a tree."}))
-    assert photo.wording == CaptionTerms(("cat", "tree"), (Relation("cat", "below", "tree"),))
+    assert photo.terms == CaptionTerms(("cat", "tree"), (Relation("cat", "below", "tree"),))
 
 
 @pytest.mark.parametrize(
@@ -122,4 +122,4 @@ def test_a_mask_stays_in_its_folder_and_overwrites_no_photo_or_other_mask(tmp_pa
 
 def test_a_true_mask_must_index_its_regions(write, tmp_path):
     with pytest.raises(InputError, match="one channel"):
-        regions_in(Row(tmp_path / "in", 1, {"mask": "cat.png", "regions": ["cat"]}))
+        read_true_regions(Row(tmp_path / "in", 1, {"mask": "cat.png", "regions": ["cat"]}))

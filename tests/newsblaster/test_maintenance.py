@@ -30,12 +30,12 @@ def published(config):
     return b" ".join([*(file.read_bytes() for file in files), *fragments]).decode(errors="replace")
 
 
-def cycle(folder, command="run", settings="", now=None):
+def run_stages(folder, command="run", settings="", now=None):
     with (folder / "config.toml").open("a") as file:
         file.write(settings)
-    run_command(config := load_config(folder / "config.toml"), command, account := RunStats(), now=now)
+    run_command(config := load_config(folder / "config.toml"), command, stats := RunStats(), now=now)
     with open_archive(config.data) as archive:
-        return account, list(exports.export_articles(archive))
+        return stats, list(exports.export_articles(archive))
 
 
 def test_a_backup_restores_the_whole_site(demo, archive, config, tmp_path):
@@ -44,7 +44,7 @@ def test_a_backup_restores_the_whole_site(demo, archive, config, tmp_path):
         archive.db.execute("UPDATE articles SET title = 'Half done'")
         demo.call("backup", tmp_path / "copy")
         archive.db.rollback()
-    _, articles = cycle(tmp_path / "copy", "build")
+    _, articles = run_stages(tmp_path / "copy", "build")
     assert articles == list(exports.export_articles(archive))
     restored = load_config(tmp_path / "copy/config.toml")
     for pattern in "*.webp", "*.html":
@@ -111,13 +111,13 @@ def test_what_was_removed_does_not_come_back(empty, publisher):
     )
     publisher.report("ferry", "/a.jpg", "A private moment.")
     publisher.report("cup")
-    _, articles = cycle(empty.folder)
+    _, articles = run_stages(empty.folder)
     [photo] = [image["photo"] for article in articles for image in article["images"]]
     empty.call("remove", "photo", photo.upper())
     empty.call("remove", "article", publisher.url("/cup?utm_medium=mail"))
 
     publisher.report("comet", "/b.jpg", "A copy.")
-    _, articles = cycle(empty.folder)
+    _, articles = run_stages(empty.folder)
     assert [(row["title"], row["images"]) for row in articles] == [
         (REPORTS[slug][0], []) for slug in ("ferry", "comet")
     ]
@@ -133,29 +133,29 @@ def test_pruning_spares_what_is_labelled_and_the_latest_edition(demo, archive, c
     ):
         (latest.add if story[1] else old.append)(story[0])
     labelling.add_editor_labels(archive, config.tasks, [ProposedLabel(str(old[0]), "section", "us")])
-    assert len(cycle(demo.folder, "build", "[archive]\nkeep_days = 30\n")[1]) >= 60
-    account, articles = cycle(demo.folder, "build", now=datetime.now(UTC) + timedelta(days=31))
+    assert len(run_stages(demo.folder, "build", "[archive]\nkeep_days = 30\n")[1]) >= 60
+    stats, articles = run_stages(demo.folder, "build", now=datetime.now(UTC) + timedelta(days=31))
     assert {article["story"] for article in articles} == {*latest, old[0]}
-    assert account.pruned
+    assert stats.pruned
 
 
 def test_pruning_to_a_size_takes_only_what_it_must(demo, archive):
-    [standing] = demo.rows("status", "--json")
-    limit = 0.98 * (standing["disk"]["database"] + standing["disk"]["photos"]) / 10**9
-    account, _ = cycle(demo.folder, "build", f"[archive]\nmax_gigabytes = {limit:f}\n")
-    assert 0 < account.pruned < standing["totals"]["articles"] / 4
+    [status] = demo.rows("status", "--json")
+    limit = 0.98 * (status["disk"]["database"] + status["disk"]["photos"]) / 10**9
+    stats, _ = run_stages(demo.folder, "build", f"[archive]\nmax_gigabytes = {limit:f}\n")
+    assert 0 < stats.pruned < status["totals"]["articles"] / 4
 
 
 def test_photos_wait_while_the_disk_is_nearly_full(empty, publisher):
     publisher.routes["/a.jpg"] = jpeg(data.rocket())
     publisher.report("ferry", "/a.jpg", "The ferry.")
-    account, [article] = cycle(empty.folder, "crawl", "[archive]\nmin_free_gigabytes = 1e9\n")
-    assert (account.photos_paused, article["images"], publisher.requested("/a.jpg")) == (True, [], [])
+    stats, [article] = run_stages(empty.folder, "crawl", "[archive]\nmin_free_gigabytes = 1e9\n")
+    assert (stats.photos_paused, article["images"], publisher.requested("/a.jpg")) == (True, [], [])
     assert "photo downloads are paused" in empty.call("status", "--check", status=1).stderr
 
     path = empty.folder / "config.toml"
     path.write_text(path.read_text().replace("1e9", "0"))
-    assert len(cycle(empty.folder, "crawl")[1][0]["images"]) == 1
+    assert len(run_stages(empty.folder, "crawl")[1][0]["images"]) == 1
 
 
 @pytest.mark.parametrize(("ending", "status"), [(b"", 0), (b"\x1f\x8b\x08", 2)], ids=["whole", "broken off"])
@@ -179,9 +179,9 @@ def test_warc_files_are_imported_without_the_web(empty, publisher, ending, statu
         file.write(ending)
     empty.call("import", "crawl.warc.gz", status=status)
     assert not publisher.hits
-    account, articles = cycle(empty.folder, "crawl")
+    stats, articles = run_stages(empty.folder, "crawl")
     assert [(row["source"], len(row["images"])) for row in articles] == [("Gazette", 1), ("Gazette", 0)]
-    assert (account.articles, publisher.requested("/absent.jpg")) == (0, [])
+    assert (stats.articles, publisher.requested("/absent.jpg")) == (0, [])
     assert "not a whole WARC file" in empty.call("import", "config.toml", status=2).stderr
 
 

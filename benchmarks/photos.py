@@ -1,8 +1,8 @@
 """Times the annotating stage and photo search on top of a large archive.
 
-    newsblaster demo --no-serve && python benchmarks/pictures.py newsblaster-demo/config.toml
+    newsblaster demo --no-serve && python benchmarks/photos.py newsblaster-demo/config.toml
 
-It works on a copy. The demo's photos are the night's new ones, and the archived ones have random vectors.
+It works on a copy. The demo's photos are the run's new ones, and the archived ones have random vectors.
 """
 
 import shutil
@@ -25,10 +25,10 @@ from pipeline.encoders import l2_normalize
 from pipeline.progress import silent
 
 SIZES = 0, 10_000, 100_000
-DESCRIPTION = "firefighters on a roof at night"
+DESCRIPTION = "firefighters on a roof at dusk"
 COPIES = """
 INSERT INTO photos SELECT :id, :file, width, height, first_seen, 0, '' FROM photos WHERE id = :model;
-INSERT INTO images SELECT :shelf, :number, :id, caption, '', '', :id, NULL, 0
+INSERT INTO images SELECT :holder, :number, :id, caption, '', '', :id, NULL, 0
     FROM images WHERE photo = :model LIMIT 1;
 INSERT INTO annotations
 SELECT NULL, :id, settings_key, :file, caption_terms, keywords, regions, relations, width, mask
@@ -42,7 +42,7 @@ def fill(archive: Archive, models: list[str], numbers: range) -> None:
     noise = np.random.default_rng(numbers.start)
     with archive.transaction():
         # One article that is in no story holds them all, so that they are in no edition.
-        [shelf] = archive.column(
+        [holder] = archive.column(
             """INSERT INTO articles (url, source, outlet, title, fetched, authors, language,
                 publisher_section, large_preview, summary, text)
             SELECT ?, source, outlet, '', '2001-01-01', '[]', '', '', 0, '', ''
@@ -51,14 +51,14 @@ def fill(archive: Archive, models: list[str], numbers: range) -> None:
         )
         for number in numbers:
             vector = l2_normalize(noise.standard_normal(768, np.float32)).astype("<f2").tobytes()
-            row = {"id": f"p{number:015x}", "file": f"{number:032x}", "number": number, "shelf": shelf}
+            row = {"id": f"p{number:015x}", "file": f"{number:032x}", "number": number, "holder": holder}
             row |= {"model": models[number % len(models)], "encoder": encoder, "vector": vector}
             for statement in COPIES.split(";"):
                 archive.db.execute(statement, row)
         annotations.set_last_revision(archive, photo_revisions.get_last_number(archive))
 
 
-def renew(archive: Archive, photos: list[str]) -> None:
+def mark_unannotated(archive: Archive, photos: list[str]) -> None:
     with archive.transaction():
         for photo in photos:
             annotations.delete(archive, photo)
@@ -77,25 +77,25 @@ def main(config_file: Path) -> None:
         shutil.copytree(config_file.parent / "data", Path(scratch, "data"))
         config = load_config(Path(shutil.copy(config_file, scratch)))
         with open_archive(config.data) as archive:
-            context, finder = (
+            context, searcher = (
                 RunContext(config, archive, datetime.now(UTC), silent, RunStats()),
                 PhotoSearcher(config),
             )
-            new, query = photo_revisions.get_latest_photos(archive, -1), finder.describing(DESCRIPTION)
-            renew(archive, new)
+            new, query = photo_revisions.get_latest_photos(archive, -1), searcher.describing(DESCRIPTION)
+            mark_unannotated(archive, new)
             annotate_photos(context)
             for held, size in zip((0, *SIZES), SIZES, strict=False):
                 fill(archive, new, range(held, size))
-                renew(archive, new)
+                mark_unannotated(archive, new)
                 figures = {
                     f"annotating {len(new)}": seconds(annotate_photos, context),
-                    "first search": seconds(finder.rank, archive, query, 10),
-                    "encoding a query": seconds(finder.describing, DESCRIPTION),
-                    "ranking": seconds(finder.rank, archive, query, 10),
+                    "first search": seconds(searcher.rank, archive, query, 10),
+                    "encoding a query": seconds(searcher.describing, DESCRIPTION),
+                    "ranking": seconds(searcher.rank, archive, query, 10),
                 }
-                renew(archive, new[:1])
+                mark_unannotated(archive, new[:1])
                 annotate_photos(context)
-                figures["search after a night"] = seconds(finder.rank, archive, query, 10)
+                figures["search after a run"] = seconds(searcher.rank, archive, query, 10)
                 print(f"{size:,} archived, seconds of CPU:", figures)
 
 

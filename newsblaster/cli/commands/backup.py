@@ -1,0 +1,30 @@
+"""`backup` copies the config and the archive."""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from newsblaster.cli.archive import open_site
+from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
+from newsblaster.cli.progress import showing_progress
+from newsblaster.cli.terminal import say
+from newsblaster.errors import InputError
+from newsblaster.store.backups import copy_archive
+
+
+def backup(
+    folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
+    config_file: ConfigFile = DEFAULT_CONFIG,
+) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} exists, and is not an empty folder. Name a new one.")
+    with open_site(config_file) as (config, archive), showing_progress() as progress:
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder, prefix="unfinished-") as scratch:
+            copy_archive(archive, Path(scratch, "data"), progress)
+            Path(scratch, "data").rename(folder / "data")
+        shutil.copy2(config.path, folder / DEFAULT_CONFIG)
+    say(f"Backed up to {folder}. `newsblaster build` there brings the site back.")

@@ -1,0 +1,86 @@
+"""`labels` reviews readers' suggestions, and imports the editor's labels."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from newsblaster import labelling
+from newsblaster.cli.archive import open_site
+from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
+from newsblaster.cli.terminal import count, print_rows, say
+from newsblaster.errors import InputError
+from newsblaster.formats.rows import read_rows
+from newsblaster.store import effective_labels, items, labels
+
+app = typer.Typer(invoke_without_command=True)
+
+SuggestionIds = Annotated[
+    list[int] | None, typer.Argument(metavar="[ID]...", help="As `labels list` shows them.")
+]
+AllPending = Annotated[bool, typer.Option("--all", help="Every pending suggestion.")]
+
+
+@app.callback()
+def _list_by_default(context: typer.Context, config_file: ConfigFile = DEFAULT_CONFIG) -> None:
+    context.default_map = {
+        command: {"config_file": config_file} for command in ("list", "accept", "reject", "import")
+    }
+    if context.invoked_subcommand is None:
+        list_pending(config_file)
+
+
+@app.command("list")
+def list_pending(config_file: ConfigFile = DEFAULT_CONFIG) -> None:
+    """Print the pending suggestions, each with its item's headline or caption and present label."""
+    with open_site(config_file) as (_, archive):
+        pending = list(labels.get_all(archive, "pending"))
+        for label in pending:
+            about = items.get_preview(archive, label.item).words
+            present = effective_labels.get(archive, label.item, label.task)
+            print_rows([asdict(label) | {"about": about, "present": present and present.label}])
+    say(f"{count(len(pending), 'suggestion')} pending.")
+
+
+@app.command()
+def accept(
+    ids: SuggestionIds = None, all_pending: AllPending = False, config_file: ConfigFile = DEFAULT_CONFIG
+) -> None:
+    """Accept suggestions. The next run shows them, and learns from them."""
+    _decide(config_file, ids, all_pending, "accepted")
+
+
+@app.command()
+def reject(
+    ids: SuggestionIds = None, all_pending: AllPending = False, config_file: ConfigFile = DEFAULT_CONFIG
+) -> None:
+    """Reject suggestions, or take back labels that were accepted."""
+    _decide(config_file, ids, all_pending, "rejected")
+
+
+@app.command("import")
+def import_file(
+    file: Annotated[Path, typer.Argument(help="CSV or JSON Lines with the columns item, task and label.")],
+    config_file: ConfigFile = DEFAULT_CONFIG,
+) -> None:
+    """Import the editor's own labels as accepted. A file with a wrong row changes nothing."""
+    rows = read_rows(file, "item", "task", "label")
+    with open_site(config_file) as (config, archive):
+        proposed = labelling.parse_label_rows(archive, config.tasks, rows)
+        added = len(labelling.add_editor_labels(archive, config.tasks, proposed))
+    rest = f" {len(rows) - added:,} more were in force already, repeated, empty or not accepted." * (
+        added < len(rows)
+    )
+    say(f"Imported {count(added, 'label')}.{rest}")
+
+
+def _decide(
+    config_file: Path, ids: list[int] | None, all_pending: bool, status: Literal["accepted", "rejected"]
+) -> None:
+    if all_pending == bool(ids):
+        raise InputError("Give either the ids of suggestions, or --all.")
+    with open_site(config_file) as (config, archive):
+        chosen = ids or [label.id for label in labels.get_all(archive, "pending")]
+        decided = labelling.decide_suggestions(archive, config.tasks, chosen, status)
+    say(f"{status.capitalize()} {count(decided, 'suggestion')}.")
