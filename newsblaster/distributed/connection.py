@@ -35,7 +35,8 @@ class DaskConnection:
         """Returns each worker's number of threads. If there is no worker, waits for one to restart."""
         async with self._lock:
             with self._scheduler_errors():
-                self._client = self._client or await self._connect()
+                if not self._client:
+                    await self._connect()
                 while not (threads := await self._thread_counts()):
                     await self._wait_for_a_worker()
                 await self._check_releases(sorted(threads.keys() - self._checked_workers))
@@ -74,7 +75,7 @@ class DaskConnection:
         if self._client:
             await self._client.close()
 
-    async def _connect(self) -> Any:
+    async def _connect(self) -> None:
         try:
             import dask.config
             from dask.utils import parse_timedelta
@@ -89,7 +90,8 @@ class DaskConnection:
             logging.getLogger(log).setLevel(logging.CRITICAL)
         self._timeout = parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
         try:
-            return await Client(self._scheduler, asynchronous=True, set_as_default=False)  # type: ignore[no-untyped-call]
+            self._client = Client(self._scheduler, asynchronous=True, set_as_default=False)  # type: ignore[no-untyped-call]
+            await self._client
         except (CommClosedError, *TLS_ERRORS) as error:
             raise DaskError(
                 f"No connection could be agreed with Dask's scheduler at {self._scheduler}. Check its port, "

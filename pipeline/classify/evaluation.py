@@ -30,8 +30,7 @@ class ConfidenceBand:
 
 @dataclass(frozen=True, slots=True)
 class EvaluationReport:
-    """The archive stores a report as JSON, so the field names here and in `ConfidenceBand` are fixed."""
-
+    # The archive stores a report as JSON, so the field names here and in `ConfidenceBand` are fixed.
     tested: int
     accuracy: float
     mean_f1: float

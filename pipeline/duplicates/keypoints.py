@@ -51,7 +51,7 @@ def find_keypoints(image: Image.Image) -> np.ndarray:
 
 
 def index_keys(keypoints: np.ndarray) -> list[int]:
-    """In a nearly blank image the fine bits are noise, so the strongest keypoints also give short keys."""
+    # In a nearly blank image the fine bits are noise, so the strongest keypoints also give short keys.
     descriptors = keypoints["descriptor"].tolist()
     short = {~(descriptor % 2**SHORT_KEY_BITS) for descriptor in descriptors[:SHORT_KEYS]}
     return sorted(

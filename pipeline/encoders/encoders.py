@@ -44,7 +44,7 @@ class Encoders:
         self._loaded_models: dict[str, Callable[[Any], Any]] = {}
 
     def __deepcopy__(self, memo: object) -> "Encoders":
-        """scikit-learn copies an estimator's parameters, but the models and the cache must be shared."""
+        # scikit-learn copies an estimator's parameters, but the models and the cache must be shared.
         return self
 
     @property
@@ -75,7 +75,7 @@ class Encoders:
         return self._encode("photo", paths, [self._photo_key(path) for path in paths])
 
     def photo_encodings(self, paths: Sequence[Path]) -> Iterator[PhotoEncoding]:
-        """Full encodings are too large to cache, but the same pass fills the cache for `photos`."""
+        # Full encodings are too large to cache, but the same pass fills the cache for `photos`.
         encoder = encoder_key(self.repository("photo").stamp, "photo")
         for start in range(0, len(paths), BATCH_SIZE):
             batch = paths[start : start + BATCH_SIZE]

@@ -22,7 +22,7 @@ GELU_NEGATIVE_PEAK = 0.17  # how far below zero a GELU reaches
 
 
 class GraphBuilder:
-    """Each method adds nodes, and returns the name of the value that they output."""
+    """Builds a graph. Each method adds nodes, and returns the name of the value that they output."""
 
     input = "input"
 
@@ -100,7 +100,7 @@ def quantize(values: NDArray[Any], max_level: int) -> tuple[NDArray[np.int8], ND
 
 @cache
 def _max_safe_weight() -> int:
-    """An x86 processor without VNNI adds int8 products in 16 bits, which full-range weights overflow."""
+    # An x86 processor without VNNI adds int8 products in 16 bits, which full-range weights overflow.
     size = 64
     probe = GraphBuilder(TensorProto.UINT8, [size, size])
     product = probe.apply("MatMulInteger", probe.input, np.full((size, size), 127, np.int8))

@@ -88,7 +88,7 @@ def region_means(mask: NDArray[Any], planes: NDArray[Any]) -> NDArray[np.float32
 def _merge_smallest(
     groups: NDArray[np.intp], sizes: NDArray[np.intp], distances: NDArray[Any], neighbours: NDArray[np.bool_]
 ) -> NDArray[np.intp]:
-    """The papers drop small regions. Here each joins its most similar neighbour, so no pixel is left out."""
+    # The papers drop small regions. Here each joins its most similar neighbour, so no pixel is left out.
     while groups.max() >= MAX_SEGMENTS:
         smallest = groups == np.bincount(groups, sizes).argmin()
         to_neighbours = np.where(neighbours[smallest] & ~smallest, distances[smallest], np.inf)

@@ -34,7 +34,7 @@ class SiftVlad:
         return self
 
     def transform(self, paths: Sequence[Path | None]) -> NDArray[np.float32]:
-        """A missing image gives a row of zeros."""
+        # A missing image gives a row of zeros.
         rows = np.zeros((len(paths), WORDS * COMPONENTS), np.float32)
         if self._words is not None:
             for row, descriptors in zip(rows, extract_features(rgb_sift, paths), strict=True):

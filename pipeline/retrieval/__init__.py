@@ -1,4 +1,4 @@
-"""Finding photos by a description, a passage or an example, and grouping them into themes."""
+"""Finds photos by a description, a passage or an example, and groups them into themes."""
 
 from pipeline.retrieval.index import Hit, PhotoIndex
 from pipeline.retrieval.queries import Query, encode_query

@@ -95,7 +95,7 @@ class PhotoIndex:
         return self._from_arrays([self.ids[n] for n in positions], self.model_stamp, arrays)
 
     def merge(self, *others: Self) -> Self:
-        """A photo that is there twice keeps its later vectors."""
+        # A photo that is there twice keeps its later vectors.
         parts = [self, *others]
         arrays = [_concatenate(arrays) for arrays in zip(*(part._arrays() for part in parts), strict=True)]
         merged = self._from_arrays([photo for part in parts for photo in part.ids], self.model_stamp, arrays)
@@ -131,7 +131,7 @@ class PhotoIndex:
         return scores
 
     def _arrays(self) -> list[NDArray[Any]]:
-        """Saved files number the arrays in this order, so it must not change."""
+        # Saved files number the arrays in this order, so it must not change.
         return [*self.image_vectors, *self.caption_vectors, self.hubness]
 
     @classmethod
@@ -141,7 +141,7 @@ class PhotoIndex:
 
 
 def _hubness(image_vectors: Matrix, encoders: Encoders) -> Matrix:
-    """Hubs are photos near all captions, which would crowd out the right ones (Bogolin and others, 2022)."""
+    # Hubs are photos near all captions, which would crowd out the right ones (Bogolin and others, 2022).
     if not encoders.has_image_model:
         return np.zeros(len(image_vectors), np.float32)
     prompts = encoders.shipped.prompts([caption for caption, _ in seed_data.load_texts("event", "captions")])

@@ -56,7 +56,7 @@ def _remove_asides(words: list[TaggedWord]) -> list[TaggedWord]:
 
 
 def _is_estimate(words: list[TaggedWord]) -> bool:
-    """Words like "at least four" and "nearly 200" open a subject, not an aside."""
+    # Words like "at least four" and "nearly 200" open a subject, not an aside.
     return any(word.tag == "CD" for word in words[1:3]) and words[0].lemma not in ("in", "on")
 
 

@@ -36,7 +36,7 @@ def tokenize(text: str) -> list[str]:
 
 
 def count_words(text: str) -> int:
-    """In a script without spaces, two characters count as a word."""
+    # In a script without spaces, two characters count as a word.
     return len(_UNSPACED_RUN.sub(lambda run: " w " * -(-len(run[0]) // 2), text).split())
 
 

@@ -53,7 +53,7 @@ def cluster(
 
 
 def _assign_ids(clusters: Sequence[ArticleCluster], next_id: int) -> dict[ArticleCluster, int]:
-    """When stories merge, the largest keeps its id. In a tie, the oldest does."""
+    # When stories merge, the largest keeps its id. In a tie, the oldest does.
     new_ids = count(next_id)
     return {
         cluster: Counter(sorted(cluster.stories)).most_common(1)[0][0] if cluster.stories else next(new_ids)

@@ -50,7 +50,7 @@ def vectorize(articles: Sequence[StoryArticle], encoders: Encoders) -> Iterator[
 
 
 def _tfidf(articles: Sequence[StoryArticle], languages: Sequence[str]) -> Iterator[dict[str, float]]:
-    """Rarity is judged within each language, or a rare language's commonest words would stand out."""
+    # Rarity is judged within each language, or a rare language's commonest words would stand out.
     terms_by_article = [_weighted_terms(*pair) for pair in zip(articles, languages, strict=True)]
     article_counts = Counter(languages)
     document_frequencies: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -64,7 +64,7 @@ def _tfidf(articles: Sequence[StoryArticle], languages: Sequence[str]) -> Iterat
 
 
 def _weighted_terms(article: StoryArticle, language: str) -> list[str]:
-    """The headline's terms count several times, and the lead's twice."""
+    # The headline's terms count several times, and the lead's twice.
     terms = extract_terms(clean_headline(article), language) * HEADLINE_WEIGHT
     terms += extract_terms(f"{article.text[:LEAD_CHARACTERS]} {article.text[:MAX_CHARACTERS]}", language)
     return list(map(intern, terms))

@@ -53,7 +53,7 @@ def extract_candidates(article: StoryArticle, index: int, language: str) -> Iter
 def weigh_ngrams(
     articles: Sequence[StoryArticle], candidates: dict[int, list[CandidateSentence]], language: str
 ) -> dict[str, float]:
-    """An n-gram weighs more, the more articles use it and the earlier they do. Copies share one vote."""
+    # An n-gram weighs more, the more articles use it and the earlier they do. Copies share one vote.
     originals = find_originals(articles)
     votes: Counter[str] = Counter()
     for index in {originals[index]: index for index in candidates}.values():

@@ -86,8 +86,7 @@ class _SummaryBuilder:
             self.quoted_characters[best.article] += len(best.text)
 
     def in_reading_order(self) -> list[SummarySentence]:
-        """The first sentence selected comes first, after any that precede it in its own article."""
-
+        # The first sentence selected comes first, after any that precede it in its own article.
         def sort_key(candidate: CandidateSentence) -> tuple[bool, int]:
             first = self.selected[0]
             opens = candidate.article == first.article and candidate.position <= first.position
