@@ -28,8 +28,9 @@ from pipeline.annotate.default.vocabulary import SYNONYMS
 from pipeline.annotate.records import Annotation, CaptionTerms, Keyword, NamedRegions
 from pipeline.classify.records import Prediction
 from pipeline.duplicates import fingerprint
-from pipeline.encoders.encoders import STORED_AS
+from pipeline.encoders.cache import encoder_key
 from pipeline.encoders.repository import ModelRepository
+from pipeline.encoders.vectors import STORAGE_DTYPE
 from pipeline.files import content_key
 from pipeline.text import opening
 
@@ -95,7 +96,9 @@ def _add_photo(archive, config, name, now):
 
 def _annotate(archive):
     due = photo_revisions.get_between(
-        archive, annotations.get_state(archive).through, last := photo_revisions.get_last_number(archive)
+        archive,
+        annotations.get_state(archive).last_revision,
+        last := photo_revisions.get_last_number(archive),
     )
     for photo in photo_revisions.get_current(archive, due):
         words = rng.sample(KEYWORDS, 4)
@@ -109,8 +112,10 @@ def _annotate(archive):
 
 def _put_vector(archive, model, kind, content):
     vector = noise.normal(size=DIMENSIONS[kind])
-    packed = (vector / np.linalg.norm(vector)).astype(STORED_AS).tobytes()
-    StoredVectorCache(archive).put(f"{ModelRepository(model).stamp}/{kind}", {content_key(content): packed})
+    packed = (vector / np.linalg.norm(vector)).astype(STORAGE_DTYPE).tobytes()
+    StoredVectorCache(archive).put(
+        encoder_key(ModelRepository(model).stamp, kind), {content_key(content): packed}
+    )
 
 
 @cache
