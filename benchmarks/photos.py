@@ -81,7 +81,10 @@ def main(config_file: Path) -> None:
                 RunContext(config, archive, datetime.now(UTC), silent, RunStats()),
                 PhotoSearcher(config),
             )
-            new, query = photo_revisions.get_latest_photos(archive, -1), searcher.describing(DESCRIPTION)
+            new, query = (
+                photo_revisions.get_latest_photos(archive, -1),
+                searcher.request_for_text(DESCRIPTION),
+            )
             mark_unannotated(archive, new)
             annotate_photos(context)
             for held, size in zip((0, *SIZES), SIZES, strict=False):

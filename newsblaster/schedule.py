@@ -107,7 +107,7 @@ def _terminate(child: "subprocess.Popen[bytes]") -> None:
 
 @contextmanager
 def run_schedule(config: Config, log: Callable[[str], None]) -> Iterator[None]:
-    config.check_surroundings()
+    config.check_environment()
     schedule, jobs = config.schedule, _Jobs(config, log)
     polling = f", and sources are polled every {schedule.poll_minutes} minutes" * bool(schedule.poll_minutes)
     log(f"An edition is published at {schedule.publish_at:%H:%M} ({schedule.zone}){polling}.")

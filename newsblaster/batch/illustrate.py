@@ -24,7 +24,7 @@ def illustrate_from_archive(
     rows, searcher = read_rows(file, ("text", "title")), PhotoSearcher(config, progress)
     for done, row in enumerate(rows, 1):
         hits = (
-            searcher.rank(archive, searcher.describing(text), PHOTOS_PER_PASSAGE)
+            searcher.rank(archive, searcher.request_for_text(text), PHOTOS_PER_PASSAGE)
             if (text := read_passage(row))
             else []
         )

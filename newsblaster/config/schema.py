@@ -87,7 +87,7 @@ class Config(Table):
         """The tasks by id, with parents before their children."""
         return resolve_tasks(self.task_settings)
 
-    def check_surroundings(self) -> None:
+    def check_environment(self) -> None:
         """Fails at once on a folder or a time zone that a run would miss only near its end."""
         _ = self.templates, self.text_model, self.image_model, self.schedule.zone
 

@@ -37,7 +37,7 @@ class CrawlSettings(Table):
     contact: str = Field("", pattern=r"^[ -~]*$")
 
     @property
-    def manners(self) -> CrawlPolicy:
+    def policy(self) -> CrawlPolicy:
         return CrawlPolicy(**self.model_dump())
 
 

@@ -55,7 +55,7 @@ class TaskSettings(Table):
     categories: Annotated[dict[str, CategorySettings | None], BeforeValidator(_expand_categories)] = Field({})
 
     @property
-    def recipe(self) -> MethodSpec | None:
+    def method_spec(self) -> MethodSpec | None:
         """The configured method and options, or None if cross-validation is to choose."""
         return (
             MethodSpec(self.method or MethodSpec().method, self.options)

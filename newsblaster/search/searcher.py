@@ -37,7 +37,7 @@ class PhotoSearcher:
         self._version: IndexVersion | None = None
         self._index: PhotoIndex | None = None
 
-    def describing(self, text: str) -> SearchRequest:
+    def request_for_text(self, text: str) -> SearchRequest:
         return SearchRequest(
             encode_query(text, self._encoders), phrase=text if len(text) <= MAX_PHRASE_LENGTH else ""
         )

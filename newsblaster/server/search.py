@@ -91,7 +91,7 @@ def _query(searcher: "PhotoSearcher", archive: Archive) -> "SearchRequest":
             return searcher.like_file(Path(file.name))
     if like := request.args.get("like"):
         return searcher.like_photo(archive, like)
-    return searcher.describing(request.args.get("q", ""))
+    return searcher.request_for_text(request.args.get("q", ""))
 
 
 def _validate_query_image(content: bytes) -> bytes:

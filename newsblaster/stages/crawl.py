@@ -52,7 +52,7 @@ def _plan(context: RunContext) -> Plan:
         return Plan(
             tuple(sources.register(archive, s.url, s.name, config.section_of(s)) for s in config.sources),
             frontier.StoredSeenUrls(archive.folder),
-            config.crawl.manners,
+            config.crawl.policy,
             frontier.get_pending_links(archive, urls),
             () if paused else frontier.get_pending_images(archive),
             frontier.get_paused_hosts(archive, context.now),

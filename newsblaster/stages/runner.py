@@ -57,7 +57,7 @@ def run_command(
 
     `first` changes the archive before the stages run, under the same lock.
     """
-    config.check_surroundings()
+    config.check_environment()
     with open_archive(config.data) as archive, _run_lock(config):
         context = RunContext(config, archive, now or datetime.now(UTC), progress, stats)
         run = runs.start(archive, command, context.now)

@@ -68,7 +68,7 @@ def make_fitter(context: RunContext, task: Task) -> "FitFunction":
 
 def _train(context: RunContext, task: Task, accepted: Mapping[str, str]) -> None:
     archive, config = context.archive, context.config
-    configured = config.settings_of(task.id).recipe
+    configured = config.settings_of(task.id).method_spec
     settings = _digest(
         version("newsblaster"),
         astuple(task),
@@ -123,7 +123,7 @@ def _select_model(
         task,
         make_fitter(context, task),
         list(chain(*examples.values())),
-        configured=context.config.settings_of(task.id).recipe,
+        configured=context.config.settings_of(task.id).method_spec,
         current=incumbent,
         unlabelled=samples.get_unlabelled(context.archive, task, MAX_UNLABELLED_SAMPLES),
     )

@@ -34,6 +34,10 @@ class ItemPreview:
     dated: str = ""
     photo: str | None = None
 
+    @property
+    def subject(self) -> Subject:
+        return subject_of(self.item)
+
 
 def subject_of(item: str) -> Subject:
     """Tells a story's id, which is a number, from a photo's, which starts with a letter."""

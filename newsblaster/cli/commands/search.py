@@ -50,7 +50,7 @@ def search(
         with showing_progress() as progress:
             searcher = PhotoSearcher(config, progress)
             if description:
-                query = searcher.describing(description)
+                query = searcher.request_for_text(description)
             elif photo.isalnum() and not Path(like).exists():
                 query = searcher.like_photo(archive, photo)
             elif Path(like).is_file():

@@ -98,7 +98,7 @@ def export_opml(config_file: ConfigFile = DEFAULT_CONFIG) -> None:
 
 
 def _try_sources(config: Config, urls: Sequence[str]) -> dict[str, SourceListed | SourceFailed]:
-    policy = replace(config.crawl.manners, max_articles_per_source=sys.maxsize)
+    policy = replace(config.crawl.policy, max_articles_per_source=sys.maxsize)
     outcomes: dict[str, SourceListed | SourceFailed] = {}
     with showing_progress() as progress:
         for event in crawl(Plan(tuple(map(CrawlSource, urls)), NoSeenUrls(), policy, follow_links=False)):

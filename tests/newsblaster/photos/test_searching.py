@@ -33,7 +33,7 @@ def shared_models(encoders, monkeypatch):
 
 
 def found(searcher, archive, words, filters=None):
-    return [hit.id for hit in searcher.rank(archive, searcher.describing(words), 100, filters)]
+    return [hit.id for hit in searcher.rank(archive, searcher.request_for_text(words), 100, filters)]
 
 
 def jpeg(image):
