@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
-from crawler.extract.records import ArticleImage
+from crawler.extract.records import ArticleImage, Precision
 
 
 @dataclass(frozen=True, slots=True)
 class CacheValidators:
-    """The headers for a conditional GET of one listing. Archives store these fields by name."""
+    """The headers for a conditional GET of one listing or page. Archives store these fields by name."""
 
     url: str
     etag: str = ""
@@ -24,6 +24,8 @@ class CacheValidators:
 class CrawlSource:
     url: str
     validators: tuple[CacheValidators, ...] = ()  # from the last `SourceListed`
+    moved_to: str = ""  # where a permanent redirect led; `url` still names the source
+    oldest_wanted: datetime | None = None  # once the history has been taken, older entries are passed over
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,12 +43,31 @@ class ArticleLink:
     summary: str = ""  # plain text
     images: tuple[ArticleImage, ...] = ()
     failures: int = 0  # earlier crawls in which the page had a transient error
+    precision: Precision = "time"  # of `published`
+    guid: str = ""
+    digest: str = ""  # changes when the entry's headline, text, time or photos do
+    outlet: str = ""  # where an aggregator's entry or a link post names another outlet than its source
+    text: str = ""  # the entry's full content, one paragraph on each line
+    genre_hints: tuple[str, ...] = ()  # the entry's categories
+    position: int | None = None  # from 0, in a listing whose order the publisher chose
+    article: int | None = None  # for a revisit, the caller's id of the stored article
+    validators: CacheValidators | None = None  # for a conditional revisit
+
+
+@dataclass(frozen=True, slots=True)
+class KnownEntry:
+    """A listing's entry that has already given an article."""
+
+    article: int
+    digest: str  # as this source last listed it, or "" if that is not known
 
 
 @dataclass(frozen=True, slots=True)
 class PendingPhoto:
-    url: str
+    url: str  # names the image in events, whichever URL worked
     failures: int = 0
+    fallbacks: tuple[str, ...] = ()
+    referer: str = ""  # the article's URL
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,11 +79,16 @@ class CrawledArticle:
     authors: tuple[str, ...] = ()
     language: str = ""
     section: str = ""
-    text: str = ""  # from the page; empty if only the listing could be read
+    text: str = ""  # from the page, or else the listing's full content
     summary: str = ""  # from the listing
     images: tuple[ArticleImage, ...] = ()  # the crawl goes on to fetch the unseen ones
     max_snippet: int | None = None  # characters that we may show; 0 means nosnippet
     large_preview: bool = True  # False if the publisher allows only small previews
+    precision: Precision = "time"  # of `published`
+    outlet: str = ""  # if it is not the source's own
+    has_correction: bool = False
+    genre_hints: tuple[str, ...] = ()  # from the page and the listing
+    unavailable_after: datetime | None = None  # when the publisher wants it to leave the site
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +111,9 @@ class SeenUrls(Protocol):
     def has_photo(self, url: str) -> bool:
         """Returns whether an earlier article had this image, whether or not it was fetched."""
 
+    def find_entry(self, link: ArticleLink) -> KnownEntry | None:
+        """Returns the stored article that has this link's key, or its guid in the same source."""
+
 
 class NoSeenUrls:
     def has_page(self, key: str) -> bool:
@@ -93,6 +122,9 @@ class NoSeenUrls:
     def has_photo(self, url: str) -> bool:
         return False
 
+    def find_entry(self, link: ArticleLink) -> KnownEntry | None:
+        return None
+
 
 @dataclass(frozen=True, slots=True)
 class CrawlPolicy:
@@ -100,6 +132,7 @@ class CrawlPolicy:
     max_articles_per_source: int = 100  # in each crawl
     timeout: float = 30.0  # seconds for one whole download
     contact: str = ""  # the operator's URL or mail address, for the user agent
+    proxy: str = ""  # the URL of an HTTP proxy
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +141,14 @@ class HostClosed:
 
     host: str
     until: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class HostBlocked:
+    """A host's firewall refused us, so the rest of its pages wait for a later crawl."""
+
+    host: str
+    reason: str
 
 
 class RemoteWorkers(Protocol):
@@ -133,6 +174,16 @@ class Plan:
     follow_links: bool = True  # if False, new links are only reported, for a later plan
     follow_images: bool = True  # if False, the images of new articles are only reported
     workers: RemoteWorkers | None = None
+    revisits: tuple[ArticleLink, ...] = ()  # stored articles to read again, each with its `article`
+
+
+@dataclass(frozen=True, slots=True)
+class ListingStats:
+    """What a source's listings held, new or not, by which its health is judged."""
+
+    entries: int
+    usable: int  # the entries with an address that can be an article's
+    dates: tuple[datetime, ...] = ()  # of the newest entries, newest first
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,6 +194,11 @@ class SourceListed:
     links: tuple[ArticleLink, ...]  # unseen links; none if the listing is unchanged
     validators: tuple[CacheValidators, ...]
     spares: tuple[ArticleLink, ...] = ()  # other links to the same articles, in case the first are dead
+    changed: tuple[ArticleLink, ...] = ()  # known entries with a new digest, each with its `article`
+    # Known entries that had no digest, each with its `article`. They are to be noted, and are not fetched.
+    noted: tuple[ArticleLink, ...] = ()
+    stats: ListingStats | None = None  # None if the listing is unchanged
+    moved_to: str = ""  # for the next `CrawlSource`
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,12 +209,33 @@ class SourceFailed:
 
 @dataclass(frozen=True, slots=True)
 class ArticleFound:
-    """A link gave an article. Another link may already have given an article with the same key."""
+    """A link gave an article. Another link may already have given an article with the same key.
+
+    If the link is a revisit, this is the stored article's present state, which may be the same as before.
+    """
 
     link: ArticleLink
     article: CrawledArticle
     aliases: tuple[str, ...] = ()  # keys of the article's other URLs, and one for its content
     page_error: str = ""  # why the article has only what its listing gave
+    try_again: bool = False  # whether `page_error` may pass, so that the page is worth a revisit
+    validators: CacheValidators | None = None  # of the page
+
+
+@dataclass(frozen=True, slots=True)
+class ArticleUnchanged:
+    """A conditional revisit found the page as it was."""
+
+    link: ArticleLink
+
+
+@dataclass(frozen=True, slots=True)
+class ArticleGone:
+    """A revisit found that the publisher no longer offers the article."""
+
+    link: ArticleLink
+    reason: str
+    is_explicit: bool  # True for a 410 or a noindex; a 404 may be an accident
 
 
 @dataclass(frozen=True, slots=True)
@@ -200,4 +277,7 @@ CrawlEvent = (
     | PhotoFetched
     | PhotoSkipped
     | HostClosed
+    | HostBlocked
+    | ArticleUnchanged
+    | ArticleGone
 )

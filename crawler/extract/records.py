@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Literal
+
+# How exact a publication time is. A "day" is stored as its midnight, and a "local time" as if it were UTC.
+Precision = Literal["day", "local time", "time"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +16,7 @@ class ArticleImage:
     caption: str = ""
     credit: str = ""
     alt: str = ""
+    fallbacks: tuple[str, ...] = ()  # other URLs of the photo, to try in order if `url` fails
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,3 +31,8 @@ class ExtractedArticle:
     canonical: str = ""  # absolute, as the page declares it; not verified
     robots: tuple[str, ...] = ()  # contents of the meta tags named "robots" or "newsblaster"
     rejection: str = ""  # why the page is not an article; it then has no text or images
+    precision: Precision = "time"  # of `published`
+    has_correction: bool = False  # whether the page says that it has been corrected
+    genre_hints: tuple[str, ...] = ()  # such as its schema.org type, or a "Sponsored" or "Opinion" label
+    redirect: str = ""  # the absolute target of an immediate meta refresh
+    is_challenge: bool = False  # whether this is a firewall's page, and not the publisher's

@@ -9,7 +9,15 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from crawler.records import ArticleLink, DeadLink, HostClosed, PageSkipped, PendingPhoto, PhotoSkipped
+from crawler.records import (
+    ArticleLink,
+    DeadLink,
+    HostClosed,
+    KnownEntry,
+    PageSkipped,
+    PendingPhoto,
+    PhotoSkipped,
+)
 from newsblaster.store.archive import Archive, connect, to_json_array, to_timestamp
 
 LINK = TypeAdapter(ArticleLink)
@@ -34,6 +42,10 @@ class StoredSeenUrls:
     def has_photo(self, url: str) -> bool:
         query = "SELECT 1 FROM images WHERE url = ? AND coalesce(photo, skipped) IS NOT NULL LIMIT 1"
         return bool(self._db.execute(query, (url,)).fetchall())
+
+    def find_entry(self, link: ArticleLink) -> KnownEntry | None:
+        query = "SELECT article FROM addresses WHERE key = ? AND article NOTNULL"
+        return next((KnownEntry(article, "") for (article,) in self._db.execute(query, (link.key,))), None)
 
 
 def add_links(archive: Archive, links: Iterable[ArticleLink]) -> None:
