@@ -30,7 +30,7 @@ class _NoCache:
 
 
 def query_encoders(config: Config, progress: Progress = silent) -> "encoders.Encoders":
-    return encoders.Encoders(config.text_model, config.image_model, _NoCache(), progress)
+    return encoders.Encoders(config.named_text_model, config.image_model, _NoCache(), progress)
 
 
 def stored_encoders(
@@ -41,5 +41,5 @@ def stored_encoders(
 ) -> "encoders.Encoders":
     """Returns encoders that cache in the archive. `factory` stands in for the `Encoders` class."""
     return (factory or encoders.Encoders)(
-        config.text_model, config.image_model, StoredVectorCache(archive), progress, thumbnail_key
+        config.named_text_model, config.image_model, StoredVectorCache(archive), progress, thumbnail_key
     )

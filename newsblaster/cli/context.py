@@ -27,4 +27,4 @@ def load_optional_config(path: Path | None) -> Config | None:
 def load_encoders(config: Config | None, progress: Progress) -> Encoders:
     if config is None:
         return Encoders(progress=progress)
-    return Encoders(config.text_model, config.image_model, progress=progress)
+    return Encoders(config.named_text_model, config.image_model, progress=progress)

@@ -75,6 +75,11 @@ class Config(Table):
         return self._model("models.text", self.models.text)
 
     @property
+    def named_text_model(self) -> str | Path | None:
+        """The text model if the config names one, which then serves every language."""
+        return self.text_model if "text" in self.models.model_fields_set else None
+
+    @property
     def has_image_model(self) -> bool:
         return self.models.image.lower() != "none"
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pipeline.defaults import IMAGE_MODEL, TEXT_MODEL
+from pipeline.defaults import IMAGE_MODEL, MULTILINGUAL_MODEL, TEXT_MODEL
 from pipeline.encoders.cache import FolderCache, MemoryCache, VectorCache, encoder_key, image_key, text_key
 from pipeline.encoders.repository import ModelRepository, cache_folder
 from pipeline.encoders.vectors import STORAGE_DTYPE, Matrix, PhotoEncoding, pack_vector
@@ -25,23 +25,24 @@ class Encoders:
     """Encodes each input as one row of unit length. A model is loaded only when the cache lacks a vector.
 
     A `kind` names what is encoded: a "sentence" by the text model, or a "prompt", "photo" or "region" by the
-    image model.
+    image model. A text model that is named serves every language. Otherwise English has a model of its own.
     """
 
     def __init__(
         self,
-        text: str | Path = TEXT_MODEL,
+        text: str | Path | None = None,
         image: str | Path | None = IMAGE_MODEL,
         cache: VectorCache | None = None,
         progress: Progress = silent,
         photo_key: Callable[[Path], str] = lambda path: image_key(path.read_bytes()),
     ) -> None:
         self._photo_key = photo_key
-        self._text = ModelRepository(text, progress)
+        self._text = ModelRepository(text or TEXT_MODEL, progress)
+        self._multilingual_text = ModelRepository(text or MULTILINGUAL_MODEL, progress)
         self._image = ModelRepository(image, progress) if image else None
         self._cache = cache or MemoryCache()
         self._progress = progress
-        self._loaded_models: dict[str, Callable[[Any], Any]] = {}
+        self._loaded_models: dict[tuple[str | Path, str], Callable[[Any], Any]] = {}
 
     def __deepcopy__(self, memo: object) -> "Encoders":
         # scikit-learn copies an estimator's parameters, but the models and the cache must be shared.
@@ -60,9 +61,14 @@ class Encoders:
     @cached_property
     def shipped(self) -> "Encoders":
         """The same encoders with a machine-wide cache, for the texts that ship with the product."""
-        encoders = copy(self)
-        encoders._cache = FolderCache(cache_folder())
-        return encoders
+        return self._replace(self._text, FolderCache(cache_folder()))
+
+    @cached_property
+    def multilingual(self) -> "Encoders":
+        """The encoders for texts that are not in English. Their model is downloaded on first use."""
+        if self._multilingual_text == self._text:
+            return self
+        return self._replace(self._multilingual_text, self._cache)
 
     def texts(self, texts: Sequence[str]) -> Matrix:
         return self._encode("sentence", texts, [text_key(text) for text in texts])
@@ -103,9 +109,10 @@ class Encoders:
         """Returns the function that encodes one input of this kind. The model is loaded only once."""
         from pipeline.encoders.loading import LOADERS  # ONNX Runtime is slow to import
 
-        if kind not in self._loaded_models:
-            self._loaded_models[kind] = LOADERS[kind](self.repository(kind))
-        return self._loaded_models[kind]
+        repository = self.repository(kind)
+        if (key := (repository.location, kind)) not in self._loaded_models:
+            self._loaded_models[key] = LOADERS[kind](repository)
+        return self._loaded_models[key]
 
     def run_model(self, kind: str, inputs: Sequence[T]) -> list[Any]:
         """Encodes the inputs on all cores, bypassing the cache. Override it to encode elsewhere."""
@@ -113,6 +120,14 @@ class Encoders:
 
         with ThreadPoolExecutor(core_count()) as pool:
             return list(pool.map(self.load_model(kind), inputs))
+
+    def _replace(self, text: ModelRepository, cache: VectorCache) -> "Encoders":
+        """Returns a copy that shares the loaded models."""
+        encoders = copy(self)
+        encoders._text, encoders._cache = text, cache
+        for derived in "stamp", "shipped", "multilingual":
+            vars(encoders).pop(derived, None)
+        return encoders
 
     def _encode(self, kind: str, inputs: Sequence[T], keys: Sequence[str]) -> Matrix:
         encoder = encoder_key(self.repository(kind).stamp, kind)

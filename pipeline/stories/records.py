@@ -15,6 +15,8 @@ class StoryArticle:
     photos: frozenset[str] = frozenset()
     story: int | None = None  # the story that it is already in
     max_snippet: int | None = None  # how many characters may be quoted; 0 allows only the headline
+    genre: str = ""  # such as "news" or "opinion", where it is known
+    apart_from: frozenset[int] = frozenset()  # the stories that the editor has taken it out of
 
 
 @dataclass(frozen=True)
