@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
-from crawler.extract.dates import parse_date
+from crawler.extract.dates import parse_date_with_precision
 from crawler.extract.hints import CAPTION, COMMENTS, DATE, PROMOTION
 from crawler.extract.layout import Layout, Line
 from crawler.extract.metadata import PageMetadata, has_type
+from crawler.extract.records import Precision
 
 PUBLISHED_TAGS = (
     "article:published_time", "article:published", "og:article:published_time", "og:published_time",
@@ -23,16 +24,26 @@ MODIFIED = re.compile(
 DATE_IN_URL = re.compile(r"(?<=[/_-])(?:19|20)\d\d([/-])\d\d?\1\d\d?(?=[/_.-]|$)")
 SENTENCE_END = re.compile(r"\w\w\.$")
 MAX_DATELINE_LENGTH = 120
+EXACTNESS = ("day", "local time", "time")
 
 
-def find_published(metadata: PageMetadata, layout: Layout, header: list[Line]) -> datetime | None:
-    """Returns the most reliable date that is not in the future. `header` is the lines around the headline."""
+def find_published(
+    metadata: PageMetadata, layout: Layout, header: list[Line]
+) -> tuple[datetime | None, Precision]:
+    """Returns the most reliable date that is not in the future, as exactly as the page gives that day.
+
+    `header` is the lines around the headline.
+    """
     latest = datetime.now(UTC) + timedelta(days=1)
     locale = layout.boxes[0].element.get("lang", "")
-    dates = (
-        parse_date(value, locale.lower() == "en-us") for value in _date_candidates(metadata, layout, header)
-    )
-    return next((date for date in dates if date and date <= latest), None)
+    parsed = (parse_date_with_precision(text, locale) for text in _date_candidates(metadata, layout, header))
+    claims = (claim for claim in parsed if claim and claim[0] <= latest)
+    if not (best := next(claims, None)):
+        return None, "time"
+    while best[1] != "time" and (claim := next(claims, None)):
+        if claim[0].date() == best[0].date() and EXACTNESS.index(claim[1]) > EXACTNESS.index(best[1]):
+            best = claim
+    return best
 
 
 def _date_candidates(metadata: PageMetadata, layout: Layout, header: list[Line]) -> Iterator[str]:
