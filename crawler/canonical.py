@@ -4,13 +4,15 @@ import hashlib
 import re
 from urllib.parse import urlsplit
 
+from crawler.extract import ExtractedArticle
 from crawler.records import CrawledArticle
-from crawler.urls import is_home_page, looks_like_article, page_key, page_path, same_site, web_url
+from crawler.urls import is_home_page, looks_like_article, page_key, page_path, same_site, site_of, web_url
 
 _IDENTIFIER = re.compile(r"(^|&)(p|\w*id|article|story|item)=", re.IGNORECASE)
 _VIEW_SUFFIX = re.compile(r"/(full|all|(page/)?\d)")
 _SERIAL_NUMBER = re.compile(r"(?!20\d{6}$)(?=.*\d)\w{6,}")  # A date is not a serial number.
 _OPENING_CHARACTERS = 100  # characters
+MIN_DISTINCTIVE_TEXT = 400  # characters
 
 
 def plausible_canonical(declared: str, url: str) -> str:
@@ -36,6 +38,20 @@ def content_key(canonical: str, article: CrawledArticle) -> str:
     """Returns an alias that pages with one canonical URL share only if their titles and openings match."""
     opening = f"{article.title}\n{article.text[:_OPENING_CHARACTERS]}"
     return f"{page_key(canonical)}#{hashlib.sha256(opening.encode()).hexdigest()[:12]}"
+
+
+def text_key(url: str, page: ExtractedArticle) -> str:
+    """Returns an alias that outlasts a new headline and URL, or "" if other pages may have the same text.
+
+    A site's standing notice is short, or undated, or has little to do with the headline above it.
+    """
+    if len(page.text) < MIN_DISTINCTIVE_TEXT or not page.published:
+        return ""
+    headline = {word for word in words_of(page.title) if len(word) > 3}
+    if not headline or 4 * len(headline & words_of(page.text)) < len(headline):
+        return ""
+    content = f"{page.published.date()}\n{page.text}".encode(errors="ignore")
+    return f"{site_of(url)}#text-{hashlib.sha256(content).hexdigest()[:16]}"
 
 
 def _parameters(url: str) -> set[str]:

@@ -27,8 +27,41 @@ class NotFoundError(ExcludedError):
     """Nothing is at this exact URL, though another spelling of it may work."""
 
 
+class GoneError(NotFoundError):
+    """The publisher says that the resource was removed on purpose."""
+
+
+class NoindexError(ExcludedError):
+    """The publisher does not want the resource shown, or no longer does."""
+
+
+class PrivateAddressError(ExcludedError):
+    """The host has a private address. That may pass, since a DNS filter can be the cause."""
+
+    def should_retry(self, earlier_failures: int) -> bool:
+        return earlier_failures + 1 < MAX_POSTPONEMENTS
+
+
+class NotModifiedError(FetchError):
+    """A conditional request found nothing new to read."""
+
+
 class UnreadableError(FetchError):
     """The resource exists but cannot be read. What its listing said about it is still valid."""
+
+
+class RefusedError(UnreadableError):
+    """The refusal may be for this resource alone, or the first sign of a block."""
+
+    def should_retry(self, earlier_failures: int) -> bool:
+        return earlier_failures + 1 < MAX_TRIES
+
+
+class BlockedError(UnreadableError):
+    """A firewall answered in the publisher's place, or has already done so in this crawl."""
+
+    def should_retry(self, earlier_failures: int) -> bool:
+        return earlier_failures + 1 < MAX_POSTPONEMENTS
 
 
 class TransientError(FetchError):
@@ -43,6 +76,10 @@ class PostponedError(TransientError):
 
     def should_retry(self, earlier_failures: int) -> bool:
         return earlier_failures + 1 < MAX_POSTPONEMENTS
+
+
+class CrawlDelayError(PostponedError):
+    """The host's Crawl-delay allows no more requests in this crawl."""
 
 
 class WarcError(Exception):

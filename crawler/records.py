@@ -5,10 +5,12 @@ next plan, so a crawl may be killed at any point.
 """
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Protocol
 
 from crawler.extract.records import ArticleImage, Precision
+
+MAX_SITEMAP_AGE = timedelta(days=30)  # A general sitemap goes back years, and only news is wanted.
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from lxml.html import HtmlElement
 
 from crawler.errors import UnreadableError
 from crawler.extract import parse_html
+from crawler.listings.entries import with_digest, with_positions
 from crawler.listings.listing import Listing, make_link
 from crawler.records import ArticleLink
 from crawler.urls import looks_like_article, page_key, page_path, same_site, web_url
@@ -24,7 +25,10 @@ _OUTSIDE_MENUS = "//a[@href][not(ancestor::nav or ancestor::footer or ancestor::
 def read_front_page(content: bytes, url: str, content_type: str) -> Listing:
     root = parse_html(content, content_type)
     base = web_url(root.xpath("string(//base/@href)"), url) or url
-    links = tuple({link.url: link for link in _article_links(root, url, base)}.values())
+    anchors = list(_article_anchors(root, url, base))
+    headlines = {link.key: _headline(anchor) for link, anchor in reversed(anchors) if _is_headline(anchor)}
+    distinct = dict.fromkeys(link for link, _ in anchors)
+    links = with_positions([with_digest(link, headlines.get(link.key, "")) for link in distinct])
     feeds = list(_announced_feeds(root, base))
     if not links and not feeds:
         raise UnreadableError("no feed and no article links")
@@ -33,7 +37,7 @@ def read_front_page(content: bytes, url: str, content_type: str) -> Listing:
     own = [feed for feed, title in feeds if section in f"{page_key(feed)} {title}".lower()]
     if not own and not links:
         own = [feed for feed, _ in feeds]
-    return Listing(links, children=tuple(own[:1]))
+    return Listing(links, children=tuple(own[:1]), entries=len(links))
 
 
 def _announced_feeds(root: HtmlElement, base: str) -> Iterator[tuple[str, str]]:
@@ -44,7 +48,7 @@ def _announced_feeds(root: HtmlElement, base: str) -> Iterator[tuple[str, str]]:
             yield url, title
 
 
-def _article_links(root: HtmlElement, url: str, base: str) -> Iterator[ArticleLink]:
+def _article_anchors(root: HtmlElement, url: str, base: str) -> Iterator[tuple[ArticleLink, HtmlElement]]:
     """Yields links without titles, so that one that proves not to be an article leaves nothing behind."""
     own_key = page_key(url)
     for anchor in root.xpath(_OUTSIDE_MENUS):
@@ -58,7 +62,12 @@ def _article_links(root: HtmlElement, url: str, base: str) -> Iterator[ArticleLi
             and not _NOT_AN_ARTICLE.search(path)
             and (looks_like_article(link.url) or _is_headline(anchor))
         ):
-            yield link
+            yield link, anchor
+
+
+def _headline(anchor: HtmlElement) -> str:
+    """Returns the anchor's heading, or else its text. A card's anchor also holds times and counts."""
+    return " ".join(next(anchor.iter("h1", "h2", "h3", "h4"), anchor).itertext())
 
 
 def _is_headline(anchor: HtmlElement) -> bool:

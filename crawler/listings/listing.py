@@ -10,11 +10,14 @@ from crawler.listings.markup import one_line, plain_text
 from crawler.records import ArticleLink
 from crawler.urls import is_home_page, page_key, web_url, without_tracking
 
+MAX_CATEGORIES = 20  # of one entry
+
 
 @dataclass(frozen=True, slots=True)
 class Listing:
     links: tuple[ArticleLink, ...] = ()
     children: tuple[str, ...] = ()  # other listings, preferred to `links`
+    entries: int = 0  # including those without a usable address
 
 
 def make_link(href: str, listing_url: str) -> ArticleLink | None:

@@ -11,6 +11,7 @@ from crawler.extract import parse_html
 Element = etree._Element
 
 MAX_TEXT = 2000  # characters; some feeds carry whole articles
+MAX_FULL_TEXT = 100_000
 
 _ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:\w+:)?(rss|feed|rdf|urlset|sitemapindex|html)\b", re.I | re.S)
 _STRAY_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x\w+);)", re.S)
@@ -44,13 +45,24 @@ def parse_fragment(markup: str) -> HtmlElement:
 
 
 def plain_text(markup: str) -> str:
-    if "<" in markup or "&" in markup:
-        fragment = parse_fragment(_BEFORE_BLOCK.sub(" ", markup))
-        etree.strip_elements(fragment, "script", "style", "figcaption", with_tail=False)
-        markup = fragment.text_content()
-    return one_line(markup)
+    return one_line(_strip_tags(markup))
 
 
-def one_line(text: str) -> str:
+def full_text(content: str, is_markup: bool = True) -> str:
+    """Returns an entry's content with one paragraph on each line."""
+    text = _strip_tags(content.replace("\n", " ") if "<" in content else content) if is_markup else content
+    lines = (one_line(line, MAX_FULL_TEXT) for line in text[:MAX_FULL_TEXT].split("\n"))
+    return "\n".join(filter(None, lines))
+
+
+def _strip_tags(markup: str) -> str:
+    if "<" not in markup and "&" not in markup:
+        return markup
+    fragment = parse_fragment(_BEFORE_BLOCK.sub("\n", markup))
+    etree.strip_elements(fragment, "script", "style", "figcaption", with_tail=False)
+    return str(fragment.text_content())
+
+
+def one_line(text: str, max_length: int = MAX_TEXT) -> str:
     line = " ".join(_UNPRINTABLE.sub(" ", text).split())
-    return line if len(line) <= MAX_TEXT else line[:MAX_TEXT].rsplit(" ", 1)[0] + "…"
+    return line if len(line) <= max_length else line[:max_length].rsplit(" ", 1)[0] + "…"

@@ -2,25 +2,48 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from lxml import etree
 
 from crawler.articles import MAX_IMAGES
 from crawler.extract import ArticleImage
 from crawler.listings.listing import make_image
-from crawler.listings.markup import Element, one_line, parse_fragment, parse_xml, text_at
+from crawler.listings.markup import Element, one_line, parse_fragment, parse_xml, plain_text, text_at
+from crawler.urls import web_url
 
 MIN_DECLARED_WIDTH = 100  # Narrower images are tracking pixels and avatars.
 
 _NOT_AN_IMAGE = re.compile(r"\.(mp[34]|m4[av]|m3u8|mov|webm|ogg|pdf|svg)(\?|$)", re.IGNORECASE)
 
 
-def media_by_entry(markup: str, base: str) -> list[list[ArticleImage]]:
+@dataclass(frozen=True, slots=True)
+class EntryMedia:
+    images: tuple[ArticleImage, ...] = ()
+    description: str = ""  # of a video or a recording; that of a photo is its caption
+
+
+def media_by_entry(markup: str, url: str) -> list[EntryMedia]:
     entries = list(parse_xml(markup).iter("{*}item", "{*}entry"))
+    outer_bases = [_base(entry.getparent(), url) for entry in entries]
     for entry in entries:  # After an unclosed tag entries nest, and one would take the next one's images.
         if (parent := entry.getparent()) is not None:
             parent.remove(entry)
-    return [[_parse_image(image, base) for image in _image_elements(entry)[:MAX_IMAGES]] for entry in entries]
+    return list(map(_parse_media, entries, outer_bases))
+
+
+def _parse_media(entry: Element, base: str) -> EntryMedia:
+    elements = _image_elements(entry)[:MAX_IMAGES]
+    images = tuple(_parse_image(image, _base(image, base)) for image in elements)
+    if not all(str(image.tag).endswith("thumbnail") for image in elements):
+        return EntryMedia(images)
+    descriptions = filter(_is_media_rss, entry.iter("{*}description", "{*}text"))
+    return EntryMedia(images, next((plain_text(text_at(each, ".")) for each in descriptions), ""))
+
+
+def _base(element: Element | None, outer: str) -> str:
+    """Returns the URL that xml:base gives to the element's relative links."""
+    return outer if element is None else web_url(element.base or "", outer) or outer
 
 
 def _image_elements(entry: Element) -> list[Element]:

@@ -17,7 +17,7 @@ from crawler.readers import Reader
 from crawler.records import RemoteWorkers
 from crawler.remote.spider import RemoteFetch, RemoteResult
 from crawler.urls import host_of
-from crawler.web.fetcher import ResourceType, UrlCheck
+from crawler.web.requests import FetchOptions
 from crawler.web.spider import PoliteSpider
 
 T = TypeVar("T")
@@ -29,9 +29,7 @@ class RemoteFetcher:
     def __init__(self, spider: PoliteSpider, workers: RemoteWorkers) -> None:
         self._spider, self._workers, self._crawl_id = spider, workers, uuid4().hex
 
-    async def fetch(
-        self, url: str, resource_type: ResourceType, reader: Reader[T], check_url: UrlCheck = None
-    ) -> tuple[Response, T]:
+    async def fetch(self, url: str, reader: Reader[T], options: FetchOptions) -> tuple[Response, T]:
         """Does the same as `PoliteSpider.fetch`, on a worker."""
         parsed: Any = None
 
@@ -43,9 +41,7 @@ class RemoteFetcher:
 
         for _ in range(MAX_WORKER_LOSSES):
             with suppress(WorkerLostError):  # The retry waits for its turn, like any request.
-                response = await self._spider.fetcher.get(
-                    url, resource_type, check_url=check_url, download=download
-                )
+                response = await self._spider.fetcher.get(url, options, download)
                 return response, _raise_if_error(parsed)
         raise TransientError("its workers were lost")
 

@@ -4,6 +4,7 @@ Links with the same key need not all work, so the first is followed and the othe
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from crawler.records import ArticleLink, SeenUrls
 
@@ -16,6 +17,7 @@ class LinkDeduplicator:
         # For links that this crawl has handled, these override `seen`, which lags behind the events.
         self._queues: dict[str, list[ArticleLink]] = {}
         self._dead_links: set[str] = set()
+        self._revisited: set[int | None] = set()
         for link in pending_links:
             self._queues.setdefault(link.key, []).append(link)
         self.pending = [queue[0] for queue in self._queues.values()]
@@ -28,6 +30,29 @@ class LinkDeduplicator:
 
     def claim(self, links: Iterable[ArticleLink]) -> None:
         self._queues.update((link.key, [link]) for link in links)
+
+    def compare_known(
+        self, links: Iterable[ArticleLink]
+    ) -> tuple[list[tuple[ArticleLink, str]], list[ArticleLink]]:
+        """Returns each stored article's first entry with its stored digest, and the unknown entries."""
+        known: dict[int, tuple[ArticleLink, str]] = {}
+        unknown = []
+        for link in links:
+            if entry := self._seen.find_entry(link):
+                known.setdefault(entry.article, (replace(link, article=entry.article), entry.digest))
+            else:
+                unknown.append(link)
+        return list(known.values()), unknown
+
+    def claim_revisit(self, link: ArticleLink) -> bool:
+        """Returns whether this is the crawl's first revisit of the link's article."""
+        is_first = link.article not in self._revisited
+        self._revisited.add(link.article)
+        return is_first
+
+    def is_another_article(self, revisit: ArticleLink, key: str) -> bool:
+        entry = self._seen.find_entry(replace(revisit, key=key, guid=""))
+        return entry is not None and entry.article != revisit.article
 
     def add_spares(self, links: Iterable[ArticleLink]) -> tuple[ArticleLink, ...]:
         """Queues links behind another link to the same article, and returns those that were queued."""

@@ -1,31 +1,31 @@
 """Crawls a plan: sources give links, links give articles, and articles give photos."""
 
 import asyncio
+import random
 
-from crawler.errors import ExcludedError, FetchError
-from crawler.permissions import read_permissions
-from crawler.readers import read_photo
+from crawler.errors import FetchError
 from crawler.records import (
     ArticleFound,
     ArticleLink,
+    CrawledArticle,
     CrawlPolicy,
     CrawlSource,
     DeadLink,
     HostClosed,
     PendingPhoto,
-    PhotoFetched,
-    PhotoSkipped,
     Plan,
     SourceFailed,
-    Thumbnails,
+    SourceListed,
 )
 from crawler.remote.client import RemoteFetcher
 from crawler.spiders.concurrency import ConcurrencyLimiter
 from crawler.spiders.deduplicator import LinkDeduplicator
 from crawler.spiders.links import LinkFollower
+from crawler.spiders.photos import fetch_photo
+from crawler.spiders.selection import select_links
 from crawler.spiders.sources import SourceReader
-from crawler.web.fetcher import PHOTO
-from crawler.web.responses import robots_headers
+from crawler.urls import host_of, web_url
+from crawler.web.blocks import BlockedHosts
 from crawler.web.spider import PoliteSpider, Send
 
 
@@ -38,12 +38,14 @@ class NewsSpider(PoliteSpider):
         # Listings are always fetched locally, so that a crawl that finds nothing new needs no workers.
         self._client = RemoteFetcher(self, plan.workers) if plan.workers else self
         self._deduplicator = LinkDeduplicator(plan.seen, plan.links)
-        self._follower = LinkFollower(self._client, self._deduplicator)
+        self._blocks = BlockedHosts(self.emit)
+        self._follower = LinkFollower(self._client, self._deduplicator, self._blocks)
         self._tasks = asyncio.TaskGroup()
         self._source_limiter, self._page_limiter, self._photo_limiter = (
             ConcurrencyLimiter(policy.delay) for _ in range(3)
         )
         self._photo_urls = {photo.url for photo in plan.photos}
+        self._hosts_with_pages = {host_of(link.url) for link in (*plan.links, *plan.revisits)}
 
     async def run(self) -> None:
         for closed in self._plan.closed_hosts:
@@ -54,6 +56,8 @@ class NewsSpider(PoliteSpider):
             if listings:
                 await asyncio.wait(listings)
             for link in sorted(self._deduplicator.pending, key=lambda link: link.failures):
+                tasks.create_task(self._follow(link))
+            for link in filter(self._deduplicator.claim_revisit, self._plan.revisits):
                 tasks.create_task(self._follow(link))
             for photo in sorted(self._plan.photos, key=lambda photo: photo.failures):
                 tasks.create_task(self._fetch_photo(photo))
@@ -66,38 +70,44 @@ class NewsSpider(PoliteSpider):
     async def _read_source(self, source: CrawlSource) -> None:
         async with self._source_limiter.slot(source.url):
             try:
-                listed = await SourceReader(self, source).read_new_links(self._deduplicator)
+                listed = await self._list(source)
             except FetchError as error:
                 await self.emit(SourceFailed(source.url, str(error)))
                 return
             await self.emit(listed)
-        for link in listed.links if self._plan.follow_links else ():
-            self._tasks.create_task(self._follow(link))
+        for link in (*listed.links, *listed.changed) if self._plan.follow_links else ():
+            self._tasks.create_task(self._follow(link, is_changed=link.article is not None))
 
-    async def _follow(self, link: ArticleLink) -> None:
+    async def _list(self, source: CrawlSource) -> SourceListed:
+        url = web_url(source.moved_to or source.url)
+        # A host's only request goes to its listing or a page by lot, as a crawl cannot recall the last.
+        is_contested = host_of(url) in self._hosts_with_pages and await self.fetcher.allows_one_request(url)
+        if is_contested and random.getrandbits(1):
+            return SourceListed(source.url, (), source.validators, moved_to=source.moved_to)
+        listed = await SourceReader(self, source).read()
+        return select_links(listed, source, self._deduplicator, self.policy.max_articles_per_source)
+
+    async def _follow(self, link: ArticleLink, is_changed: bool = False) -> None:
         async with self._page_limiter.slot(link.url):
-            outcome = await self._follower.follow(link)
-            # Once the event is emitted, these images count as seen.
-            images = outcome.article.images if isinstance(outcome, ArticleFound) else ()
-            new_photos = [image.url for image in images if self._claim_photo(image.url)]
+            outcome = await self._follower.follow(link, is_changed)
+            # Once the event is emitted, its images count as seen.
+            new_photos = self._claim_photos(outcome.article) if isinstance(outcome, ArticleFound) else []
             await self.emit(outcome)
         if isinstance(outcome, DeadLink) and outcome.successor:
             self._tasks.create_task(self._follow(outcome.successor))
-        for url in new_photos if self._plan.follow_images else ():
-            self._tasks.create_task(self._fetch_photo(PendingPhoto(url)))
+        for photo in new_photos if self._plan.follow_images else ():
+            self._tasks.create_task(self._fetch_photo(photo))
 
     async def _fetch_photo(self, photo: PendingPhoto) -> None:
         async with self._photo_limiter.slot(photo.url):
-            try:
-                await self.emit(PhotoFetched(photo.url, await self._fetch_thumbnails(photo.url)))
-            except FetchError as error:
-                await self.emit(PhotoSkipped(photo.url, str(error), error.should_retry(photo.failures)))
+            await self.emit(await fetch_photo(photo, self._client, self._blocks))
 
-    async def _fetch_thumbnails(self, url: str) -> Thumbnails:
-        response, thumbnails = await self._client.fetch(url, PHOTO, read_photo)
-        if not read_permissions(robots_headers(response)).images:
-            raise ExcludedError("marked noindex")
-        return thumbnails
+    def _claim_photos(self, article: CrawledArticle) -> list[PendingPhoto]:
+        return [
+            PendingPhoto(image.url, fallbacks=image.fallbacks, referer=article.url)
+            for image in article.images
+            if self._claim_photo(image.url)
+        ]
 
     def _claim_photo(self, url: str) -> bool:
         is_new = url not in self._photo_urls and not self._plan.seen.has_photo(url)

@@ -7,7 +7,7 @@ from crawler.extract import ExtractedArticle
 from crawler.readers import read_page
 from crawler.records import CrawlPolicy
 from crawler.spiders.concurrency import ConcurrencyLimiter
-from crawler.web.fetcher import PAGE
+from crawler.web.requests import PAGE, FetchOptions
 from crawler.web.spider import PoliteSpider, Send
 
 
@@ -26,7 +26,7 @@ class PagesSpider(PoliteSpider):
     async def _fetch_page(self, url: str) -> ExtractedArticle:
         try:
             async with self._limiter.slot(url):
-                _, page = await self.fetch(url, PAGE, read_page)
+                _, page = await self.fetch(url, read_page, FetchOptions(PAGE))
                 return page
         except FetchError as error:
             return ExtractedArticle(rejection=str(error))

@@ -1,19 +1,34 @@
-"""Finds a source's new links, by reading whatever listings its URL leads to."""
+"""Finds all of a source's links, by reading whatever listings its URL leads to."""
 
+from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime
+from typing import NamedTuple
 
-from crawler.errors import FetchError
-from crawler.records import ArticleLink, CacheValidators, CrawlSource, SourceListed
-from crawler.spiders.deduplicator import LinkDeduplicator
-from crawler.web.fetcher import LISTING
-from crawler.web.responses import header
+from scrapy.http import Response
+
+from crawler.errors import FetchError, NotModifiedError
+from crawler.records import (
+    MAX_SITEMAP_AGE,
+    ArticleLink,
+    CacheValidators,
+    CrawlSource,
+    ListingStats,
+    SourceListed,
+)
+from crawler.urls import is_home_page, web_url
+from crawler.web.fetcher import MOVED
+from crawler.web.requests import LISTING, FetchOptions
+from crawler.web.responses import header, read_validators
 from crawler.web.spider import PoliteSpider
 
 MAX_DEPTH = 2  # an index of indexes of sitemaps
 MAX_LISTINGS = 25  # for each source
+MAX_DATES = 50  # in a source's statistics
 
-_UNDATED = datetime.min.replace(tzinfo=UTC)
+
+class _Entries(NamedTuple):
+    links: tuple[ArticleLink, ...] = ()
+    unusable: int = 0  # entries that gave no link
 
 
 class SourceReader:
@@ -23,30 +38,38 @@ class SourceReader:
         self._spider, self._source = spider, source
         self._previous = {known.url: known for known in source.validators}
         self._validators: dict[str, CacheValidators] = {}
+        self._moved_to = source.moved_to
+        self._has_unchanged = False
 
-    async def read_new_links(self, deduplicator: LinkDeduplicator) -> SourceListed:
-        listed = [
-            replace(link, source=self._source.url) for link in await self._read(self._source.url, depth=0)
-        ]
-        links: dict[str, ArticleLink] = {}
-        for link in filter(deduplicator.is_new, listed):
-            links.setdefault(link.key, link)
-        newest = sorted(links.values(), key=lambda link: link.published or _UNDATED, reverse=True)
-        limit = self._spider.policy.max_articles_per_source
-        deduplicator.claim(newest[:limit])
-        # If links were left out, a 304 next time would hide them.
-        validators = () if len(newest) > limit else tuple(self._validators.values())
+    async def read(self) -> SourceListed:
+        entries = await self._read_source()
+        links = tuple(replace(link, source=self._source.url) for link in entries.links)
+        dates = sorted((link.published for link in links if link.published), reverse=True)
+        stats = ListingStats(len(links) + entries.unusable, len(links), tuple(dates[:MAX_DATES]))
         return SourceListed(
-            self._source.url, tuple(newest[:limit]), validators, deduplicator.add_spares(listed)
+            self._source.url,
+            links,
+            tuple(self._validators.values()),
+            stats=None if self._has_unchanged and not links else stats,
+            moved_to=self._moved_to,
         )
 
-    async def _read(self, url: str, depth: int) -> list[ArticleLink]:
-        known = self._previous.get(url, CacheValidators(url))
+    async def _read_source(self) -> _Entries:
+        if self._moved_to:
+            with suppress(FetchError):
+                return await self._read(self._source.url, depth=0)
+            self._moved_to, self._previous, self._validators = "", {}, {}
+        return await self._read(self._source.url, depth=0)
+
+    async def _read(self, url: str, depth: int) -> _Entries:
+        known = self._previous.get(url)
         # If this request fails, the next one is unconditional.
         self._validators[url] = CacheValidators(url)
-        response = await self._spider.fetcher.get(url, LISTING, _conditional_headers(known))
-        if response.status == 304:
-            self._validators[url] = known
+        address = self._moved_to if depth == 0 and self._moved_to else url
+        try:
+            response = await self._spider.fetcher.get(address, FetchOptions(LISTING, validators=known))
+        except NotModifiedError:
+            self._validators[url], self._has_unchanged = self._previous[url], True
             return await self._read_all(list(self._previous) if depth == 0 else [], depth + 1)
 
         from crawler.listings import read_listing  # A crawl that finds nothing changed needs no parser.
@@ -56,46 +79,57 @@ class SourceReader:
             read_listing, response.body, response.url, content_type, LISTING.max_bytes
         )
         if depth == 0 or not listing.children:  # A 304 from an inner index would not name its children.
-            self._validators[url] = CacheValidators(
-                url, header(response, "ETag"), header(response, "Last-Modified")
-            )
-        if not listing.children or depth == MAX_DEPTH:
-            return list(listing.links)
-        return await self._read_children(url, listing.children, listing.links, depth + 1)
+            self._validators[url] = read_validators(url, response)
+        entries = _Entries(listing.links, listing.entries - len(listing.links))
+        if listing.children and depth < MAX_DEPTH:
+            entries = await self._read_children(listing.children, entries, depth + 1)
+        if depth == 0 and entries.links and _has_moved(address, response):
+            self._moved_to = web_url(response.url)
+        return entries
 
-    async def _read_children(
-        self, url: str, children: tuple[str, ...], own_links: tuple[ArticleLink, ...], depth: int
-    ) -> list[ArticleLink]:
+    async def _read_children(self, children: tuple[str, ...], own: _Entries, depth: int) -> _Entries:
         """Reads the child listings. A front page's own links stand in for a feed that is broken or empty."""
         try:
-            links = await self._read_all(list(children), depth)
+            entries = await self._read_all(list(children), depth)
             unchanged = any(self._validators.get(child) == self._previous.get(child) for child in children)
-            if links or unchanged or not own_links:
-                return links
+            if entries.links or unchanged or not own.links:
+                return _without_old_sitemaps(entries) if len(children) > 1 else entries
         except FetchError:
-            if not own_links:
+            if not own.links:
                 raise
         for child in children:
             self._validators.pop(child, None)
-        return list(own_links)
+        return own
 
-    async def _read_all(self, urls: list[str], depth: int) -> list[ArticleLink]:
+    async def _read_all(self, urls: list[str], depth: int) -> _Entries:
         """Reads the listings, and fails only if every one of them fails."""
-        links: list[ArticleLink] = []
+        parts: list[_Entries] = []
         last_error: FetchError | None = None
-        answered = False
         for url in urls:
             if url not in self._validators and len(self._validators) < MAX_LISTINGS:
                 try:
-                    links += await self._read(url, depth)
-                    answered = True
+                    parts.append(await self._read(url, depth))
                 except FetchError as error:
                     last_error = error
-        if last_error and not answered:
+        if last_error and not parts:
             raise last_error
-        return links
+        return _Entries(
+            tuple(link for part in parts for link in part.links), sum(part.unusable for part in parts)
+        )
 
 
-def _conditional_headers(known: CacheValidators) -> dict[str, str]:
-    headers = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
-    return {name: value for name, value in headers.items() if value}
+def _has_moved(url: str, response: Response) -> bool:
+    """Returns whether a redirect is worth keeping. One to the home page or to plain http is not."""
+    loses_tls = url.startswith("https:") and not response.url.startswith("https:")
+    return MOVED in response.flags and not loses_tls and (is_home_page(url) or not is_home_page(response.url))
+
+
+def _without_old_sitemaps(entries: _Entries) -> _Entries:
+    """Drops the links from the old end of a sitemap index, which only the other children show to be old."""
+    newest = max((link.published for link in entries.links if link.published), default=None)
+    links = (
+        link
+        for link in entries.links
+        if not (newest and link.published and newest - link.published > MAX_SITEMAP_AGE)
+    )
+    return entries._replace(links=tuple(links))

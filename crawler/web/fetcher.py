@@ -3,8 +3,7 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
@@ -13,34 +12,38 @@ from scrapy import Request
 from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
 
-from crawler.errors import ExcludedError, FetchError, PostponedError, TransientError, UnreadableError
+from crawler.errors import (
+    ExcludedError,
+    FetchError,
+    NotModifiedError,
+    PostponedError,
+    TransientError,
+    UnreadableError,
+)
 from crawler.permissions import ROBOT_NAME
 from crawler.records import HostClosed
 from crawler.urls import host_of, web_url
 from crawler.web.hosts import MAX_CLOSURE, MAX_WAIT, HostThrottle
-from crawler.web.responses import BUSY, SUCCESS, error_for_status, redirect_target, retry_after
+from crawler.web.requests import ROBOTS, FetchOptions
+from crawler.web.responses import (
+    BUSY,
+    PERMANENT_REDIRECTS,
+    SUCCESS,
+    error_for_status,
+    raise_if_blocked,
+    redirect_target,
+    retry_after,
+)
 from crawler.web.robots import read_robots
 
 logger = logging.getLogger(__name__)
 
 MAX_REDIRECTS = 8
 MAX_RETRIES = 2
+MOVED = "moved"
 
 # A `Download` sends one request, and may raise `FetchError`.
 Download = Callable[[Request], Awaitable[Response]]
-UrlCheck = Callable[[str], None] | None
-
-
-@dataclass(frozen=True, slots=True)
-class ResourceType:
-    accept: str
-    max_bytes: int  # after decompression
-
-
-PAGE = ResourceType("text/html,application/xhtml+xml,*/*;q=0.5", 10 * 2**20)
-LISTING = ResourceType("application/rss+xml,application/atom+xml,application/feed+json,*/*;q=0.9", 50 * 2**20)
-PHOTO = ResourceType("image/jpeg,image/png,image/webp;q=0.9,*/*;q=0.5", 20 * 2**20)
-_ROBOTS = ResourceType("text/plain,*/*;q=0.5", 10 * 2**20)
 
 
 class Fetcher:
@@ -54,44 +57,52 @@ class Fetcher:
     def pause_host(self, closed: HostClosed) -> None:
         self._hosts[closed.host].pause((closed.until - datetime.now(UTC)).total_seconds())
 
-    async def get(
-        self,
-        url: str,
-        resource_type: ResourceType,
-        conditions: Mapping[str, str] | None = None,
-        check_url: UrlCheck = None,
-        download: Download | None = None,
-    ) -> Response:
-        """Returns a successful response, or a 304 if `conditions` are given. Otherwise raises `FetchError`.
+    async def allows_one_request(self, url: str) -> bool:
+        """Returns whether the host's Crawl-delay leaves this crawl a single request."""
+        await self._get_robots(url)
+        return self._hosts[host_of(url)].turns_left == 1
 
-        `check_url` is called before each request, redirects included, and may raise `FetchError` too.
+    async def get(self, url: str, options: FetchOptions, download: Download | None = None) -> Response:
+        """Returns a successful response, or raises `FetchError`, which for a 304 is `NotModifiedError`.
+
+        A response that was reached by permanent redirects alone has the flag `MOVED`.
         """
         _require_web_url(url)  # The URL is used as given, since the operator's own may carry a password.
-        headers = {"Accept": resource_type.accept, **(conditions or {})}
         # Some sites redirect until they get their cookie back. No cookie outlives this download.
         cookies = CookieJar()
-        for _ in range(1 + MAX_REDIRECTS):
-            if check_url:
-                check_url(url)
-            if resource_type is not _ROBOTS:
+        redirects: list[int] = []
+        while len(redirects) <= MAX_REDIRECTS:
+            options.check_url(url)
+            if options.resource_type is not ROBOTS:
                 await self._obey_robots(url)
-            request = Request(url, headers=headers, meta={"download_maxsize": resource_type.max_bytes})
+            meta = {"download_maxsize": options.resource_type.max_bytes}
+            request = Request(url, headers=options.headers_for(url), meta=meta)
             cookies.add_cookie_header(request)
-            response = await self._download_with_retries(request, download or self._download)
+            response = await self._download_with_retries(request, options, download or self._download)
+            if options.resource_type is not ROBOTS:
+                raise_if_blocked(response)
             if target := redirect_target(response):
                 cookies.extract_cookies(response, request)
+                redirects.append(response.status)
                 url = _require_web_url(target, url)
-            elif response.status in SUCCESS or (response.status == 304 and conditions):
+            elif response.status in SUCCESS:
+                if redirects and all(status in PERMANENT_REDIRECTS for status in redirects):
+                    response.flags.append(MOVED)
                 return response
+            elif response.status == 304 and options.is_conditional:
+                raise NotModifiedError("not modified")
             else:
                 raise error_for_status(response.status)
         raise UnreadableError("too many redirects")
 
-    async def _obey_robots(self, url: str) -> None:
+    async def _get_robots(self, url: str) -> Protego | FetchError:
         robots_url = f"{urlsplit(url).scheme}://{host_of(url)}/robots.txt"
         if robots_url not in self._robots:
             self._robots[robots_url] = asyncio.create_task(self._fetch_robots(robots_url))
-        rules = await self._robots[robots_url]
+        return await self._robots[robots_url]
+
+    async def _obey_robots(self, url: str) -> None:
+        rules = await self._get_robots(url)
         if isinstance(rules, FetchError):
             raise type(rules)(*rules.args)  # Without a copy, one traceback would grow with every request.
         if not rules.can_fetch(url, ROBOT_NAME):
@@ -101,7 +112,7 @@ class Fetcher:
     async def _fetch_robots(self, robots_url: str) -> Protego | FetchError:
         """By RFC 9309, a missing file allows everything, and one that cannot be reached allows nothing."""
         try:
-            content = (await self.get(robots_url, _ROBOTS)).body
+            content = (await self.get(robots_url, FetchOptions(ROBOTS))).body
         except PostponedError as error:
             return error
         except TransientError as error:
@@ -112,10 +123,15 @@ class Fetcher:
         self._hosts[host_of(robots_url)].obey_crawl_delay(rules.crawl_delay(ROBOT_NAME) or 0)
         return rules
 
-    async def _download_with_retries(self, request: Request, download: Download) -> Response:
+    async def _download_with_retries(
+        self, request: Request, options: FetchOptions, download: Download
+    ) -> Response:
         host = self._hosts[host_of(request.url)]
         for _ in range(1 + MAX_RETRIES):
             async with host.turn():
+                options.check_url(request.url)  # The host may have blocked us during the wait.
+                if host.long_delay:
+                    await self._close_host(request.url, host.long_delay)
                 try:
                     response = await download(request)
                 except FetchError as error:
@@ -129,13 +145,17 @@ class Fetcher:
             if wait is None or wait > MAX_WAIT:
                 break
         if wait is not None and wait > MAX_WAIT:
-            until = datetime.now(UTC) + timedelta(seconds=min(wait, MAX_CLOSURE))
-            await self._on_host_closed(HostClosed(host_of(request.url), until))
+            await self._close_host(request.url, max(wait, host.long_delay))
         if response.status in BUSY:
             host.record_failure()
         else:
             host.record_success()
         return response
+
+    async def _close_host(self, url: str, seconds: float) -> None:
+        """Reports a wait that later crawls must keep too."""
+        until = datetime.now(UTC) + timedelta(seconds=min(seconds, MAX_CLOSURE))
+        await self._on_host_closed(HostClosed(host_of(url), until))
 
 
 def _require_web_url(link: str, base: str = "") -> str:

@@ -1,10 +1,12 @@
 """Keeps crawled links from reaching into the operator's own network."""
 
+import asyncio
 from collections.abc import Iterable, Sequence
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any
 from urllib.parse import urlsplit
 
+from crawler.errors import PrivateAddressError, TransientError
 from crawler.urls import web_url
 
 _NAT64 = ip_network("64:ff9b::/96")
@@ -41,6 +43,17 @@ class AddressGuard:
 
     def has_refused(self, url: str) -> bool:
         return urlsplit(url).hostname in self._refused
+
+    async def check_target(self, url: str) -> None:
+        """Refuses a URL before a proxy gets it. Every address must be public, as the proxy may take any."""
+        if self.allows(url):
+            return
+        try:
+            found = await asyncio.get_running_loop().getaddrinfo(_host_name(url), None)
+        except (OSError, UnicodeError):
+            raise TransientError("host not found") from None
+        if not all(is_public(str(address[0])) for *_, address in found):
+            raise PrivateAddressError("private address")
 
     def resolveHostName(  # noqa: N802
         self,

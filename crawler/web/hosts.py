@@ -6,9 +6,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from time import monotonic
 
-from crawler.errors import PostponedError
+from crawler.errors import CrawlDelayError, PostponedError
 
-MAX_WAIT = 60  # seconds of Crawl-delay or Retry-After that are waited out
+MAX_WAIT = 60  # seconds of Crawl-delay or Retry-After that are always waited out
+MAX_LONG_WAITS = 300  # seconds that one crawl waits, in all, for a longer Crawl-delay
 # Retry-After is capped at this many seconds, so that a mistake cannot silence a source for ever.
 MAX_CLOSURE = 24 * 3600
 TIME_BUDGET = 600  # seconds by which one host may prolong a crawl
@@ -24,15 +25,20 @@ class HostThrottle:
         self._budget: float = TIME_BUDGET
         self._failures = 0
         self._postponed_reason = ""
+        self.long_delay = 0.0  # a Crawl-delay of over `MAX_WAIT`
+        self.turns_left = math.inf
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
         """Waits for the time of the next request. With any delay, requests go one by one."""
         async with self._queue:
+            if not self.turns_left:
+                raise CrawlDelayError("waiting for the site's Crawl-delay")
             while not self._postponed_reason and (wait := self._ready_at() - monotonic()) > 0:
                 await asyncio.sleep(wait)
             if self._postponed_reason:
                 raise PostponedError(self._postponed_reason)
+            self.turns_left -= 1
             if self._delay:
                 async with self._timed():
                     yield
@@ -41,10 +47,10 @@ class HostThrottle:
             yield
 
     def obey_crawl_delay(self, seconds: float) -> None:
-        if seconds > max(MAX_WAIT, self._policy_delay):
-            self._postponed_reason = f"robots.txt asks for a Crawl-delay of over {MAX_WAIT} s"
-        else:
-            self._delay = max(self._delay, seconds)
+        if seconds > max(MAX_WAIT, self._policy_delay) and not self.long_delay:
+            self.long_delay, self.turns_left = seconds, 1 + MAX_LONG_WAITS // seconds
+            self._last_response = -math.inf  # If robots.txt counted, it would take every crawl's turn.
+        self._delay = max(self._delay, seconds)
 
     def pause(self, seconds: float) -> None:
         if seconds > MAX_WAIT:

@@ -7,10 +7,28 @@ from scrapy import exceptions
 from scrapy.http import Response
 from w3lib.html import get_meta_refresh
 
-from crawler.errors import FetchError, NotFoundError, TransientError, UnreadableError
+from crawler.errors import (
+    BlockedError,
+    FetchError,
+    GoneError,
+    NotFoundError,
+    RefusedError,
+    TransientError,
+    UnreadableError,
+)
+from crawler.records import CacheValidators
 
 SUCCESS = (200, 203)
 BUSY = (429, 503)
+PERMANENT_REDIRECTS = (301, 308)
+# Firewalls send these headers only with their own answers.
+_FIREWALL_HEADERS = (
+    "cf-mitigated",
+    "x-amzn-waf-action",
+    "x-vercel-mitigated",
+    "x-sucuri-block",
+    "sg-captcha",
+)
 _FORWARDING_PAGE_BYTES = 2000
 _FORWARDING_SECONDS = 5  # A longer meta refresh reloads a page that has content of its own.
 
@@ -28,6 +46,15 @@ _ERRORS: dict[type[Exception], tuple[type[FetchError], str]] = {
 
 def header(response: Response, name: str) -> str:
     return (response.headers.get(name) or b"").decode("latin-1").strip()
+
+
+def read_validators(url: str, response: Response) -> CacheValidators:
+    return CacheValidators(url, header(response, "ETag"), header(response, "Last-Modified"))
+
+
+def raise_if_blocked(response: Response) -> None:
+    if any(name in response.headers for name in _FIREWALL_HEADERS):
+        raise BlockedError(f"blocked by a firewall (HTTP {response.status})")
 
 
 def robots_headers(response: Response) -> list[str]:
@@ -59,12 +86,12 @@ def retry_after(response: Response) -> float | None:
 
 def error_for_status(status: int) -> FetchError:
     if status in (404, 410):
-        return NotFoundError(f"not found (HTTP {status})")
+        return (GoneError if status == 410 else NotFoundError)(f"not found (HTTP {status})")
     if status in (408, 425, *BUSY):
         return TransientError(f"server busy (HTTP {status})")
     if status >= 500:
         return TransientError(f"server error (HTTP {status})")
-    return UnreadableError(f"refused (HTTP {status})")
+    return (RefusedError if status in (202, 403) else UnreadableError)(f"refused (HTTP {status})")
 
 
 def error_for_download(error: Exception) -> FetchError:

@@ -14,12 +14,13 @@ from scrapy.exceptions import CannotResolveHostError
 from scrapy.http import Response
 from scrapy.utils.misc import load_object
 
-from crawler.errors import ExcludedError
+from crawler.errors import PrivateAddressError
 from crawler.readers import Reader
 from crawler.records import CrawlPolicy, HostClosed
 from crawler.sandbox import CORES, SandboxPool
-from crawler.web.fetcher import Fetcher, ResourceType, UrlCheck
+from crawler.web.fetcher import Fetcher
 from crawler.web.guard import AddressGuard
+from crawler.web.requests import FetchOptions
 from crawler.web.responses import error_for_download, header
 from crawler.web.settings import scrapy_settings
 
@@ -62,14 +63,12 @@ class PoliteSpider(Spider):
     async def emit(self, event: object) -> None:
         await asyncio.wrap_future(self._send(event))
 
-    async def fetch(
-        self, url: str, resource_type: ResourceType, reader: Reader[T], check_url: UrlCheck = None
-    ) -> tuple[Response, T]:
+    async def fetch(self, url: str, reader: Reader[T], options: FetchOptions) -> tuple[Response, T]:
         """Downloads the URL politely, and returns the response and the reader's result.
 
         Raises `FetchError`.
         """
-        response = await self.fetcher.get(url, resource_type, check_url=check_url)
+        response = await self.fetcher.get(url, options)
         return response, await self.read(response, reader)
 
     async def read(self, response: Response, reader: Reader[T]) -> T:
@@ -77,11 +76,14 @@ class PoliteSpider(Spider):
 
     async def download(self, request: Request) -> Response:
         """Sends one request through the address guard. Politeness is left to the `Fetcher`."""
+        if self.policy.proxy:
+            await self.guard.check_target(request.url)
+            request = request.replace(meta=request.meta | {"proxy": self.policy.proxy})
         try:
             return await self.crawler.engine.download_async(request)
         except Exception as error:  # Twisted's errors have no common base class.
             if isinstance(error, CannotResolveHostError) and self.guard.has_refused(request.url):
-                raise ExcludedError("private address") from error
+                raise PrivateAddressError("private address") from error
             raise error_for_download(error) from error
 
     def _install_guard(self) -> AddressGuard:
@@ -89,7 +91,8 @@ class PoliteSpider(Spider):
 
         pluggable: Any = reactor
         guard = AddressGuard(pluggable.nameResolver, self._allowed_urls)
-        pluggable.installNameResolver(guard)
+        if not self.policy.proxy:  # With a proxy, every connection goes to the proxy, which may be private.
+            pluggable.installNameResolver(guard)
         return guard
 
 

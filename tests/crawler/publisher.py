@@ -82,12 +82,16 @@ def publish(site, pages, robots=None):
 class FakeSeenUrls:
     pages: set = field(default_factory=set)
     photos: set = field(default_factory=set)
+    entries: dict = field(default_factory=dict)
 
     def has_page(self, key):
         return key in self.pages
 
     def has_photo(self, url):
         return url in self.photos
+
+    def find_entry(self, link):
+        return self.entries.get(link.key)
 
 
 @dataclass

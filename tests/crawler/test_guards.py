@@ -61,6 +61,22 @@ def test_nothing_reaches_a_private_host_that_no_source_names(run):
     assert run.crawled.pages[run.unlisted.url("/news")].reason == "private address"
 
 
+def test_a_private_address_is_tried_again(run):
+    assert run.crawled.pages[run.unlisted.url("/news")].try_again
+
+
+def test_a_proxy_is_given_only_what_the_guard_allows(open_site):
+    proxy, site = open_site("127.0.0.1"), open_site("localhost")
+    proxy.routes = {site.url("/feed"): feed(site.url("/1"), proxy.url("/admin")), site.url("/1"): article()}
+    policy = CrawlPolicy(delay=0, proxy=proxy.base.replace("//", "//ada:secret@"))
+    pages = CrawlResult([site.url("/feed")], policy=policy).pages
+    assert pages[site.url("/1")].article.text
+    assert pages[proxy.url("/admin")].reason == "private address"
+    assert [hit.path for hit in proxy.hits] == [site.url(path) for path in ("/robots.txt", "/feed", "/1")]
+    assert all(hit.headers["Proxy-Authorization"] for hit in proxy.hits)
+    assert not site.hits
+
+
 def test_only_http_is_followed(run):
     assert len(run.crawled.sources[run.site.url("/outward")].links) == 1
     assert run.crawled.pages[run.site.url("/to-file")].reason == "not an http(s) address"

@@ -32,6 +32,14 @@ def test_only_waiting_that_the_host_imposes_tries_our_patience(monkeypatch):
     assert turns_granted(busy, lambda: busy.pause(0.003)) == 4
 
 
+def test_a_long_crawl_delay_gives_a_crawl_a_few_turns(monkeypatch):
+    monkeypatch.setattr(hosts, "MAX_WAIT", 0.001)
+    monkeypatch.setattr(hosts, "MAX_LONG_WAITS", 0.005)
+    host = hosts.HostThrottle(delay=0)
+    host.obey_crawl_delay(0.002)
+    assert turns_granted(host) == 3
+
+
 def test_failures_count_only_in_a_row():
     host = hosts.HostThrottle(delay=0)
     assert turns_granted(host, lambda: (host.record_failure(), host.record_success())) is None

@@ -46,8 +46,16 @@ def run(open_site):
     sites = {name: open_site() for name in cases}
     sites["moved"].routes["/rules.txt"] = Reply("User-agent: *\nDisallow: /feed")
     feeds = [publish(sites[name], *case) for name, case in cases.items()]
-    crawled = CrawlResult(feeds, policy=CrawlPolicy(delay=DELAY, contact="zoë@news.example\r\nX-Evil: 1"))
-    return SimpleNamespace(**sites, image_host=image_host, pages=crawled.pages, sources=crawled.sources)
+    crawled = CrawlResult(
+        feeds, policy=CrawlPolicy(delay=DELAY, contact="https://zoë@news.example\r\nX-Evil: 1")
+    )
+    return SimpleNamespace(
+        **sites,
+        image_host=image_host,
+        pages=crawled.pages,
+        sources=crawled.sources,
+        closed_hosts=crawled.closed_hosts,
+    )
 
 
 def min_gap(hits):
@@ -58,6 +66,7 @@ def test_the_user_agent_names_the_program_and_its_operator(run):
     headers = run.plain.hits[0].headers
     assert headers["User-Agent"].startswith("Newsblaster/")
     assert "@news.example" in headers["User-Agent"]
+    assert "://" not in headers["User-Agent"]
     assert "X-Evil" not in headers
 
 
@@ -81,7 +90,6 @@ def test_robots_txt_is_obeyed_also_after_a_redirect(run):
     ("name", "reason"),
     [
         ("down", "robots.txt unreachable: server busy (HTTP 503)"),
-        ("glacial", "robots.txt asks for a Crawl-delay of over 60 s"),
         ("moved", "forbidden by robots.txt"),
     ],
 )
@@ -89,6 +97,14 @@ def test_a_site_that_robots_txt_closes_is_left_alone(run, name, reason):
     site = getattr(run, name)
     assert run.sources[site.url("/feed")].reason == reason
     assert not site.requested("/feed")
+
+
+def test_a_very_long_crawl_delay_allows_one_request_and_holds_in_later_crawls(run):
+    assert [hit.path for hit in run.glacial.hits] == ["/robots.txt", "/feed"]
+    found = run.pages[run.glacial.url("/0")]
+    assert (found.article.title, found.try_again) == ("As listed", True)
+    [closed] = [closed for closed in run.closed_hosts if run.glacial.base.endswith(closed.host)]
+    assert closed.until > datetime.now(UTC) + timedelta(hours=23)
 
 
 def test_a_robots_txt_that_is_refused_forbids_nothing(run):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from crawler.permissions import Permissions, read_permissions
@@ -27,4 +29,4 @@ NOTHING = Permissions(index=False, images=False)
     ],
 )
 def test_the_strictest_word_meant_for_us_holds(lines, expected):
-    assert read_permissions(lines) == expected
+    assert replace(read_permissions(lines), unavailable_after=None) == expected

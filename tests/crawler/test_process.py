@@ -93,5 +93,5 @@ def test_the_log_has_requests_and_the_whole_traceback_but_no_password(open_site,
     assert str(raised.value) == f"The crawl stopped early: OSError: cannot look up {feed}"
     robots, listing, crash = caplog.messages
     assert (robots, listing) == (f"GET {site.url('/robots.txt')}: HTTP 404", f"GET {feed}: HTTP 200")
-    assert all(part in crash for part in ("Traceback", "in read_new_links", "in has_page"))
+    assert all(part in crash for part in ("Traceback", "in select_links", "in has_page"))
     assert "s3cret" not in repr([vars(record) for record in caplog.records])
