@@ -2,7 +2,7 @@
 
 import re
 
-from crawler.extract.column import ArticleColumn
+from crawler.extract.column import MAX_HEADER_LINES, ArticleColumn
 from crawler.extract.headline import Headline
 from crawler.extract.hints import CAPTION, CREDIT, FIGURE, NOT_TEXT, PLAYER, QUOTE, STANDFIRST
 from crawler.extract.layout import HEADINGS, Layout, Line
@@ -14,7 +14,6 @@ CROSS_REFERENCE = re.compile(r"[>»►▶→➤👉]|(?:\S+ ){0,3}\S* ?[:|]")
 SIGN_OFF = re.compile(
     r"\b(?:follow|subscribe|sign up|newsletter|e-?mail|click|join|whatsapp|telegram)\b|@\w", re.I
 )
-MAX_HEADER_LINES = 60
 
 
 def find_text(layout: Layout, column: ArticleColumn, headline: Headline) -> list[Line]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from crawler.extract.hints import BYLINE, CAPTION, COMMENTS, DATE, FIGURE, PLAYER, PROMOTION, WIDGET
-from crawler.extract.image_urls import best_image_url, file_name, photo_key
+from crawler.extract.image_urls import ImageUrls, file_name, image_urls, photo_key
 from crawler.extract.layout import Box, ImageElement, Layout
 from crawler.extract.markup import absolute_url, clean_text
 from crawler.extract.metadata import PageMetadata
@@ -18,38 +18,44 @@ LINES_ABOVE = 12  # from the headline up to the lead photo
 @dataclass(frozen=True, slots=True)
 class ImageCandidate:
     box: Box
-    url: str
+    urls: ImageUrls
     alt: str
     key: str  # equal for duplicates of one photo
     is_lead: bool  # named in the page's metadata as the article's own
+    needs_caption: bool  # stands below the text, where a bare image is seldom the article's
 
 
 def find_candidates(
     layout: Layout, root: Box, start: int, end: int, metadata: PageMetadata
 ) -> list[ImageCandidate]:
-    """Returns the images in `root`, and those beside it between lines `start` and `end`."""
+    """Returns the images in `root`, those beside it between lines `start` and `end`, and figures below."""
     lead_names = {file_name(absolute_url(metadata.base, url)) for url in metadata.images}
     inside = {root}
     for box in layout.boxes:
         if box.parent in inside:
             inside.add(box)
+    article = next((box for box in root.self_and_ancestors() if box.tag in ("article", "main")), root)
     found: list[ImageCandidate] = []
     for image in layout.images:
         box = image.box
-        if not start - LINES_ABOVE <= box.start <= max(end + 3, root.end) or _is_small(box):
+        if not start - LINES_ABOVE <= box.start <= max(end + 3, article.end) or _is_small(box):
             continue
-        if not (url := best_image_url(box.element, metadata.base)):
+        if not (urls := image_urls(box.element, metadata.base)):
             continue
-        is_lead = file_name(url) in lead_names
+        is_lead = box.start <= max(end + 3, root.end) and file_name(urls.widest) in lead_names
         is_within = start <= box.start and (box.start < end or box in inside)
         is_bare_figure = box.context & (FIGURE | WIDGET) == FIGURE
         is_just_above = is_bare_figure and start - LINES_ABOVE // 2 <= box.start < start
-        if is_lead or ((is_within or is_just_above) and not _belongs_elsewhere(image, layout, metadata)):
+        is_below = (
+            is_bare_figure and not (is_within or is_lead or image.link) and end <= box.start < article.end
+        )
+        if is_lead or (
+            (is_within or is_just_above or is_below) and not _belongs_elsewhere(image, layout, metadata)
+        ):
             alt = clean_text(box.element.get("alt", ""))
             is_duplicate = found and _repeats(box, alt, found[-1])
-            found.append(
-                ImageCandidate(box, url, alt, found[-1].key if is_duplicate else photo_key(url), is_lead)
-            )
+            key = found[-1].key if is_duplicate else photo_key(urls.widest)
+            found.append(ImageCandidate(box, urls, alt, key, is_lead, is_below))
     return found
 
 

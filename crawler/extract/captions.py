@@ -29,8 +29,12 @@ GALLERY_CONTROL = re.compile(
     r"(?:\w+ )?\d{1,3} ?(?:/|of|von|de|sur|di|av|van|z) ?\d{1,3}|of|/|[.… ]+"
     r"|(?:show |read |see )?(?:more|less)|(?:(?:hide|show|toggle|image|photo) )?caption[,:]?"
     r"|(?:enlarge|expand|zoom|open|view)(?: (?:this|the|in|full|screen|image|photo|picture|gallery))*:?"
-    r"|advertisement|anzeige|close|previous|next",
+    r"|(?:view|see|show)(?: all)? \d+ (?:images|photos|pictures)|image|photo|credits?"
+    r"|advertisement|anzeige|close|schließen|previous|next",
     re.I,
+)
+MEDIA_LABEL = re.compile(
+    r"(?i:audio|v[ií]d[eé]o|podcast|listen|watch)(?: ?[:|]|$| \(?\d+:\d\d)|AUDIO |VIDEO "
 )
 MAX_FRAME_DEPTH = 12
 MAX_UNMARKED_LENGTH = 350  # letters in a caption that the markup does not mark as one
@@ -65,6 +69,10 @@ def read_caption(
     caption_lines = _distinct(marked or (unmarked if len(unmarked) <= 3 else []))
     while caption_lines and _reads_as_credit(caption_lines):
         credits.insert(0, caption_lines.pop())
+    while len(caption_lines) > 1 and not split_credit(caption_lines[0].text)[0]:
+        credits.append(caption_lines.pop(0))
+    if caption_lines and MEDIA_LABEL.match(caption_lines[0].text):  # The image is a player's poster.
+        return PhotoCaption("", so_far.credit, caption_lines + credits + so_far.lines)
     text, credit = split_credit(clean_text(" ".join(line.text for line in caption_lines)))
     names = [credit, *(clean_credit(line.text) for line in credits)]
     credit = " ".join(dict.fromkeys(filter(None, names)))
@@ -101,7 +109,8 @@ def _could_be_a_caption(line: Line, hints: int, candidate: ImageCandidate) -> bo
         return False
     if line.index < candidate.box.start or line.box.tag in HEADINGS or not any(map(str.isalpha, line.text)):
         return False
-    return bool(hints & FIGURE) or (not hints & STANDFIRST and line.size <= MAX_UNMARKED_LENGTH)
+    may_be_standfirst = hints & STANDFIRST and not candidate.box.context & STANDFIRST
+    return bool(hints & FIGURE) or line.size <= MAX_UNMARKED_LENGTH / (3 if may_be_standfirst else 1)
 
 
 def repeats_alt(line: Line, candidate: ImageCandidate) -> bool:

@@ -20,8 +20,9 @@ def mark_teasers(layout: Layout) -> None:
     for box in layout.boxes:
         if box.end - box.start < 2 or box.tag in SINGLE_BLOCKS or box.context & (CAPTION | QUOTE):
             continue
-        is_card = (
-            length[box] < MAX_TEASER_LENGTH and (headings if box.tag == "article" else linked_headings)[box]
+        is_card = length[box] < MAX_TEASER_LENGTH and (
+            linked_headings[box]
+            or (box.tag == "article" and headings[box] and box.element.find(".//a") is not None)
         )
         if (is_card or linked_length[box] > 0.5 * length[box]) and not box.hints & FIGURE:
             box.hints |= PROMOTION

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from itertools import islice
 
 from crawler.extract.clutter import clear_ancestor_hints, mark_paywalls, mark_teasers
-from crawler.extract.hints import BODY, CAPTION, COMMENTS, NOT_TEXT, PROMOTION
+from crawler.extract.hints import BARRIER, BODY, CAPTION, COMMENTS, FIGURE, NOT_TEXT, PROMOTION
 from crawler.extract.layout import Box, Layout, Line
+from crawler.extract.live import find_posts
+from crawler.extract.notices import prompt_kind
 from crawler.extract.prose import PrefixSums, container_of, prose_weight, template_key
 
 MIN_CONVINCING_PROSE = 400  # letters that outweigh the names of the boxes around them
+MAX_HEADER_LINES = 60
 HALVING_DISTANCE = 1500  # letters of other prose after the headline that halve a group's score
 
 
@@ -21,7 +24,7 @@ class ArticleColumn:
     ancestors: set[Box]  # all boxes around the paragraphs or the headline
 
 
-def find_column(layout: Layout, headline: Box | None) -> ArticleColumn | None:
+def find_column(layout: Layout, headline: Box | None, is_live: bool) -> ArticleColumn | None:
     """Finds the best group of similar paragraphs, and the box that holds them and any that continue them."""
     mark_teasers(layout)
     mark_paywalls(layout)
@@ -33,6 +36,8 @@ def find_column(layout: Layout, headline: Box | None) -> ArticleColumn | None:
         if weight:
             by_container[container_of(line)].append(line)
     paragraphs = _best_group(layout, by_container, weights, headline)
+    if is_live and (column := _live_column(layout, weights, headline, paragraphs)):
+        return column
     if not paragraphs:
         return None
 
@@ -45,6 +50,20 @@ def find_column(layout: Layout, headline: Box | None) -> ArticleColumn | None:
             containers.append(box)
     ancestors = clear_ancestor_hints(layout, containers + anchors)
     return ArticleColumn(_widen(root, layout, weights, headline), paragraphs, ancestors)
+
+
+def _live_column(
+    layout: Layout, weights: list[float], headline: Box | None, rival: list[Line]
+) -> ArticleColumn | None:
+    """Returns the column of a live page's posts, unless they are a mere ticker beside the `rival` text."""
+    posts = find_posts(layout, headline)
+    indexes = sorted({index for post in posts for index in range(post.start, post.end) if weights[index]})
+    if not posts or sum(weights[i] for i in indexes) < sum(weights[line.index] for line in rival):
+        return None
+    ancestors = clear_ancestor_hints(layout, [*posts, headline] if headline else posts)
+    paragraphs = [layout.lines[i] for i in indexes if not layout.lines[i].box.context & (NOT_TEXT | FIGURE)]
+    root = next(box for box in posts[0].self_and_ancestors() if box.spans(posts[-1]))
+    return ArticleColumn(root, paragraphs or [layout.lines[i] for i in indexes], ancestors)
 
 
 def _best_group(
@@ -69,10 +88,24 @@ def _best_group(
     best = sorted(max(groups.values(), key=score, default=[]), key=lambda line: line.index)
     if not best or not score(best):
         return []
+    if headline and _is_notice(best, headline):  # A short article has less prose than a cookie notice.
+        below = (lines for lines in groups.values() if 0 <= lines[0].index - headline.end < MAX_HEADER_LINES)
+        rivals = (lines for lines in below if score(lines) and not _is_notice(lines, headline))
+        best = sorted(max(rivals, key=score, default=best), key=lambda line: line.index)
     article = next((box for box in best[0].box.self_and_ancestors() if box.tag == "article"), None)
     if article and headline and article.spans(headline):  # The next article may follow on the same page.
         return [line for line in best if line.index < article.end]
     return best
+
+
+def _is_notice(lines: list[Line], headline: Box) -> bool:
+    """Returns whether the lines are worded or marked as a notice, and stand apart from the headline."""
+    article = next((box for box in headline.self_and_ancestors() if box.tag in ("article", "main")), None)
+    if article.spans(lines[0].box) if article else container_of(lines[0]).spans(headline):
+        return False
+    is_apart = article or lines[0].index < headline.start
+    is_marked = is_apart and all(line.box.context & BARRIER for line in lines)
+    return bool(is_marked) or prompt_kind(lines[0]) == "cookie notice"
 
 
 def _trust(line: Line, top: int) -> float:

@@ -23,6 +23,7 @@ LABEL = re.compile(
     r"|(?:^|(?<=\. )|(?<=\())courtesy of\b)\s*",
     re.I,
 )
+BY = re.compile(r"(?:[Bb]y|von|[Pp]ar|[Pp]or|door|av|af) (?=\S+ \S)")
 LICENCE = re.compile(r"\bCC[ -]?(?:BY|0)\b")
 LAST_BRACKETS = re.compile(r"[(\[（]((?:[^()\[\]（）]|\([^()]*\))+)[)\]）][. ]*$")
 SENTENCE_END = re.compile(r"(?:\w\w[.!?]|[.!?][\"”»“]|\)\.| [|/–—]) ")
@@ -43,7 +44,7 @@ def clean_credit(credit: str) -> str:
     credit = credit.strip(EDGE_PUNCTUATION)
     if brackets := LAST_BRACKETS.match(credit[: 2 * MAX_CREDIT_LENGTH]):
         credit = brackets[1]
-    while label := LABEL.match(credit):
+    while label := LABEL.match(credit) or BY.match(credit):
         credit = credit[label.end() :]
     return credit.strip(EDGE_PUNCTUATION)
 
@@ -51,6 +52,8 @@ def clean_credit(credit: str) -> str:
 def _credit_start(text: str) -> int:
     tail = max(len(text) - MAX_CREDIT_LENGTH, 0)
     brackets = LAST_BRACKETS.search(text, tail)
+    if not tail and _is_bare_credit(text, brackets):
+        return 0
     if (sign := text.find("＝", tail)) > 0:  # Japanese papers credit a photo with this sign.
         return sign
     for label in LABEL.finditer(text, tail):
@@ -79,6 +82,14 @@ def _credit_start(text: str) -> int:
         ):
             return start
     return len(text)
+
+
+def _is_bare_credit(text: str, brackets: re.Match[str] | None) -> bool:
+    """Returns whether the whole text is a name in brackets, or after a word such as "by"."""
+    if brackets and not brackets.start():
+        return looks_like_names(brackets[1])
+    by = BY.match(text)
+    return bool(by and all(word[0].isupper() for word in text[by.end() :].split()) and text.count(" ") <= 4)
 
 
 def looks_like_names(text: str) -> bool:

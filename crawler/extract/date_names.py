@@ -1,6 +1,6 @@
 """Looks up the names of months and time zones, in dateparser's copy of the Unicode CLDR.
 
-dateparser takes as long to import as thirty pages to extract, so the names of RFC 822 are known without it.
+dateparser takes as long to import as thirty pages to extract, so the commonest names are known without it.
 Its own parser is not used, since it takes milliseconds a call and fills in what a text leaves out.
 """
 
@@ -13,10 +13,10 @@ MONTHS = (
     "november", "december",
 )  # fmt: skip
 ENGLISH_MONTHS = {name: number for number, month in enumerate(MONTHS, 1) for name in (month, month[:3])}
-# The hours ahead of UTC of RFC 822's zones, and of those that dateparser lacks or reads unlike the press.
+# The hours ahead of UTC of the commonest zones. dateparser lacks CT and MT, and takes IST for Israel's.
 COMMON_ZONES = {
     "Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "EDT": -4, "EST": -5, "CDT": -5, "CST": -6, "MDT": -6, "MST": -7,
-    "PDT": -7, "PST": -8, "CT": -6, "MT": -7, "IST": 5.5,
+    "PDT": -7, "PST": -8, "ET": -5, "CT": -6, "MT": -7, "PT": -8, "BST": 1, "CET": 1, "CEST": 2, "IST": 5.5,
 }  # fmt: skip
 MAX_LANGUAGES = 80  # the most widely written; a page's own language is read whatever its rank
 ACCENTS = dict.fromkeys(range(0x300, 0x370))

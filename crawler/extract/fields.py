@@ -1,6 +1,7 @@
 """Finds an article's authors, language and section."""
 
 import re
+from itertools import islice
 
 from crawler.extract.hints import BYLINE, CAPTION, DATE, NOT_TEXT
 from crawler.extract.layout import Layout, Line
@@ -13,12 +14,18 @@ BARE_BYLINE = re.compile(r"By(?: (?:[A-Z][\w.'’-]*,?|and)){2,9}(?<!\.)")
 JOB_TITLE = re.compile(r"\b(?:writer|reporter|correspondent|editor|columnist)s?$", re.I)
 NOT_A_NAME = re.compile(r"://|www\.|@|\d{4}")
 LANGUAGE = re.compile(r"([a-z]{2,3})(?![a-z])")
+AUTHOR_LINK = re.compile(r"\b(?:authors?|autor(?:en)?|auteurs?|by|profiles?|staff|people)\b")
+AFTER_NAMES = re.compile(
+    r" [|·•–—/-] |,? (?:on |am |le )?(?:\w+day,? )?(?:\d|(?:Published|Updated|Posted)\b"
+    r"|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]*(?:ary|ber)|ch|il|e|y|ust|t)?\.? \d)"
+)
+MAX_AUTHORS = 20
 MAX_BYLINE_LENGTH = 120
 
 
 def find_authors(metadata: PageMetadata, header: list[Line]) -> tuple[str, ...]:
     """Returns the names in the best byline. The publisher's name counts only if no one else is named."""
-    shown = [line.text.partition(" | ")[0] for line in header if _is_byline(line)]
+    shown = [_shown_names(line) for line in header if _is_byline(line)]
     sources = (
         metadata.texts(metadata.article.get("author")),
         [metadata.tag("author")],
@@ -30,11 +37,27 @@ def find_authors(metadata: PageMetadata, header: list[Line]) -> tuple[str, ...]:
     return min(found, key=lambda names: names == publisher, default=())
 
 
+def _shown_names(line: Line) -> str:
+    """Returns a byline without the date, count or reading time that may share its line."""
+    links = islice(line.box.element.iter("a"), MAX_AUTHORS)
+    authors = (link for link in links if AUTHOR_LINK.search(f"{link.get('rel')} {link.get('href')}"))
+    names = [name for link in authors if (name := clean_text(link.text_content())) and name in line.text]
+    if names and any(map(str.isdigit, line.text)):
+        return ", ".join(names)
+    return AFTER_NAMES.split(line.text[: 2 * MAX_BYLINE_LENGTH])[0]
+
+
 def _is_byline(line: Line) -> bool:
     context = line.box.context
-    if context & (CAPTION | DATE):
+    if context & CAPTION or (context & DATE and not BYLINE_PREFIX.match(line.text)):
         return False
-    return bool(context & BYLINE or (not context & NOT_TEXT and BARE_BYLINE.fullmatch(line.text)))
+    return bool(
+        context & BYLINE
+        or (
+            not context & NOT_TEXT
+            and BARE_BYLINE.fullmatch(AFTER_NAMES.split(line.text[:MAX_BYLINE_LENGTH])[0])
+        )
+    )
 
 
 def _names(bylines: list[str]) -> tuple[str, ...]:

@@ -16,7 +16,10 @@ MAX_FRAME_LINES = 14
 class CaptionFinder:
     """Searches an image's frame: the boxes around it that hold neither another photo nor article text."""
 
-    def __init__(self, layout: Layout, candidates: list[ImageCandidate], text_lines: set[int]) -> None:
+    def __init__(
+        self, layout: Layout, candidates: list[ImageCandidate], text_lines: set[int], plain_captions: set[int]
+    ) -> None:
+        self.plain_captions = plain_captions
         self.lines = layout.lines
         self.text_lines = PrefixSums(line.index in text_lines for line in layout.lines)
         self.photo_in: dict[Box, str | None] = {}  # None for a box with several photos
@@ -49,7 +52,7 @@ class CaptionFinder:
         return PhotoCaption(text, best.credit or credit, best.lines)
 
     def _following_lines(self, frame: Box, candidate: ImageCandidate) -> list[Line]:
-        """Returns the next element's lines, if they are marked as a caption or repeat the alt text."""
+        """Returns the next element's lines, if they are set as a caption or repeat the alt text."""
         sibling = frame.element.getnext()
 
         def is_in_sibling(line: Line) -> bool:
@@ -59,6 +62,8 @@ class CaptionFinder:
         lines = list(takewhile(is_in_sibling, self.lines[frame.end : frame.end + 4]))
         if any(self.text_lines[line.box] for line in lines):
             return []
+        if lines and lines[0].index in self.plain_captions:
+            return lines
         is_caption = any(
             line.box.context & (CAPTION | CREDIT) or repeats_alt(line, candidate) for line in lines
         )

@@ -79,6 +79,7 @@ WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # These names give a state, a style or the article's topics, and not the element's purpose.
 INCIDENTAL = re.compile(
     r"(?:has|with|without|no|not|is|tag|category|format)[-_]|.*[:\[]|.*[-_](?:with|has|no)[-_]"
+    r"|.*slide[-_]+prev"
 )
 MAX_NAME_LENGTH = 100
 

@@ -1,8 +1,9 @@
-"""Chooses the best URL for an image element, and tells whether two URLs show one photo."""
+"""Chooses the best URLs for an image element, and tells whether two URLs show one photo."""
 
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from lxml.html import HtmlElement
@@ -19,14 +20,58 @@ PLACEHOLDER = re.compile(
 )
 SIZE_IN_NAME = re.compile(r"[-_]\d{2,4}x\d{2,4}\b|-scaled\b|@\dx")
 FILE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b")
+UNPRINTABLE = re.compile(r"[\x00-\x1f\ufffe\uffff]")  # lxml refuses these in an attribute
 MAX_SOURCES = 20
+MAX_FIGURE_ELEMENTS = 30
+MAX_URLS = 4
 DEFAULT_WIDTH = 600  # for a URL that states none
+USEFUL_WIDTH = 800  # that of the large thumbnail
+MAX_WIDTH = 4000  # A wider image may have more bytes or pixels than the crawler accepts.
+READABLE_TYPE = re.compile(r"\s*(?:$|(?:image/)?(?:p?jpe?g|png|webp|gif|avif))", re.I)
+UNREADABLE_FILES = (".jxl", ".jp2", ".jxr", ".heic", ".heif", ".tif", ".tiff")
 
 
-def best_image_url(image: HtmlElement, base: str) -> str:
-    """Returns the URL of the widest version that is not a placeholder."""
-    versions = sorted(_versions(image), key=lambda version: -version[0])
-    return next((absolute_url(base, url) for _, url in versions if not is_placeholder(url)), "")
+class ImageUrls(NamedTuple):
+    best: tuple[str, ...]  # the smallest that fills a thumbnail, then the next best few
+    widest: str  # identifies the photo, as other uses of it are most likely to share this URL
+
+
+def image_urls(image: HtmlElement, base: str) -> ImageUrls | None:
+    versions = sorted(_versions(image), key=lambda version: _rank(version[0]))
+    ranked = dict.fromkeys(url for _, url in versions)
+    best = list(islice(filter(_is_usable, ranked), MAX_URLS))
+    if not best or not (urls := tuple(filter(None, (absolute_url(base, url) for url in best)))):
+        return None
+    by_width = (url for _, url in sorted(versions, key=lambda version: -version[0]))
+    widest = next(url for url in by_width if url in best or _is_usable(url))
+    return ImageUrls(urls, absolute_url(base, widest))
+
+
+def _is_usable(url: str) -> bool:
+    return not is_placeholder(url) and not url.lower().endswith(UNREADABLE_FILES)
+
+
+def _rank(width: float) -> tuple[int, float]:
+    if width > MAX_WIDTH:
+        return 2, width
+    if width >= USEFUL_WIDTH:
+        return 0, width
+    return 1 if width >= USEFUL_WIDTH / 2 else 3, -width
+
+
+def unshown_image(figure: HtmlElement) -> HtmlElement | None:
+    """Returns an <img> for a figure that has none, and names its photo in microdata or for a script."""
+    for element in islice(figure.iter(), MAX_FIGURE_ELEMENTS):
+        if element.tag in ("video", "audio", "iframe") or "VideoObject" in element.get("itemtype", ""):
+            break
+        is_url = element.get("itemprop") in ("url", "contentUrl")
+        for name, value in element.items():
+            if name.endswith("srcset") and READABLE_TYPE.match(element.get("type", "")):
+                return figure.makeelement("img", srcset=UNPRINTABLE.sub(" ", value))
+            is_source = name in ("itemid", "data-src") or (is_url and name in ("content", "href"))
+            if is_source and (FILE.search(value.lower()) or "ImageObject" in figure.get("itemtype", "")):
+                return figure.makeelement("img", src=UNPRINTABLE.sub("", value))
+    return None
 
 
 def is_placeholder(url: str) -> bool:
@@ -37,7 +82,7 @@ def _versions(image: HtmlElement) -> Iterator[tuple[float, str]]:
     picture = next(image.iterancestors("picture"), None)
     is_its_image = picture is not None and next(picture.iter("img"), None) is image
     sources = islice(picture.iter("source"), MAX_SOURCES) if picture is not None and is_its_image else ()
-    for element in (image, *sources):
+    for element in (image, *(tag for tag in sources if READABLE_TYPE.match(tag.get("type", "")))):
         for name, value in element.items():
             if name.endswith("srcset"):
                 for url, number, unit in SRCSET_ENTRY.findall(value):

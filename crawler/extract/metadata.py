@@ -22,6 +22,8 @@ class PageMetadata:
     def __init__(self, root: HtmlElement, url: str) -> None:
         self.tags: dict[str, list[str]] = defaultdict(list)
         self.nodes: list[Node] = []
+        self.access_flags: list[HtmlElement] = []  # microdata's isAccessibleForFree
+        self.refresh: HtmlElement | None = None
         base = canonical = ""
         for element in root.iter("meta", "link", "base", "script"):
             tag = element.tag
@@ -32,6 +34,9 @@ class PageMetadata:
             elif tag == "link":
                 if element.get("rel", "").lower() == "canonical":
                     canonical = canonical or element.get("href", "")
+                elif element.get("itemprop") == "isAccessibleForFree":
+                    self.tags["isaccessibleforfree"].append(element.get("href", ""))
+                    self.access_flags.append(element)
             elif "ld+json" in element.get("type", ""):
                 self.nodes += _nodes(element.text or "")
         page_url = url or absolute_url(base, canonical or self.tag("og:url"))
@@ -46,7 +51,12 @@ class PageMetadata:
         if content := element.get("content", "").strip():
             for attribute, name in element.items():
                 if attribute in ("name", "property", "itemprop", "http-equiv"):
-                    self.tags[name.strip().lower()].append(content)
+                    key = name.strip().lower()
+                    self.tags[key].append(content)
+                    if key == "isaccessibleforfree":
+                        self.access_flags.append(element)
+                    elif key == "refresh" and self.refresh is None:
+                        self.refresh = element
 
     def _is_this_page(self, node: Node) -> bool:
         """Tells the page's own article from its teasers, which are declared as articles too."""
@@ -85,14 +95,19 @@ class PageMetadata:
                 found.append(text)
         return found
 
+    def parts(self, node: Node, field: str = "hasPart") -> list[Node]:
+        """Returns the nodes in one of a node's fields, with references resolved."""
+        value = node.get(field)
+        items = (item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict))
+        return [self._by_id.get(str(item.get("@id")), {}) | item for item in items]
+
     def article_value(self, field: str, key: str = "name") -> str:
         """Returns the first value of a field of the page's JSON-LD article."""
         return next(iter(self.texts(self.article.get(field), key)), "")
 
 
 def has_type(node: Node, *types: str) -> bool:
-    declared = str(node.get("@type"))
-    return any(name in declared for name in types)
+    return any(map(str(node.get("@type")).__contains__, types))
 
 
 def _nodes(script: str) -> Iterator[Node]:
@@ -107,7 +122,7 @@ def _nodes(script: str) -> Iterator[Node]:
         if isinstance(value, list):
             queue += value
         elif isinstance(value, dict):
-            if "@type" in value:
+            if "@type" in value or "isAccessibleForFree" in value:
                 yield value
             if "itemListElement" not in value:  # Item lists describe other pages.
                 queue += value.values()

@@ -28,6 +28,10 @@ def prose_weight(line: Line) -> float:
     return max(size * (1 - line.link_density) - 20, 1) * (1 if is_sentence else 0.5)
 
 
+def total_size(lines: Iterable[Line]) -> float:
+    return sum(line.size for line in lines)
+
+
 def _is_caption(box: Box) -> bool:
     return bool(box.hints & CAPTION) and box.end - box.start <= 5
 

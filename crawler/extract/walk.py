@@ -3,7 +3,9 @@
 from lxml import etree
 from lxml.html import HtmlElement
 
-from crawler.extract.hints import CAPTION, FIGURE, NOT_TEXT, hints_of
+from crawler.extract.access import remove_text
+from crawler.extract.hints import BYLINE, CAPTION, CREDIT, FIGURE, NOT_TEXT, hints_of
+from crawler.extract.image_urls import unshown_image
 from crawler.extract.layout import HEADINGS, INLINE, Box, ImageElement, Layout, Line
 from crawler.extract.markup import FIRST_IDEOGRAPH, MAX_URL_LENGTH, collapse_whitespace
 from crawler.extract.pruning import TreePruner
@@ -31,6 +33,8 @@ class _LayoutBuilder:
         self.box = Box(root, "page", None, 0, 0, 0)
         self.layout = Layout([self.box])
         self.links: list[HtmlElement] = []
+        self.unquotable: list[HtmlElement] = []  # the open element that has data-nosnippet, if any
+        self.images_before: dict[Box, int] = {}  # by open figure
         self.fragments: list[str] = []
         self.linked_length = 0
 
@@ -46,6 +50,8 @@ class _LayoutBuilder:
                         break
                 if links and element is links[-1]:
                     links.pop()
+                if self.unquotable and element is self.unquotable[0]:
+                    self.unquotable.clear()
                 text = element.tail
             if text and (fragments or not text.isspace()):
                 fragments.append(text)
@@ -61,6 +67,9 @@ class _LayoutBuilder:
         if tag in SKIPPED_TAGS:
             self.walk.skip_subtree()
             return None
+        if not self.unquotable and element.get("data-nosnippet") is not None:
+            remove_text(element)
+            self.unquotable.append(element)
         text = element.text
         if not text and not len(element) and tag != "img" and "-" not in tag:
             if self.fragments and tag not in INLINE:
@@ -95,10 +104,14 @@ class _LayoutBuilder:
     def needs_own_box(self, hints: int) -> bool:
         """Returns whether an inline element with these hints is more than a part of a sentence."""
         box = self.box
-        if (hints | box.hints) & CAPTION:
+        if (hints | box.hints) & CAPTION or (box.hints & CREDIT and box.context & CAPTION):
             return True
-        if not hints:
-            return False
+        if not hints:  # A span in the line under a figure's image is often the credit.
+            images = self.layout.images
+            is_under_image = images and len(self.layout.lines) - images[-1].box.start <= 1
+            return bool(box.context & FIGURE and box.tag not in RUNNING_TEXT and is_under_image)
+        if box.hints & BYLINE:
+            return True
         return box.tag not in RUNNING_TEXT or bool(box.parent and box.parent.hints & (CAPTION | FIGURE))
 
     def open_box(self, element: HtmlElement, tag: str, hints: int) -> None:
@@ -108,14 +121,25 @@ class _LayoutBuilder:
         self.layout.boxes.append(self.box)
         is_custom_image = hints & FIGURE and "-" in tag and (element.get("src") or element.get("data-src"))
         if tag == "img" or is_custom_image:
-            link = self.links[-1].get("href", "")[:MAX_URL_LENGTH] if self.links else ""
-            self.layout.images.append(ImageElement(self.box, link))
+            self.add_image(self.box)
+        elif tag in ("figure", "picture") or (
+            hints & FIGURE and "ImageObject" in element.get("itemtype", "")
+        ):
+            self.images_before[self.box] = len(self.layout.images)
+
+    def add_image(self, box: Box) -> None:
+        link = self.links[-1].get("href", "")[:MAX_URL_LENGTH] if self.links else ""
+        self.layout.images.append(ImageElement(box, link))
 
     def close_box(self) -> None:
         if self.fragments:
             self.end_line()
         box, lines = self.box, self.layout.lines
         box.end = len(lines)
+        is_empty_figure = box.hints & FIGURE and self.images_before.pop(box, -1) == len(self.layout.images)
+        if is_empty_figure and (image := unshown_image(box.element)) is not None:
+            self.layout.boxes.append(Box(image, "img", box, 0, box.context, box.start, box.start))
+            self.add_image(self.layout.boxes[-1])
         self.box = box.parent or box
 
     def end_line(self) -> None:

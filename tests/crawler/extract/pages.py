@@ -1,5 +1,7 @@
 """Small pages to extract from. All the text is fictional and model-written."""
 
+import json
+
 from crawler.extract import extract
 
 URL = "https://news.example/local/ferry-returns"
@@ -28,6 +30,10 @@ def article(inside="", head="", above="", below=""):
     return page(
         f"<article><h1>{TITLE}</h1>{above}<div>{FIRST_HALF}{inside}{SECOND_HALF}</div></article>{below}", head
     )
+
+
+def json_ld(node):
+    return f'<script type="application/ld+json">{json.dumps({"@type": "NewsArticle"} | node)}</script>'
 
 
 def read(markup, url=URL):

@@ -85,7 +85,7 @@ def test_a_credit_alone_is_no_caption_and_nor_is_alt_text():
         ('<img src="a.jpg">', "/local/a.jpg"),
     ],
 )
-def test_the_widest_real_address_is_taken(image, url):
+def test_a_real_address_of_a_useful_size_is_taken(image, url):
     assert photos(article(image)) == [(url, "", "")]
 
 
@@ -189,3 +189,79 @@ def test_photos_with_one_file_name_are_told_apart_by_their_alt_text():
 def test_a_credit_needs_no_colon(credit):
     inside = f"<figure>{DAWN_PHOTO}<figcaption>{DAWN} {credit}</figcaption></figure>"
     assert photos(article(inside)) == [("/dawn.jpg", DAWN, "Ann Lee")]
+
+
+@pytest.mark.parametrize(
+    ("image", "names"),
+    [
+        ('<img srcset="/s.jpg 320w, /m.jpg 640w, /l.jpg 960w, /x.jpg 2000w, /o.jpg 7000w">', "lxmo"),
+        ('<img src="/m.jpg" srcset="/o.jpg 7000w">', "mo"),
+        ('<picture><source type="image/jxl" srcset="/x 900w"><img src="/m.jpg"></picture>', "m"),
+        ('<img src="/m.jpg" srcset="/x.heic 900w, /m.jpg 600w">', "m"),
+    ],
+)
+def test_the_smallest_readable_image_that_fills_a_thumbnail_comes_first(image, names):
+    [photo] = read(article(image)).images
+    assert [photo.url, *photo.fallbacks] == [f"https://news.example/{name}.jpg" for name in names]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        '<figure itemscope itemtype="https://schema.org/ImageObject" itemid="/a.jpg"><span>Image</span>',
+        '<figure><meta itemprop="contentUrl" content="/a.jpg">',
+        '<figure><div data-src="/a.jpg"></div>',
+        '<figure><picture><source srcset="/a.jpg 900w"></picture>',
+    ],
+)
+def test_a_figure_needs_no_img(opening):
+    credit = '<span itemprop="copyrightHolder"><span>Credit</span><span>Ida Voss</span></span>'
+    markup = f"{opening}<figcaption><span>{CAPTION}</span>{credit}</figcaption></figure>"
+    assert photos(article(markup)) == [("/a.jpg", CAPTION, "Ida Voss")]
+
+
+@pytest.mark.parametrize(
+    ("inside", "credit"),
+    [
+        (f'{IMG}<p class="x7">{CAPTION}</p>', ""),
+        (f'<p>{IMG}</p><p style="text-align: center">{CAPTION}</p>', ""),
+        (f"{IMG}<div>{CAPTION}</div>", ""),
+        (f"{IMG}<p>{CAPTION} Photo: Ida Voss</p>", "Ida Voss"),
+        (f"<div>{IMG}<div>Photo: Ida Voss</div><div>{CAPTION}</div></div>", "Ida Voss"),
+        (f'<div>{IMG}<div class="description">{CAPTION}</div></div>', ""),
+    ],
+)
+def test_a_caption_is_known_by_its_place_and_form(inside, credit):
+    assert photos(article(inside)) == [("/a.jpg", CAPTION, credit)]
+    assert read(article(inside)).text.splitlines() == PARAGRAPHS
+
+
+def test_an_ordinary_paragraph_under_a_photo_is_no_caption():
+    assert photos(article(f"{IMG}<p>{CAPTION}</p>")) == [("/a.jpg", "", "")]
+
+
+@pytest.mark.parametrize(
+    ("line", "caption", "credit"),
+    [
+        ("(The Marrow Courier)", "", "The Marrow Courier"),
+        ("von Ida Voss", "", "Ida Voss"),
+        ("The Example", "", "The Example"),
+        ("Audio: The ferry is back (2 min)", "", ""),
+        ("By noon the quay was full", "By noon the quay was full", ""),
+        ("Video shows the ramp giving way", "Video shows the ramp giving way", ""),
+    ],
+)
+def test_a_credit_or_a_label_is_no_caption(line, caption, credit):
+    head = '<meta property="og:site_name" content="The Example">'
+    markup = article(f"<figure>{IMG}<figcaption>{line}</figcaption></figure>", head)
+    assert photos(markup) == [("/a.jpg", caption, credit)]
+
+
+def test_a_gallery_below_the_text_gives_its_captioned_photos():
+    slides = "".join(
+        f'<figure class="slide-prev"><img src="/{n}.jpg"><figcaption>Crossing {n}</figcaption></figure>'
+        for n in range(8)
+    )
+    gallery = f'<section>{slides}<figure><img src="/bare.jpg"></figure></section>'
+    markup = page(f"<article><h1>{TITLE}</h1><div>{BODY}</div>{gallery}</article>")
+    assert photos(markup) == [(f"/{n}.jpg", f"Crossing {n}", "") for n in range(8)]
