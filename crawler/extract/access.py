@@ -47,6 +47,7 @@ def remove_text(element: HtmlElement) -> None:
         inner.text = None
         if inner is not element:
             inner.tail = None
+            inner.attrib.pop("data-nosnippet", "")  # Nested marks would cost quadratic time.
         for name in ("alt", "data-caption"):
             inner.attrib.pop(name, "")
 

@@ -40,22 +40,20 @@ def find_candidates(
         box = image.box
         if not start - LINES_ABOVE <= box.start <= max(end + 3, article.end) or _is_small(box):
             continue
-        if not (urls := image_urls(box.element, metadata.base)):
-            continue
-        is_lead = box.start <= max(end + 3, root.end) and file_name(urls.widest) in lead_names
         is_within = start <= box.start and (box.start < end or box in inside)
         is_bare_figure = box.context & (FIGURE | WIDGET) == FIGURE
         is_just_above = is_bare_figure and start - LINES_ABOVE // 2 <= box.start < start
-        is_below = (
-            is_bare_figure and not (is_within or is_lead or image.link) and end <= box.start < article.end
-        )
-        if is_lead or (
-            (is_within or is_just_above or is_below) and not _belongs_elsewhere(image, layout, metadata)
-        ):
+        is_below = is_bare_figure and not (is_within or image.link) and end <= box.start < article.end
+        may_be_lead = box.start <= max(end + 3, root.end)
+        if not (may_be_lead or is_below) or not (urls := image_urls(box.element, metadata.base)):
+            continue
+        is_lead = may_be_lead and file_name(urls.widest) in lead_names
+        is_placed = is_within or is_just_above or is_below
+        if is_lead or (is_placed and not _belongs_elsewhere(image, layout, metadata)):
             alt = clean_text(box.element.get("alt", ""))
             is_duplicate = found and _repeats(box, alt, found[-1])
             key = found[-1].key if is_duplicate else photo_key(urls.widest)
-            found.append(ImageCandidate(box, urls, alt, key, is_lead, is_below))
+            found.append(ImageCandidate(box, urls, alt, key, is_lead, is_below and not is_lead))
     return found
 
 

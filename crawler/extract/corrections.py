@@ -24,6 +24,7 @@ NOTE = re.compile(
     r"|versione precedente di questo articolo|eerdere versie van dit (?:artikel|bericht)"
     r"|tid\w+ vers[ij]on av (?:artikeln|texten|denne))"
 )
+MAX_NOTE_OPENING = 200
 LINES_AROUND = 8  # A note stands this near to the start or the end of the text.
 
 
@@ -38,7 +39,7 @@ def has_correction(layout: Layout, text: list[Line], metadata: PageMetadata) -> 
     first, last = text[0].index, text[-1].index
     edges = layout.lines[max(first - LINES_AROUND, 0) : first] + layout.lines[last : last + LINES_AROUND]
     return any(
-        LABEL.match(line.text) or NOTE.search(line.text.lower())
+        LABEL.match(line.text) or NOTE.search(line.text[:MAX_NOTE_OPENING].lower())
         for line in {*edges, *text[:2], *text[-3:]}
         if line.link_density < 0.5 and not line.box.context & (COMMENTS | PROMOTION)
     )

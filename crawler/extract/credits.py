@@ -1,6 +1,7 @@
 """Separates a photo's credit from its caption."""
 
 import re
+from functools import lru_cache
 
 from crawler.extract.markup import collapse_whitespace
 
@@ -32,6 +33,7 @@ EDGE_PUNCTUATION = " |/–—-·•,;:＝"
 MAX_CREDIT_LENGTH = 120
 
 
+@lru_cache(maxsize=256)  # Each line of a caption is tested several times.
 def split_credit(text: str) -> tuple[str, str]:
     """Returns the caption and the credit in a line that may hold either or both."""
     text = collapse_whitespace(text)

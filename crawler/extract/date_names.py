@@ -4,9 +4,12 @@ dateparser takes as long to import as thirty pages to extract, so the commonest 
 Its own parser is not used, since it takes milliseconds a call and fills in what a text leaves out.
 """
 
+import runpy
 import unicodedata
 from datetime import timedelta
 from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 
 MONTHS = (
     "january", "february", "march", "april", "may", "june", "july", "august", "september", "october",
@@ -70,10 +73,10 @@ def _all_months() -> dict[str, int]:
 
 @cache
 def _all_zones() -> dict[str, timedelta]:
-    from dateparser.timezones import timezone_info_list
-
-    return {
-        name: timedelta(seconds=seconds)
-        for zones in timezone_info_list
-        for name, seconds in zones["timezones"]
-    }
+    """Reads dateparser's table as a file, which is much quicker than importing the package."""
+    package = find_spec("dateparser")
+    if not package or not package.origin:
+        raise ImportError("dateparser is not installed")
+    table = runpy.run_path(str(Path(package.origin).with_name("timezones.py")))
+    zones = (zone for group in table["timezone_info_list"] for zone in group["timezones"])
+    return {name: timedelta(seconds=seconds) for name, seconds in zones}

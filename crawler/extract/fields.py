@@ -25,12 +25,12 @@ MAX_BYLINE_LENGTH = 120
 
 def find_authors(metadata: PageMetadata, header: list[Line]) -> tuple[str, ...]:
     """Returns the names in the best byline. The publisher's name counts only if no one else is named."""
-    shown = [_shown_names(line) for line in header if _is_byline(line)]
+    shown = (_shown_names(line) for line in header if _is_byline(line))
     sources = (
         metadata.texts(metadata.article.get("author")),
         [metadata.tag("author")],
         [metadata.tag("article:author", "parsely-author", "dc.creator")],
-        [text for text in shown if " " in text][:1],
+        [next((text for text in shown if " " in text), "")],
     )
     found = [names for bylines in sources if (names := _names(bylines))]
     publisher = (clean_text(metadata.tag("og:site_name")),)
@@ -51,13 +51,9 @@ def _is_byline(line: Line) -> bool:
     context = line.box.context
     if context & CAPTION or (context & DATE and not BYLINE_PREFIX.match(line.text)):
         return False
-    return bool(
-        context & BYLINE
-        or (
-            not context & NOT_TEXT
-            and BARE_BYLINE.fullmatch(AFTER_NAMES.split(line.text[:MAX_BYLINE_LENGTH])[0])
-        )
-    )
+    if context & NOT_TEXT or not line.text.startswith("By "):
+        return bool(context & BYLINE)
+    return bool(BARE_BYLINE.fullmatch(AFTER_NAMES.split(line.text[:MAX_BYLINE_LENGTH])[0]))
 
 
 def _names(bylines: list[str]) -> tuple[str, ...]:

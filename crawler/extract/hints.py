@@ -25,6 +25,7 @@ QUOTE = 1 << 13
 PLAYER = 1 << 14
 NAVIGATION = 1 << 15  # the site's menus
 PAYWALL = 1 << 16  # the text that is for sale, or the prompt to buy it
+NO_SNIPPET = 1 << 17  # text that the publisher asks not to be quoted
 
 NOT_TEXT = (
     CAPTION
@@ -78,7 +79,7 @@ HINT_PATTERN = re.compile(
 WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # These names give a state, a style or the article's topics, and not the element's purpose.
 INCIDENTAL = re.compile(
-    r"(?:has|with|without|no|not|is|tag|category|format)[-_]|.*[:\[]|.*[-_](?:with|has|no)[-_]"
+    r"(?:has|with|without|no|not|is|tag|category|format)[-_]|.*[-_](?:with|has|no)[-_]"
     r"|.*slide[-_]+prev"
 )
 MAX_NAME_LENGTH = 100
@@ -114,6 +115,8 @@ def hints_of(element: HtmlElement, tag: str) -> int:
             hints |= _hints_in_names(value)
         elif attribute == "hidden" or (attribute == "style" and "display:none" in value.replace(" ", "")):
             hints |= HIDDEN
+        elif attribute == "data-nosnippet":
+            hints |= NO_SNIPPET
     if tag == "aside" and hints & FIGURE:
         return hints
     return hints | TAG_HINTS.get(tag, 0)
@@ -131,6 +134,8 @@ def _hints_in_names(names: str) -> int:
 def _hints_in_name(name: str) -> int:
     if name in ("hidden", "hide"):
         return HIDDEN
+    if ":" in name or "[" in name:  # a utility class, such as "md:w-[40px]"
+        return 0
     hints = 0
     for found in HINT_PATTERN.finditer(" " + " ".join(WORDS.findall(name)).lower()):
         hints |= HINT_BY_GROUP[(found.lastindex or 0) - 1]

@@ -14,10 +14,11 @@ from crawler.extract.markup import MAX_URL_LENGTH, absolute_url
 SRCSET_ENTRY = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:,|\s+(\d{1,5}(?:\.\d+)?)([wx])[^,]*|[^,]*)")
 LAZY_ATTRIBUTE = re.compile(r"data-.*(?:src|original|lazy|url|image|img|full|large|hi-?res)")
 IMAGE_URL = re.compile(r"(?:https?:)?/\S+|[^\s{\[]+\.(?:jpe?g|png|webp|avif|gif)\b\S*", re.I)
-PLACEHOLDER = re.compile(
-    r"\.svg\b|(?<![a-z])(?:blank|spacer|pixel|transparent|loading|loader|spinner|lazy(?:load)?|empty"
-    r"|1x1|grey|gray|fallback|default)[-_\dx]*\.(?:gif|png)|placeholder|^(?:javascript|about):"
+PLACEHOLDER_FILE = re.compile(
+    r"(?<![a-z])(?:blank|spacer|pixel|transparent|loading|loader|spinner|lazy(?:load)?|empty"
+    r"|1x1|grey|gray|fallback|default)[-_\dx]*\.(?:gif|png)"
 )
+SVG = re.compile(r"\.svg\b")
 SIZE_IN_NAME = re.compile(r"[-_]\d{2,4}x\d{2,4}\b|-scaled\b|@\dx")
 FILE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif)\b")
 UNPRINTABLE = re.compile(r"[\x00-\x1f\ufffe\uffff]")  # lxml refuses these in an attribute
@@ -44,7 +45,7 @@ def image_urls(image: HtmlElement, base: str) -> ImageUrls | None:
         return None
     by_width = (url for _, url in sorted(versions, key=lambda version: -version[0]))
     widest = next(url for url in by_width if url in best or _is_usable(url))
-    return ImageUrls(urls, absolute_url(base, widest))
+    return ImageUrls(urls, urls[0] if widest == best[0] else absolute_url(base, widest))
 
 
 def _is_usable(url: str) -> bool:
@@ -75,7 +76,12 @@ def unshown_image(figure: HtmlElement) -> HtmlElement | None:
 
 
 def is_placeholder(url: str) -> bool:
-    return url[:5].lower() in ("data:", "blob:") or bool(PLACEHOLDER.search(url.lower()))
+    if url[:11].lower().startswith(("data:", "blob:", "javascript:", "about:")):
+        return True
+    url = url.lower()
+    if "placeholder" in url or SVG.search(url):
+        return True
+    return (".gif" in url or ".png" in url) and bool(PLACEHOLDER_FILE.search(url))
 
 
 def _versions(image: HtmlElement) -> Iterator[tuple[float, str]]:

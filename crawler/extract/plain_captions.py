@@ -13,7 +13,8 @@ def find_plain_captions(layout: Layout, paragraphs: list[Line]) -> set[int]:
     forms = {_form(line) for line in paragraphs if line.index not in under_images}
     first = paragraphs[0].index if paragraphs else len(layout.lines)
     found = set()
-    for index in under_images - {len(layout.lines)}:
+    last = paragraphs[-1].index + 1 if paragraphs else len(layout.lines)
+    for index in under_images.intersection(range(min(last + 1, len(layout.lines)))):
         line = layout.lines[index]
         is_other = line.box.tag in HEADINGS or line.box.tag == "li" or line.box.context & (NOT_TEXT | QUOTE)
         if is_other or line.size > MAX_PLAIN_LENGTH or line.link_density > 0.5:

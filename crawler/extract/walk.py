@@ -4,7 +4,7 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 from crawler.extract.access import remove_text
-from crawler.extract.hints import BYLINE, CAPTION, CREDIT, FIGURE, NOT_TEXT, hints_of
+from crawler.extract.hints import BYLINE, CAPTION, CREDIT, FIGURE, NO_SNIPPET, NOT_TEXT, hints_of
 from crawler.extract.image_urls import unshown_image
 from crawler.extract.layout import HEADINGS, INLINE, Box, ImageElement, Layout, Line
 from crawler.extract.markup import FIRST_IDEOGRAPH, MAX_URL_LENGTH, collapse_whitespace
@@ -15,7 +15,7 @@ SKIPPED_TAGS = frozenset({
     "object", "select", "textarea", "input", "rt", "rp",
 })  # fmt: skip
 RUNNING_TEXT = HEADINGS | {"p"}
-TAGS_WITHOUT_HINTS = frozenset({"html", "body", "source"})  # libxml2 puts what follows a <source> inside it.
+PAGE_TAGS = frozenset({"html", "body"})
 EMPHASIS_TAGS = frozenset({"em", "i", "small"})
 CAPTION_PARTS = frozenset({"span", "small", "cite"})
 
@@ -33,7 +33,6 @@ class _LayoutBuilder:
         self.box = Box(root, "page", None, 0, 0, 0)
         self.layout = Layout([self.box])
         self.links: list[HtmlElement] = []
-        self.unquotable: list[HtmlElement] = []  # the open element that has data-nosnippet, if any
         self.images_before: dict[Box, int] = {}  # by open figure
         self.fragments: list[str] = []
         self.linked_length = 0
@@ -50,8 +49,6 @@ class _LayoutBuilder:
                         break
                 if links and element is links[-1]:
                     links.pop()
-                if self.unquotable and element is self.unquotable[0]:
-                    self.unquotable.clear()
                 text = element.tail
             if text and (fragments or not text.isspace()):
                 fragments.append(text)
@@ -67,15 +64,18 @@ class _LayoutBuilder:
         if tag in SKIPPED_TAGS:
             self.walk.skip_subtree()
             return None
-        if not self.unquotable and element.get("data-nosnippet") is not None:
-            remove_text(element)
-            self.unquotable.append(element)
         text = element.text
         if not text and not len(element) and tag != "img" and "-" not in tag:
             if self.fragments and tag not in INLINE:
                 self.end_line()
             return None
-        hints = 0 if tag in TAGS_WITHOUT_HINTS else hints_of(element, tag)
+        # libxml2 puts what follows a <source> inside it.
+        hints = 0 if tag == "source" else hints_of(element, tag)
+        if hints & NO_SNIPPET:
+            remove_text(element)
+            text, hints = None, hints & ~NO_SNIPPET
+        if hints and tag in PAGE_TAGS:
+            hints = 0
         if tag in EMPHASIS_TAGS and self.is_line_under_image(element):
             hints |= CAPTION
         if hints & NOT_TEXT and self.pruner.should_skip(element, tag, hints, hints | self.box.context):
