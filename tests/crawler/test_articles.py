@@ -41,6 +41,7 @@ PAGES = {
     "/short-link": redirect("/2026/target-1?utm_medium=short"),
     "/forwarding": Reply('<meta http-equiv="refresh" content="0; url=/2026/target-2">'),
     "/cookie": cookie_check,
+    "/wrapper": Reply('<noscript><meta http-equiv="refresh" content="0; url=/2026/target-3"></noscript>'),
     "/to-known": redirect("/2026/known"),
     "/print/7": article("Seven", canonical("/2026/story-7")),
     "/home-canonical": article("One", canonical("/")),
@@ -79,6 +80,7 @@ def run(open_site):
         ),
         "/2026/target-1": article("Target"),
         "/2026/target-2": article("Forwarded"),
+        "/2026/target-3": article("Unwrapped"),
         "/2026/waiting": article("Waiting"),
         "/not-in-your-region": article("Not available in your region"),
         "/town/news-as-listed": article("A new headline"),
@@ -123,6 +125,7 @@ def test_the_feed_fills_the_gaps_in_a_page(run):
     [
         ("/short-link", "/2026/target-1"),
         ("/forwarding", "/2026/target-2"),
+        ("/wrapper", "/2026/target-3"),
         ("/to-slug", "/town/news-as-listed"),
         ("/print/7", "/2026/story-7"),
         ("/cookie", "/cookie"),

@@ -61,8 +61,9 @@ def test_nothing_reaches_a_private_host_that_no_source_names(run):
     assert run.crawled.pages[run.unlisted.url("/news")].reason == "private address"
 
 
-def test_a_private_address_is_tried_again(run):
+def test_a_private_address_is_tried_again_for_an_article(run):
     assert run.crawled.pages[run.unlisted.url("/news")].try_again
+    assert not run.crawled.photos[run.unlisted.url("/camera.jpg")].try_again
 
 
 def test_a_proxy_is_given_only_what_the_guard_allows(open_site):

@@ -48,7 +48,7 @@ STORED = {
 
 @pytest.fixture(scope="module")
 def run(open_site):
-    site, moving, walled, refusing, patchy = (open_site() for _ in range(5))
+    site, moving, walled, refusing, patchy, scripted = (open_site() for _ in range(6))
     url, paths = site.url, list(STORED)
     fresh = item(url("/2026/fresh"), '<enclosure url="/small.jpg"/>')
     old = item(url("/2020/old"), "<pubDate>2020-01-01T08:00Z</pubDate>")
@@ -74,12 +74,14 @@ def run(open_site):
         "/back": feed(url("/2026/quiet")),
     }
     challenge = Reply(status=403, headers={"cf-mitigated": "challenge"})
+    shell = Reply('<html><script src="/check.js"></script></html>', headers={"X-Robots-Tag": "noindex"})
     sources = [
         CrawlSource(url("/feed"), oldest_wanted=datetime(2026, 1, 1, tzinfo=UTC)),
         *(CrawlSource(moving.url(path)) for path in ("/permanent", "/partly", "/to-nothing")),
         CrawlSource(moving.url("/dead"), moved_to=moving.url("/new")),
         CrawlSource(moving.url("/back"), moved_to=moving.url("/dead")),
         CrawlSource(publish(walled, {f"/{n}": challenge for n in range(8)})),
+        CrawlSource(publish(scripted, {"/1": shell})),
         CrawlSource(publish(refusing, {f"/{n}": FORBIDDEN for n in range(8)})),
         CrawlSource(publish(patchy, {f"/{n}": article() if n % 2 else FORBIDDEN for n in range(8)})),
     ]
@@ -98,6 +100,7 @@ def run(open_site):
         moving=moving,
         walled=walled,
         refusing=refusing,
+        scripted=scripted,
         events=events,
         pages=pages,
         page=lambda path: pages[url(path)],
@@ -154,12 +157,17 @@ def test_only_a_permanent_redirect_to_a_working_listing_is_remembered(run):
 
 def test_a_host_that_blocks_us_is_left_alone_and_its_entries_are_kept(run):
     assert sorted(event.host for event in run.events[HostBlocked]) == sorted(
-        page_key(site.base) for site in (run.walled, run.refusing)
+        page_key(site.base) for site in (run.walled, run.refusing, run.scripted)
     )
     for site, requests in ((run.walled, 1), (run.refusing, MAX_REFUSALS_IN_A_ROW)):
         assert len(site.hits) == 2 + requests
         kept = [run.pages[site.url(f"/{n}")] for n in range(8)]
         assert {(found.article.title, found.try_again) for found in kept} == {("As listed", True)}
+
+
+def test_a_challenges_noindex_is_not_the_publishers(run):
+    found = run.pages[run.scripted.url("/1")]
+    assert (found.page_error, found.try_again) == ("challenged by a firewall", True)
 
 
 def test_a_photo_falls_back_on_the_feeds_copy_and_names_its_article(run):
