@@ -30,11 +30,14 @@ HEADER_ABOVE, HEADER_BELOW = 5, 25  # lines from the headline to a date or a byl
 MAX_GALLERY_PARAGRAPHS = 2  # A page with no more paragraphs than this may be a gallery.
 
 
-def extract(markup: bytes, url: str, content_type: str = "") -> ExtractedArticle:
-    """Extracts a page's article. `url` may be empty, for a saved file; `content_type` is the HTTP header."""
+def extract(markup: bytes, url: str, content_type: str = "", is_own_copy: bool = False) -> ExtractedArticle:
+    """Extracts a page's article. `url` may be empty, for a saved file; `content_type` is the HTTP header.
+
+    Subscribers' text is left out, unless the page `is_own_copy`: one that the user saved, to read privately.
+    """
     root = parse_html(markup, content_type)
     metadata = PageMetadata(root, url)
-    has_subscriber_parts = remove_subscriber_parts(root, metadata)
+    has_subscriber_parts = not is_own_copy and remove_subscriber_parts(root, metadata)
     is_live = may_be_live(metadata)
     # A live page's posts look like the teasers that pruning skips.
     layout = build_layout(root, metadata.declares_article and not is_live)

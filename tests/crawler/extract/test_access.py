@@ -1,5 +1,6 @@
 import pytest
 
+from crawler.extract import extract
 from tests.crawler.extract.pages import BODY, PARAGRAPHS, TITLE, article, json_ld, page, photos, read
 
 SECRET = "The contract for the ramp went to the harbour master's brother, and no one else was asked."
@@ -22,6 +23,11 @@ FLAG = '<meta itemprop="isAccessibleForFree" content="false">'
 )
 def test_text_for_subscribers_is_left_out(declaration):
     assert read(article(CLOSED, above=declaration)).text.splitlines() == PARAGRAPHS
+
+
+def test_a_page_that_the_user_saved_is_read_whole():
+    markup = article(CLOSED, above=json_ld({"hasPart": PART}))
+    assert SECRET in extract(markup.encode(), "", is_own_copy=True).text
 
 
 def test_a_microdata_part_may_hold_the_text_itself():
