@@ -12,10 +12,10 @@ from crawler.extract import ArticleImage
 from crawler.records import ArticleFound, ArticleLink, CrawledArticle, Thumbnails
 from newsblaster.store import (
     annotations,
-    articles,
     classification_queue,
     editions,
     effective_labels,
+    found_articles,
     photo_revisions,
     photos,
     stories,
@@ -68,7 +68,7 @@ def _add_story(archive, config, story_articles, date, now):
         crawled = CrawledArticle(
             url, url, article.title, article.published, language="en", text=article.text, images=(image,)
         )
-        articles.add(
+        found_articles.save(
             archive, ArticleFound(ArticleLink(url, url, config.sources[article.outlet].url), crawled), now
         )
         stories.assign_articles(archive, {(number := archive.value("SELECT max(id) FROM articles")): story})

@@ -28,7 +28,8 @@ SIZES = 0, 10_000, 100_000
 DESCRIPTION = "firefighters on a roof at dusk"
 COPIES = """
 INSERT INTO photos SELECT :id, :file, width, height, first_seen, 0, '' FROM photos WHERE id = :model;
-INSERT INTO images SELECT :holder, :number, :id, caption, '', '', :id, NULL, 0
+INSERT INTO images (article, position, url, caption, credit, alt, photo, skipped, failures)
+SELECT :holder, :number, :id, caption, '', '', :id, NULL, 0
     FROM images WHERE photo = :model LIMIT 1;
 INSERT INTO annotations
 SELECT NULL, :id, settings_key, :file, caption_terms, keywords, regions, relations, width, mask

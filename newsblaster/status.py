@@ -5,10 +5,11 @@ from datetime import datetime, timedelta
 
 from newsblaster.config import Config
 from newsblaster.deadlines import last_deadline
-from newsblaster.store import disk, editions, exports, runs, sources
+from newsblaster.store import disk, editions, exports, runs, source_health, stories
 from newsblaster.store.archive import Archive
 
 MAX_RUN_DELAY = timedelta(hours=3)
+MAX_EDITION_AGE = timedelta(days=3)  # of its newest article; a weekend may pass without news
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class SystemStatus:
     totals: dict[str, int]
     disk: disk.DiskUsage
     last_run: runs.StoredRun | None
-    sources: list[sources.SourceHealth]
+    sources: list[source_health.SourceHealth]
 
 
 def is_overdue(config: Config, archive: Archive, now: datetime) -> bool:
@@ -28,7 +29,10 @@ def is_overdue(config: Config, archive: Archive, now: datetime) -> bool:
 
 def get_status(config: Config, archive: Archive, now: datetime) -> SystemStatus:
     last_run = next(iter(runs.get_recent(archive, 1)), None)
+    newest = stories.get_newest_time(archive) or now
     problems = {
+        f"The edition is stale: its newest article is {(now - newest).days:,} days old.": now - newest
+        > MAX_EDITION_AGE,
         "The nightly run is overdue.": is_overdue(config, archive, now),
         "The last run failed.": last_run and last_run.error and last_run.command in ("run", "crawl", "build"),
         "The disk is nearly full, so photo downloads are paused.": disk.is_low_on_space(config, archive),
@@ -39,5 +43,5 @@ def get_status(config: Config, archive: Archive, now: datetime) -> SystemStatus:
         exports.count_totals(archive),
         disk.get_usage(archive, now),
         last_run,
-        sources.get_health(archive, config.sources),
+        source_health.get_all(archive, config.sources, now),
     )

@@ -14,12 +14,13 @@
     <title>{{ story.title }}</title>
     <link href="{{ base }}{{ story.page }}"/>
     <published>{{ story.started }}</published>
-    <updated>{{ story.updated }}</updated>
+    <updated>{{ [story.updated, story.revised or ""]|max }}</updated>
 {% for outlet in story.outlets %}
     <author><name>{{ outlet }}</name></author>
 {% endfor %}
     <content type="html">{% filter forceescape %}
       {% if story.picture %}<figure><img src="{{ base }}{{ story.picture.small }}" alt="{{ story.picture.caption }}"><figcaption>{{ credit(story.picture) }}</figcaption></figure>{% endif %}
+      {% if story.revision %}<p>{{ story.revision|capitalize }} {{ story.revised|moment }}</p>{% endif %}
       {% for quote in story.whats_new + story.summary %}{{ cited(quote) }}{% endfor %}
     {% endfilter %}</content>
   </entry>

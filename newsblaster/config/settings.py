@@ -2,7 +2,6 @@
 
 from datetime import time, tzinfo
 from typing import Annotated, Self
-from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, Field, model_validator
@@ -10,7 +9,14 @@ from tzlocal import get_localzone
 
 from crawler.records import CrawlPolicy
 from newsblaster.config.table import Table
-from newsblaster.config.values import NonEmptyText, SchedulerAddress, TimeOfDay, TimeZone, WebAddress
+from newsblaster.config.values import (
+    NonEmptyText,
+    SchedulerAddress,
+    TimeOfDay,
+    TimeZone,
+    WebAddress,
+    without_credentials,
+)
 from newsblaster.errors import InputError, list_allowed
 from newsblaster.identifiers import to_id
 from pipeline.defaults import IMAGE_MODEL, TEXT_MODEL
@@ -26,8 +32,7 @@ class SourceSettings(Table):
     @property
     def shown_url(self) -> str:
         """The URL without its user name and password."""
-        parts = urlsplit(self.url)
-        return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+        return without_credentials(self.url)
 
 
 class CrawlSettings(Table):
@@ -35,10 +40,11 @@ class CrawlSettings(Table):
     max_articles_per_source: int = Field(DEFAULT_POLICY.max_articles_per_source, ge=1)
     timeout: float = Field(DEFAULT_POLICY.timeout, gt=0, le=3600)
     contact: str = Field("", pattern=r"^[ -~]*$")
+    proxy: WebAddress | None = Field(None, repr=False)
 
     @property
     def policy(self) -> CrawlPolicy:
-        return CrawlPolicy(**self.model_dump())
+        return CrawlPolicy(**self.model_dump(exclude_none=True))
 
 
 class ScheduleSettings(Table):

@@ -14,11 +14,22 @@ SCHEDULER = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?
 TIME_OF_DAY = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
 
 
+def without_credentials(url: str) -> str:
+    return re.sub(r"^(\w+://)[^/?#]*@", r"\1", url)
+
+
 def _web_address(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-        guess = "" if "://" in url else f' Did you mean "https://{url}"?'
-        raise ValueError(f'"{url}" is not an address that starts with http:// or https://.{guess}')
+    shown = re.sub(r"^(\w+://)?.*:.*@", r"\1", url)  # a faulty address may hold its password anywhere
+    try:
+        parts = urlsplit(url)
+        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:  # its message may quote the password
+        raise ValueError(
+            f'"{shown}" has a faulty host or port. In a password, write / as %2F, ? as %3F and # as %23.'
+        ) from None
+    if not is_valid:
+        guess = "" if "://" in url else f' Did you mean "https://{shown}"?'
+        raise ValueError(f'"{shown}" is not an address that starts with http:// or https://.{guess}')
     return url
 
 

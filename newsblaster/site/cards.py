@@ -20,6 +20,9 @@ class StoryCard(NamedTuple):
     started: str
     updated: str
     picture: DisplayPhoto | None
+    known_time: str  # `updated`, with no more exactness than is known
+    revision: str | None  # "corrected" or "updated", if one of its articles was
+    revised: str | None
 
     @property
     def page(self) -> str:
@@ -31,13 +34,18 @@ def build_card(context: RenderContext, listed: int, edition: str) -> StoryCard |
     archive = context.archive
     if (story := stories.get_publishable(archive, listed)) is None:
         return None
-    versions = [found for found in story_versions.get_all(archive, listed) if found.edition <= edition]
+    stored = story_versions.get_all(archive, listed) or story_versions.get_all(archive, story.id)
+    versions = [found for found in stored if found.edition <= edition]
     story_articles = [
         found for found in articles.get_summarized_metadata(archive, story.id) if found.edition <= edition
     ]
     if not versions or not story_articles:
         return None
     version = versions[-1]
+    newest = max(story_articles, key=lambda article: article.dated)
+    revised = max(
+        story_articles, key=lambda article: (article.revision == "corrected", article.revised or "")
+    )
     budget = QuoteBudget(story_articles)
     return StoryCard(
         story.id,
@@ -46,9 +54,12 @@ def build_card(context: RenderContext, listed: int, edition: str) -> StoryCard |
         budget.quote(version.summary),
         budget.quote(version.whats_new if version.edition == edition else []),
         list(dict.fromkeys(article.outlet for article in story_articles)),
-        story_articles[0].dated,
-        story_articles[-1].dated,
+        min(article.dated for article in story_articles),
+        newest.dated,
         next(iter(context.get_story_photos(story.id, edition)), None),
+        newest.known_time,
+        revised.revision,
+        revised.revised,
     )
 
 

@@ -85,6 +85,11 @@ def _run_pagefind(pages: Path, index: Path) -> None:
         raise NewsblasterError(f"Pagefind could not index the site, which stays as it was: {done.stderr}")
 
 
+def _edit_key(article: int | str, edits: int) -> int | str:
+    """Returns a key by which an edited article counts as lost, so that its old words leave the index at once."""
+    return f"{article}.{edits}" if edits else article
+
+
 def _story_entry(context: RenderContext, number: int) -> Entry | None:
     if not stories.has_own_page(context.archive, number):
         return None
@@ -97,7 +102,7 @@ def _story_entry(context: RenderContext, number: int) -> Entry | None:
         "title": latest.title,
         "texts": [*(quote.text for quote in summary), *list(headlines)[:MAX_TEXTS]],
         "date": story_articles[0].dated,
-        "articles": [article.id for article in story_articles],
+        "articles": [_edit_key(article.id, article.edits) for article in story_articles],
     }
 
 
@@ -111,5 +116,5 @@ def _photo_entry(context: RenderContext, photo: str) -> Entry | None:
         "title": display_photo.caption or appearances[0].title,
         "texts": list(captions)[:MAX_TEXTS],
         "date": appearances[0].dated,
-        "articles": [content_key(appearance.url.encode())[:8] for appearance in appearances],
+        "articles": [_edit_key(content_key(use.url.encode())[:8], use.edits) for use in appearances],
     }

@@ -31,8 +31,11 @@ def create_environment(config: Config) -> Environment:
 
     @lru_cache(4096)
     def moment(time: str) -> str:
-        local = datetime.fromisoformat(time).astimezone(zone)
-        return f"{local:%b} {local.day}, {local:%Y, %H:%M}"
+        if "T" not in time:
+            return short_day(time)
+        given = datetime.fromisoformat(time)
+        local = given.astimezone(zone) if given.tzinfo else given
+        return f"{local:%b} {local.day}, {local:%Y, %H:%M} {local.tzname() or 'local time'}"
 
     templates = Environment(
         loader=FileSystemLoader(template_folders(config)),

@@ -1,14 +1,16 @@
 """Assigns new articles to stories."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from newsblaster.stages.context import RunContext
-from newsblaster.store import articles, photos, stories
+from newsblaster.store import articles, photos, stories, withdrawals
+from newsblaster.store.archive import Archive
 from newsblaster.store.articles import StoredArticle
 
 if TYPE_CHECKING:
-    from pipeline.stories import StoryArticle
+    from pipeline.stories import Clustering, StoryArticle
 
 
 def to_story_articles(articles: Sequence[StoredArticle]) -> list["StoryArticle"]:
@@ -22,6 +24,7 @@ def to_story_articles(articles: Sequence[StoredArticle]) -> list["StoryArticle"]
 
 def cluster_articles(context: RunContext) -> None:
     archive = context.archive
+    context.stats.withdrawn += withdrawals.withdraw_due(archive, context.now)
     if not (unclustered := articles.get_unclustered(archive)):
         return
     from pipeline.stories import LIVE_PERIOD, cluster
@@ -29,21 +32,48 @@ def cluster_articles(context: RunContext) -> None:
     # A feed's stray old article must not load every story published since.
     newest = unclustered[-1].dated
     oldest = max(unclustered[0].dated, newest - LIVE_PERIOD)
-    clustered = articles.get_in_stories_between(archive, oldest - LIVE_PERIOD, newest + LIVE_PERIOD)
+    nearby = articles.get_in_stories_between(archive, oldest - LIVE_PERIOD, newest + LIVE_PERIOD)
+    former = {article.story for article in unclustered if article.story} - {a.story for a in nearby}
+    nearby += [article for story in former for article in articles.get_by_story(archive, story)]
+    pending = {article.id for article in unclustered}
+    clustered = [article for article in nearby if article.id not in pending]
+    first_new = stories.get_next_id(archive)
     clustering = cluster(
-        to_story_articles([*unclustered, *clustered]),
+        to_story_articles([*(replace(article, story=None) for article in unclustered), *clustered]),
         context.encoders,
-        stories.get_next_id(archive),
+        first_new,
         context.progress,
     )
     with archive.transaction():
-        stories.assign_articles(
-            archive,
-            {article.id: story for article, story in zip(unclustered, clustering.stories, strict=False)},
-        )
-        for retired, survivor in clustering.merged.items():
-            stories.merge(archive, retired, survivor)
-        for story, earlier in clustering.follows.items():
-            stories.set_predecessor(archive, story, earlier)
+        _save(archive, unclustered, clustering, first_new, {article.story for article in clustered})
         if placeholders := photos.mark_placeholders(archive, context.now):
             context.stats.skipped["photos: a placeholder that one outlet repeats"] += placeholders
+
+
+def _save(
+    archive: Archive,
+    unclustered: Sequence[StoredArticle],
+    clustering: "Clustering",
+    first_new: int,
+    occupied: set[int | None],
+) -> None:
+    """Stores a clustering. A story whose articles were all clustered again passes on its id and labels."""
+    placed = list(zip(unclustered, clustering.stories, strict=False))
+    successors: dict[int, int] = {}
+    for article, story in placed:
+        if article.story and article.story not in occupied:
+            successors.setdefault(article.story, story)
+    reused = {story: former for former, story in successors.items() if story >= first_new}
+
+    def final(story: int) -> int:
+        return reused.get(story, story)
+
+    moved = {article.id: final(story) for article, story in placed if article.story != final(story)}
+    stories.keep_articles(archive, (article.id for article in unclustered))
+    stories.mark_for_rebuild(archive, (article.story for article in unclustered))
+    stories.assign_articles(archive, moved)
+    for retired, survivor in (successors | clustering.merged).items():
+        if retired != final(survivor):
+            stories.merge(archive, retired, final(survivor))
+    for story, earlier in clustering.follows.items():
+        stories.set_predecessor(archive, final(story), final(earlier))

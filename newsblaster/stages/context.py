@@ -20,8 +20,10 @@ class RunStats:
     """What a run has done."""
 
     sources_reached: int = 0
-    source_errors: dict[str, str] = field(default_factory=dict)
+    source_errors: dict[str, str] = field(default_factory=dict)  # by URL, without credentials
     articles: int = 0
+    changed: int = 0  # articles, as are the withdrawn
+    withdrawn: int = 0
     photos: int = 0
     stories: int = 0
     pages: int = 0

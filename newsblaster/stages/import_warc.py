@@ -14,7 +14,7 @@ from crawler.warc.reader import read_pages, read_photos
 from newsblaster.batching import in_batches
 from newsblaster.errors import InputError
 from newsblaster.stages.context import RunContext
-from newsblaster.stages.crawl import store_event
+from newsblaster.stages.crawl_events import store_event
 from newsblaster.store import frontier, sources
 
 ABSENT = "not in the WARC files"

@@ -28,9 +28,7 @@ def remove_articles(context: RunContext, ids: Collection[int], reason: str = del
         with archive.transaction():
             deletion.delete_articles(archive, removed, reason)
             for story, versions in rebuilt.items():
-                story_versions.delete_all(archive, story, min(versions))
-                for edition, version in versions.items():
-                    story_versions.save_summary(archive, edition, version)
+                story_versions.replace_all(archive, story, versions)
             deletion.delete_empty_editions(archive)
 
 

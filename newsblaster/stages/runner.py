@@ -16,6 +16,7 @@ from newsblaster.stages.context import RunContext, RunStats
 from newsblaster.stages.crawl import crawl_sources
 from newsblaster.stages.prune import prune_archive
 from newsblaster.stages.publish import publish_site
+from newsblaster.stages.revisit import revisit_quoted
 from newsblaster.stages.summarize import summarize_stories
 from newsblaster.stages.train import train_models
 from newsblaster.store import editions, runs
@@ -27,6 +28,7 @@ STAGES: dict[str, Callable[[RunContext], None]] = {
     "crawl": crawl_sources,
     "cluster": cluster_articles,
     "summarize": summarize_stories,
+    "revisit": revisit_quoted,
     "annotate": annotate_photos,
     "train": train_models,
     "classify": classify_items,
@@ -36,7 +38,7 @@ STAGES: dict[str, Callable[[RunContext], None]] = {
 ANALYZE_AND_PUBLISH = ("cluster", "summarize", "annotate", "train", "classify", "prune", "publish")
 RELABEL_AND_PUBLISH = ("annotate", "train", "classify", "prune", "publish")
 COMMANDS: dict[str, Sequence[str]] = {
-    "run": ("crawl", *ANALYZE_AND_PUBLISH),
+    "run": ("crawl", "cluster", "summarize", "revisit", *RELABEL_AND_PUBLISH),
     "crawl": ("crawl",),
     "build": ANALYZE_AND_PUBLISH,
     "import": ANALYZE_AND_PUBLISH,

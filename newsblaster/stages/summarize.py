@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from newsblaster.batching import in_batches
 from newsblaster.stages.cluster import to_story_articles
 from newsblaster.stages.context import RunContext
+from newsblaster.stages.old_news import backdate_old_articles
 from newsblaster.store import articles, editions, stories, story_versions
 from newsblaster.store.articles import StoredArticle
 from newsblaster.store.story_versions import Citation, NewStoryVersion
@@ -16,6 +17,7 @@ MAX_WHATS_NEW_WORDS = 50
 def summarize_stories(context: RunContext) -> None:
     archive = context.archive
     edition = max(context.config.edition_date(context.now), editions.get_latest_date(archive) or "")
+    backdate_old_articles(context, edition)
     for batch in in_batches(
         stories.get_ids_needing_summary(archive), BATCH_SIZE, "Summarizing stories", context.progress
     ):
@@ -32,6 +34,23 @@ def summarize_stories(context: RunContext) -> None:
             editions.reopen(archive, edition, context.now)
             for version in versions:
                 story_versions.save_summary(archive, edition, version)
+        context.stats.stories += len(batch)
+    _rebuild_stories(context, edition)
+
+
+def _rebuild_stories(context: RunContext, edition: str) -> None:
+    """Writes all versions anew for the stories whose articles changed, so that none quotes a former text."""
+    archive = context.archive
+    ids = stories.get_ids_needing_rebuild(archive)
+    for batch in in_batches(ids, BATCH_SIZE, "Revising stories", context.progress):
+        story_articles = {story: articles.get_by_story(archive, story) for story in batch}
+        rebuilt = {story: rebuild_versions(story, found, edition) for story, found in story_articles.items()}
+        with archive.transaction():
+            if any(article.edition is None for found in story_articles.values() for article in found):
+                editions.reopen(archive, edition, context.now)
+            for story, versions in rebuilt.items():
+                story_versions.replace_all(archive, story, versions)
+            editions.recompose_latest(archive)
         context.stats.stories += len(batch)
 
 

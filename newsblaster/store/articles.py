@@ -1,6 +1,5 @@
-"""Stores the articles that a crawl finds."""
+"""Queries the stored articles."""
 
-import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Collection
@@ -8,66 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from crawler.records import ArticleFound, CrawledArticle
-from newsblaster.store import frontier, photos
 from newsblaster.store.archive import Archive, parse_json_columns, to_json_array, to_timestamp
-from newsblaster.store.deletion import PRUNED, REMOVED
-
-
-def add(archive: Archive, found: ArticleFound, now: datetime) -> bool:
-    """Stores an article and returns True, unless it is known under another URL or was deleted."""
-    keys = {found.link.key, found.article.key, *found.aliases}
-    known = archive.value(
-        """SELECT article FROM addresses WHERE key IN (SELECT value FROM json_each(?)) AND article IS NOT NULL
-        UNION ALL SELECT id FROM articles WHERE url = ?""",
-        to_json_array(keys),
-        found.article.url,
-    )
-    if known is None and _was_deleted(archive, keys):
-        frontier.mark_seen(archive, keys, skipped=REMOVED)
-        return False
-    article = known or _insert(archive, found.article, found.link.source, now)
-    frontier.mark_seen(archive, keys, article=article)
-    return known is None
-
-
-def _was_deleted(archive: Archive, keys: set[str]) -> bool:
-    query = "SELECT 1 FROM addresses WHERE key IN (SELECT value FROM json_each(?)) AND skipped IN (?, ?)"
-    return bool(archive.value(query, to_json_array(keys), REMOVED, PRUNED))
-
-
-def _insert(archive: Archive, article: CrawledArticle, source: str, now: datetime) -> int:
-    [article_id] = archive.column(
-        """INSERT INTO articles (
-            url, source, outlet, title, published, fetched, authors, language, publisher_section, max_snippet,
-            large_preview, summary, text
-        ) VALUES (?1, ?2, (SELECT name FROM sources WHERE url = ?2), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-        RETURNING id""",
-        article.url,
-        source,
-        article.title,
-        article.published and to_timestamp(article.published),
-        to_timestamp(now),
-        json.dumps(article.authors),
-        article.language,
-        article.section,
-        article.max_snippet,
-        article.large_preview,
-        article.summary,
-        article.text,
-    )
-    for position, image in enumerate(article.images):
-        query = "SELECT photo, skipped FROM images WHERE url = ? LIMIT 1"
-        photo, skipped = archive.db.execute(query, (image.url,)).fetchone() or (None, None)
-        texts = ("", "", "") if skipped == REMOVED else (image.caption, image.credit, image.alt)
-        archive.db.execute(
-            """INSERT INTO images (article, position, url, caption, credit, alt, photo, skipped)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
-            (article_id, position, image.url, *texts, photo, skipped),
-        )
-        if photo:
-            photos.mark_changed(archive, photo)
-    return int(article_id)
 
 
 def count_daily(archive: Archive, now: datetime, days: int) -> dict[str, list[int]]:
@@ -130,7 +70,10 @@ def _select(archive: Archive, condition: str, *parameters: object) -> list[Store
 
 
 def get_unclustered(archive: Archive) -> list[StoredArticle]:
-    return _select(archive, "story IS NULL")
+    """Returns the new articles, and those that have changed enough to be clustered again."""
+    ids = """SELECT id FROM articles WHERE story ISNULL AND +withdrawn ISNULL
+        UNION ALL SELECT id FROM articles WHERE needs_clustering"""
+    return _select(archive, f"id IN ({ids})")
 
 
 def get_by_story(archive: Archive, story: int) -> list[StoredArticle]:
@@ -152,14 +95,31 @@ class ArticleMetadata(NamedTuple):
     dated: str
     edition: str
     max_snippet: int | None
+    known_time: str  # `dated`, with no more exactness than is known
+    revision: str | None  # "corrected" or "updated"
+    revised: str | None
+    edits: int
 
 
 def get_summarized_metadata(archive: Archive, story: int) -> list[ArticleMetadata]:
     """Returns the articles that a story's versions cover, oldest first."""
     query = f"""SELECT {", ".join(ArticleMetadata._fields)} FROM articles
-        WHERE story = ? AND edition IS NOT NULL ORDER BY +dated, id"""
+        WHERE story = ? AND edition IS NOT NULL ORDER BY latest_time, +dated, id"""
     return [ArticleMetadata(*row) for row in archive.db.execute(query, (story,))]
 
 
 def get_outlets(archive: Archive) -> list[str]:
     return sorted(archive.column("SELECT DISTINCT outlet FROM articles"), key=str.casefold)
+
+
+def get_newest_time(archive: Archive) -> datetime | None:
+    newest = archive.value("SELECT max(dated) FROM articles")
+    return datetime.fromisoformat(newest) if newest else None
+
+
+def get_unsummarized_before(archive: Archive, time: datetime) -> list[tuple[int, datetime]]:
+    """Returns the id and time of each clustered article from before a time that no story version covers."""
+    query = """SELECT id, dated FROM articles
+        WHERE story IN (SELECT id FROM stories WHERE needs_summary) AND edition ISNULL AND latest_time < ?"""
+    rows = archive.db.execute(query, (to_timestamp(time),))
+    return [(article, datetime.fromisoformat(dated)) for article, dated in rows]

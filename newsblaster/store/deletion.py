@@ -47,7 +47,7 @@ def delete_articles(archive: Archive, articles: Collection[int], reason: str) ->
     }
     texts = db.execute(f"SELECT title, text_or_summary FROM articles WHERE id IN {JSON_VALUES}", parameters)
     vectors.delete(archive, [text_key(opening(title, text)) for title, text in texts])
-    _delete_caption_vectors(archive, "article", articles)
+    delete_caption_vectors(archive, "article", articles)
     db.execute(
         f"UPDATE addresses SET article = NULL, skipped = :reason WHERE article IN {JSON_VALUES}",
         parameters | {"reason": reason},
@@ -65,12 +65,20 @@ def delete_articles(archive: Archive, articles: Collection[int], reason: str) ->
     _empty_stories(archive, stories - surviving)
 
 
+def delete_unused_photos(archive: Archive, candidates: Iterable[str]) -> None:
+    """Deletes those of the photos that no article shows and nobody has labelled."""
+    query = "SELECT 1 FROM images WHERE photo = ?1 UNION ALL SELECT 1 FROM labels WHERE item = ?1"
+    if unused := [photo for photo in candidates if not archive.value(query, photo)]:
+        _delete_photos(archive, unused)
+        _delete_duplicate_keys(archive, unused)
+
+
 def ban_photos(archive: Archive, banned: Collection[str]) -> None:
     """Deletes photos but keeps their fingerprints, so that later duplicates are refused."""
     parameters = {"ids": to_json_array(banned), "reason": REMOVED}
     for photo in banned:
         photos.mark_changed(archive, photo)
-    _delete_caption_vectors(archive, "photo", banned)
+    delete_caption_vectors(archive, "photo", banned)
     archive.db.execute(
         f"INSERT OR IGNORE INTO banned_photos SELECT id, fingerprint FROM photos WHERE id IN {JSON_VALUES}",
         parameters,
@@ -92,7 +100,7 @@ def delete_empty_editions(archive: Archive) -> None:
     query = """DELETE FROM editions WHERE composed
         AND NOT EXISTS (SELECT 1 FROM edition_stories WHERE edition = date)
         AND NOT EXISTS (SELECT 1 FROM story_versions WHERE edition = date)
-        AND date < (SELECT max(date) FROM editions) RETURNING date"""
+        AND date != (SELECT max(date) FROM editions WHERE is_issued) RETURNING date"""
     changes.add(archive, "edition", archive.column(query))
 
 
@@ -143,7 +151,7 @@ def _delete_labels(archive: Archive, items: Iterable[str]) -> None:
         archive.db.execute(f"DELETE FROM {table} WHERE item IN {JSON_VALUES}", {"ids": to_json_array(items)})
 
 
-def _delete_caption_vectors(archive: Archive, column: str, owners: Iterable[object]) -> None:
+def delete_caption_vectors(archive: Archive, column: str, owners: Iterable[object]) -> None:
     query = f"SELECT caption_or_alt FROM images WHERE {column} IN {JSON_VALUES}"
     captions = archive.db.execute(query, {"ids": to_json_array(owners)})
     vectors.delete(archive, [text_key(caption) for (caption,) in captions])

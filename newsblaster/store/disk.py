@@ -61,14 +61,15 @@ def get_prunable_articles(archive: Archive, before: datetime, share: float = 1) 
     return archive.column(
         """WITH labelled AS (SELECT item FROM labels WHERE status != 'rejected')
         SELECT id FROM articles WHERE story IN (
-            SELECT id FROM stories WHERE updated < ? AND merged_into IS NULL AND NOT needs_summary
+            SELECT id FROM stories WHERE updated < ?1 AND merged_into IS NULL AND NOT needs_summary
                 AND edition < (SELECT max(date) FROM editions)
                 AND CAST(id AS TEXT) NOT IN labelled AND id NOT IN (
                     SELECT story FROM images JOIN articles ON articles.id = article
                     WHERE photo IN labelled AND story IS NOT NULL
                 )
-            ORDER BY updated LIMIT ?
-        )""",
+            ORDER BY updated LIMIT ?2
+        ) UNION SELECT id FROM articles
+        WHERE withdrawn < ?1 AND coalesce(CAST(former_story AS TEXT), '') NOT IN labelled""",
         to_timestamp(before),
         ceil(share * archive.value("SELECT count(updated) FROM stories")),
     )

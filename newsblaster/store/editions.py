@@ -7,6 +7,7 @@ from datetime import datetime
 
 from newsblaster.store import changes
 from newsblaster.store.archive import Archive, to_json_array, to_timestamp
+from newsblaster.store.stories import mark_for_rebuild
 
 
 @dataclass(frozen=True)
@@ -17,16 +18,37 @@ class EditionCandidate:
 
 
 def get_latest_date(archive: Archive) -> str | None:
-    date: str | None = archive.value("SELECT max(date) FROM editions")
+    date: str | None = archive.value("SELECT max(date) FROM editions WHERE is_issued")
     return date
 
 
 def reopen(archive: Archive, date: str, now: datetime) -> None:
     archive.db.execute(
         """INSERT INTO editions (date, closed) VALUES (?, ?)
-        ON CONFLICT DO UPDATE SET closed = excluded.closed, composed = 0""",
+        ON CONFLICT DO UPDATE SET closed = excluded.closed, composed = 0, is_issued = 1""",
         (date, to_timestamp(now)),
     )
+
+
+def recompose_latest(archive: Archive) -> None:
+    archive.db.execute("UPDATE editions SET composed = 0 WHERE date = ?", (get_latest_date(archive),))
+
+
+def backdate(archive: Archive, article: int, date: str, time: datetime) -> None:
+    """Puts an article under a past date, without issuing an edition for it."""
+    query = "INSERT OR IGNORE INTO editions (date, closed, composed, is_issued) VALUES (?, ?, 1, 0)"
+    archive.db.execute(query, (date, to_timestamp(time)))
+    query = "UPDATE articles SET edition = ? WHERE id = ? RETURNING story"
+    mark_for_rebuild(archive, archive.column(query, date, article))
+
+
+def get_closing_span(archive: Archive, before: str) -> tuple[datetime | None, datetime | None]:
+    """Returns when the first and the last of the editions before a date closed."""
+    query = "SELECT min(closed), max(closed) FROM editions WHERE is_issued AND date < ?"
+    first, last = (
+        time and datetime.fromisoformat(time) for time in archive.db.execute(query, (before,)).fetchone()
+    )
+    return first, last
 
 
 def get_uncomposed(archive: Archive) -> list[tuple[str, datetime]]:
@@ -61,7 +83,8 @@ def get_dates(archive: Archive) -> list[str]:
     """Returns the editions' dates, oldest first. A reopened edition counts as it was last composed."""
     return archive.column(
         """SELECT date FROM editions
-        WHERE composed OR EXISTS (SELECT 1 FROM edition_stories WHERE edition = date) ORDER BY date"""
+        WHERE is_issued AND (composed OR EXISTS (SELECT 1 FROM edition_stories WHERE edition = date))
+        ORDER BY date"""
     )
 
 
@@ -88,4 +111,6 @@ def get_size_and_headline(archive: Archive, date: str) -> tuple[int, str | None]
         ORDER BY position, story_versions.edition DESC LIMIT 1""",
         date,
     )
-    return archive.value("SELECT count(*) FROM edition_stories WHERE edition = ?", date), lead
+    size = """SELECT count(*) FROM edition_stories CROSS JOIN stories ON id = story
+        WHERE edition_stories.edition = ? AND coalesce(updated, merged_into) NOTNULL"""
+    return archive.value(size, date), lead

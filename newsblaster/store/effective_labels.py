@@ -130,7 +130,7 @@ class LabelCount(NamedTuple):
 
 ITEM_IS_SHOWN = {
     "story": "SELECT 1 FROM summarized_stories WHERE id = CAST(item AS INTEGER)",
-    "photo": "SELECT 1 FROM photos WHERE id = item AND NOT placeholder",
+    "photo": "SELECT 1 FROM photo_revisions WHERE photo = item",
 }
 
 

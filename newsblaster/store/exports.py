@@ -19,7 +19,8 @@ def export_articles(archive: Archive) -> Iterator[ExportRow]:
                 SELECT json_group_array(json_object(
                     'photo', photo, 'url', url, 'caption', caption, 'credit', credit, 'alt', alt
                 )) FROM (SELECT * FROM appearances WHERE article = articles.id ORDER BY position)
-            ) AS images
+            ) AS images, iif(published ISNULL, NULL, precision) AS precision, utc_offset, revision, revised,
+            withdrawn
         FROM articles ORDER BY id""",
         "authors",
         "images",

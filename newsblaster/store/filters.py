@@ -37,7 +37,8 @@ def get_first_appearance(archive: Archive, photo: str) -> dict[str, Any]:
     """Returns where and when a photo was first published, with its labels."""
     query = """SELECT dated AS date, outlet, articles.url, credit, story,
             (SELECT json_group_object(task, label) FROM effective_labels WHERE item = photo) AS labels
-        FROM images CROSS JOIN articles ON articles.id = article WHERE photo = ? ORDER BY +dated LIMIT 1"""
+        FROM images CROSS JOIN articles ON articles.id = article WHERE photo = ?
+        ORDER BY latest_time LIMIT 1"""
     return parse_json_columns(archive.db.execute(query, (photo,)).fetchone(), "labels")
 
 

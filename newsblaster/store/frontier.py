@@ -1,13 +1,12 @@
 """What the crawler has seen, and what it has still to fetch."""
 
+import json
 import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-
-from pydantic import TypeAdapter
 
 from crawler.records import (
     ArticleLink,
@@ -18,9 +17,9 @@ from crawler.records import (
     PendingPhoto,
     PhotoSkipped,
 )
+from newsblaster.store import entries
 from newsblaster.store.archive import Archive, connect, to_json_array, to_timestamp
-
-LINK = TypeAdapter(ArticleLink)
+from newsblaster.store.entries import LINK, dump_link
 
 
 @dataclass
@@ -44,8 +43,7 @@ class StoredSeenUrls:
         return bool(self._db.execute(query, (url,)).fetchall())
 
     def find_entry(self, link: ArticleLink) -> KnownEntry | None:
-        query = "SELECT article FROM addresses WHERE key = ? AND article NOTNULL"
-        return next((KnownEntry(article, "") for (article,) in self._db.execute(query, (link.key,))), None)
+        return entries.find(self._db, link)
 
 
 def add_links(archive: Archive, links: Iterable[ArticleLink]) -> None:
@@ -53,7 +51,7 @@ def add_links(archive: Archive, links: Iterable[ArticleLink]) -> None:
     archive.db.executemany(
         """INSERT OR IGNORE INTO article_links (key, url, source, link)
         SELECT ?1, ?2, ?3, ?4 WHERE NOT EXISTS (SELECT 1 FROM addresses WHERE key = ?1)""",
-        ((link.key, link.url, link.source, LINK.dump_json(link).decode()) for link in links),
+        ((link.key, link.url, link.source, dump_link(link)) for link in links),
     )
 
 
@@ -65,8 +63,13 @@ def get_pending_links(archive: Archive, sources: Iterable[str]) -> tuple[Article
 
 
 def get_pending_images(archive: Archive) -> tuple[PendingPhoto, ...]:
-    query = "SELECT url, max(failures) FROM images WHERE photo IS NULL AND skipped IS NULL GROUP BY +url"
-    return tuple(PendingPhoto(*row) for row in archive.db.execute(query))
+    query = """SELECT images.url, max(failures), fallbacks, articles.url
+        FROM images CROSS JOIN articles ON id = article
+        WHERE photo IS NULL AND skipped IS NULL GROUP BY +images.url"""
+    return tuple(
+        PendingPhoto(url, failures, tuple(json.loads(fallbacks)), referer)
+        for url, failures, fallbacks, referer in archive.db.execute(query)
+    )
 
 
 def pause_host(archive: Archive, closed: HostClosed) -> None:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from newsblaster.store.archive import IS_CLASSIFIED, Archive, to_json_array
 
 APPEARANCES = f"""SELECT photo, position, caption_or_alt, credit, story, articles.url,
-        outlet, title, dated, edition, max_snippet, large_preview
+        outlet, title, dated, edition, max_snippet, large_preview, known_time, edits
     FROM articles JOIN appearances ON article = articles.id
     WHERE edition IS NOT NULL AND {IS_CLASSIFIED.format("story")} AND {{}} = ?
-    ORDER BY +dated, +article, +position"""
+    ORDER BY latest_time, +dated, +article, +position"""
 
 
 class Appearance(NamedTuple):
@@ -27,6 +27,8 @@ class Appearance(NamedTuple):
     edition: str
     max_snippet: int | None
     large_preview: bool
+    known_time: str  # `dated`, with no more exactness than is known
+    edits: int
 
 
 def get_by_photo(archive: Archive, photo: str) -> list[Appearance]:

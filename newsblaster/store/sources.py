@@ -1,50 +1,57 @@
 """The sources, and each one's last success and error."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
-from datetime import datetime
+from collections.abc import Collection
+from datetime import datetime, timedelta
 
 from pydantic import TypeAdapter
 
-from crawler.records import CacheValidators, CrawlSource
-from newsblaster.config.settings import SourceSettings
+from crawler.records import CacheValidators, CrawlSource, ListingStats, SourceListed
+from newsblaster.store import changes
 from newsblaster.store.archive import Archive, to_json_array, to_timestamp
+from newsblaster.store.photo_appearances import get_photo_ids
 
 VALIDATORS = TypeAdapter(tuple[CacheValidators, ...])
-
-
-@dataclass(frozen=True)
-class SourceHealth:
-    name: str
-    url: str
-    articles: int
-    last_success: str | None
-    last_error: str | None
-    last_error_at: str | None
-
-    @property
-    def failing(self) -> bool:
-        return (self.last_error_at or "") > (self.last_success or "")
+LISTING_STATS = TypeAdapter(ListingStats)
+MIN_HISTORY_AGE = timedelta(days=2)
 
 
 def register(archive: Archive, url: str, name: str, section: str) -> CrawlSource:
-    """Stores a source as configured, and returns it with its cache validators for the crawler."""
-    [validators] = archive.column(
+    """Stores a source as configured, and returns it with what the crawler needs of earlier crawls."""
+    if archive.value("SELECT 1 FROM sources WHERE url = ? AND name != ?", url, name):
+        _rename_outlet(archive, url, name)
+    [(validators, moved_to, oldest)] = archive.db.execute(
         """INSERT INTO sources (url, name, section) VALUES (?, ?, ?)
-        ON CONFLICT DO UPDATE SET name = excluded.name, section = excluded.section RETURNING validators""",
-        url,
-        name,
-        section,
-    )
-    return CrawlSource(url, VALIDATORS.validate_json(validators))
+        ON CONFLICT DO UPDATE SET name = excluded.name, section = excluded.section
+        RETURNING validators, moved_to, oldest_wanted""",
+        (url, name, section),
+    ).fetchall()
+    oldest_wanted = datetime.fromisoformat(oldest) if oldest else None
+    return CrawlSource(url, VALIDATORS.validate_json(validators), moved_to, oldest_wanted)
 
 
-def record_success(
-    archive: Archive, url: str, validators: tuple[CacheValidators, ...], now: datetime
-) -> None:
+def _rename_outlet(archive: Archive, url: str, name: str) -> None:
+    query = "UPDATE articles SET outlet = ? WHERE source = ? AND NOT has_own_outlet RETURNING story"
+    stories = set(filter(None, archive.column(query, name, url)))
+    changes.add(archive, "story", stories)
+    changes.add(archive, "photo", get_photo_ids(archive, stories))
+
+
+def limit_history(archive: Archive, listed: SourceListed, now: datetime) -> None:
+    """Gives up the history that did not fit into one crawl. Entries that are news stay wanted."""
+    query = "SELECT last_success FROM sources WHERE url = ?"
+    last_read = datetime.fromisoformat(archive.value(query, listed.source) or to_timestamp(now))
+    oldest = min([last_read - MIN_HISTORY_AGE, *(link.published for link in listed.links if link.published)])
+    query = "UPDATE sources SET oldest_wanted = ? WHERE url = ? AND oldest_wanted ISNULL"
+    archive.db.execute(query, (to_timestamp(oldest), listed.source))
+
+
+def record_success(archive: Archive, listed: SourceListed, now: datetime) -> None:
+    validators = VALIDATORS.dump_json(listed.validators).decode()
+    stats = listed.stats and LISTING_STATS.dump_json(listed.stats).decode()
     archive.db.execute(
-        "UPDATE sources SET last_success = ?, validators = ? WHERE url = ?",
-        (to_timestamp(now), VALIDATORS.dump_json(validators).decode(), url),
+        """UPDATE sources SET last_success = ?, last_error = NULL, validators = ?, moved_to = ?,
+            listing_stats = coalesce(?, listing_stats) WHERE url = ?""",
+        (to_timestamp(now), validators, listed.moved_to, stats, listed.source),
     )
 
 
@@ -52,17 +59,6 @@ def record_error(archive: Archive, url: str, reason: str, now: datetime) -> None
     archive.db.execute(
         "UPDATE sources SET last_error = ?, last_error_at = ? WHERE url = ?", (reason, to_timestamp(now), url)
     )
-
-
-def get_health(archive: Archive, configured: Iterable[SourceSettings]) -> list[SourceHealth]:
-    """Returns the health of every configured source, including those never crawled."""
-    counts = dict(archive.db.execute("SELECT source, count(*) FROM articles GROUP BY source"))
-    query = "SELECT url, last_success, last_error, last_error_at FROM sources"
-    known = {url: outcome for url, *outcome in archive.db.execute(query)}
-    return [
-        SourceHealth(s.name, s.shown_url, counts.get(s.url, 0), *known.get(s.url, [None] * 3))
-        for s in configured
-    ]
 
 
 def get_outlet_names(archive: Archive) -> list[str]:

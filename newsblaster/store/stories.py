@@ -1,6 +1,7 @@
 """Stories: their articles, their merges, and which story follows which."""
 
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import NamedTuple
 
 from newsblaster.store import changes, labels
@@ -17,7 +18,25 @@ def assign_articles(archive: Archive, stories_by_article: Mapping[int, int]) -> 
         "INSERT INTO stories (id) VALUES (?) ON CONFLICT DO UPDATE SET needs_summary = 1",
         ((story,) for story in stories),
     )
-    archive.db.executemany("UPDATE articles SET story = ?2 WHERE id = ?1", stories_by_article.items())
+    archive.db.executemany(
+        "UPDATE articles SET story = ?2, edition = NULL, needs_clustering = 0 WHERE id = ?1",
+        stories_by_article.items(),
+    )
+
+
+def keep_articles(archive: Archive, articles: Iterable[int]) -> None:
+    """Leaves articles that were clustered again in their stories."""
+    query = "UPDATE articles SET needs_clustering = 0 WHERE id IN (SELECT value FROM json_each(?))"
+    archive.db.execute(query, (to_json_array(articles),))
+
+
+def mark_for_rebuild(archive: Archive, stories: Iterable[int | None]) -> None:
+    query = "UPDATE stories SET needs_rebuild = 1 WHERE id IN (SELECT value FROM json_each(?))"
+    archive.db.execute(query, (to_json_array(stories),))
+
+
+def get_ids_needing_rebuild(archive: Archive) -> list[int]:
+    return archive.column("SELECT DISTINCT coalesce(merged_into, id) FROM stories WHERE needs_rebuild")
 
 
 def merge(archive: Archive, retired: int, survivor: int) -> None:
@@ -44,7 +63,11 @@ def set_predecessor(archive: Archive, story: int, earlier: int) -> None:
 
 
 def get_ids_needing_summary(archive: Archive) -> list[int]:
-    return archive.column("SELECT id FROM stories WHERE needs_summary")
+    """Returns the stories to summarize, without those whose versions only need to be rebuilt."""
+    return archive.column(
+        """SELECT id FROM stories WHERE needs_summary
+        AND (NOT needs_rebuild OR EXISTS (SELECT 1 FROM articles WHERE story = stories.id AND edition ISNULL))"""
+    )
 
 
 class StoredStory(NamedTuple):
@@ -90,3 +113,9 @@ def get_related_ids(archive: Archive, stories: Iterable[int]) -> list[int]:
         UNION SELECT id FROM stories WHERE merged_into IN given""",
         to_json_array(stories),
     )
+
+
+def get_newest_time(archive: Archive) -> datetime | None:
+    """Returns the time of the newest article that a story version covers."""
+    newest = archive.value("SELECT max(updated) FROM stories")
+    return datetime.fromisoformat(newest) if newest else None

@@ -1,6 +1,7 @@
 """A story's headline and summary in each edition in which it developed."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
@@ -60,12 +61,20 @@ def save_summary(archive: Archive, edition: str, version: NewStoryVersion) -> No
     changes.add(archive, "photo", get_photo_ids(archive, [story]))
 
 
-def delete_all(archive: Archive, story: int, first_edition: str) -> None:
-    """Deletes the versions of a story and of those it absorbed, and unlists them before `first_edition`."""
-    family = "story IN (SELECT id FROM stories WHERE id = ?1 OR merged_into = ?1)"
-    archive.db.execute(f"DELETE FROM story_versions WHERE {family}", (story,))
-    query = f"DELETE FROM edition_stories WHERE {family} AND edition < ?2 RETURNING edition"
-    changes.add(archive, "edition", archive.column(query, story, first_edition))
+def replace_all(archive: Archive, story: int, versions: Mapping[str, NewStoryVersion]) -> None:
+    """Replaces the versions of a story and of those it absorbed. With none, the story leaves the site."""
+    family = "SELECT id FROM stories WHERE id = ?1 OR merged_into = ?1"
+    archive.db.execute(f"DELETE FROM story_versions WHERE story IN ({family})", (story,))
+    query = f"""UPDATE stories SET needs_rebuild = 0, needs_summary = 0, edition = NULL, updated = NULL
+        WHERE id IN ({family}) RETURNING id"""
+    changes.add(archive, "story", archive.column(query, story))
+    query = f"SELECT DISTINCT edition FROM edition_stories WHERE story IN ({family})"
+    changes.add(archive, "edition", archive.column(query, story))
+    if versions:
+        query = f"DELETE FROM edition_stories WHERE story IN ({family}) AND edition < ?2"
+        archive.db.execute(query, (story, min(versions)))
+    for edition, version in versions.items():
+        save_summary(archive, edition, version)
 
 
 def get_all(archive: Archive, story: int) -> list[StoryVersion]:

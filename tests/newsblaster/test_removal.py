@@ -119,7 +119,7 @@ def test_a_removed_photo_leaves_no_file_vector_or_later_caption(room):
 
     again, copy = (ArticleImage(url=address, caption="Private.") for address in (url, f"{url}/copy"))
     later = CrawledArticle("later", "later", "Later", room.now - timedelta(hours=1), images=(again, copy))
-    articles.add(archive, ArticleFound(ArticleLink("later", "later", source), later), room.now)
+    found_articles.save(archive, ArticleFound(ArticleLink("later", "later", source), later), room.now)
     frontier.skip_image(archive, PhotoSkipped(copy.url, deletion.REMOVED))
     assert archive.column("SELECT caption FROM images") == [""] * 3
 

@@ -47,7 +47,7 @@ def _print_summary(config: Config, stats: RunStats) -> None:
     failures = [
         f"{source.name} ({source.shown_url}): {reason}"
         for source in config.sources
-        if (reason := stats.source_errors.get(source.url))
+        if (reason := stats.source_errors.get(source.shown_url))
     ]
     reached = f"{stats.sources_reached} of {len(config.sources)} reached"
     fetched = f"{count(stats.articles, 'new article')}, {count(stats.photos, 'new photo')}"
@@ -56,6 +56,11 @@ def _print_summary(config: Config, stats: RunStats) -> None:
 
     _say_if(stats.sources_reached or failures, "Sources", reached, *failures)
     _say_if("crawl" in timed or stats.articles, "Fetched", fetched)
+    _say_if(
+        stats.changed or stats.withdrawn,
+        "Revised",
+        f"{stats.changed:,} changed, {stats.withdrawn:,} withdrawn",
+    )
     _say_if(stats.photos_paused, "Paused", paused)
     _say_if("summarize" in timed, "Stories", f"{stats.stories:,} new or updated")
     _say_if(stats.training, "Trained", *(f"{task}: {text}" for task, text in stats.training.items()))

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +20,8 @@ from newsblaster.config.editing import change_sources, make_source
 from newsblaster.config.tasks import find_label
 from newsblaster.errors import InputError, NewsblasterError
 from newsblaster.formats.opml import Outline, read_opml, write_opml
+from newsblaster.store.archive import DATABASE, open_archive
+from newsblaster.store.source_health import judge_listing, judge_pages
 
 app = typer.Typer(no_args_is_help=True)
 
@@ -51,12 +54,24 @@ def check(config_file: ConfigFile = DEFAULT_CONFIG) -> None:
     """Try every source, and store nothing. Exits with 1 if any fails."""
     config = load_config(config_file)
     outcomes = _try_sources(config, [source.url for source in config.sources])
-    rows = []
+    rows, judged = [], _judge_stored_pages(config)
     for source in config.sources:
         outcome = outcomes[source.url]
         articles = len(outcome.links) if isinstance(outcome, SourceListed) else 0
         error = None if isinstance(outcome, SourceListed) else outcome.reason
-        rows.append({"name": source.name, "url": source.shown_url, "articles": articles, "error": error})
+        warning, share = judged.get(source.url, (None, None))
+        if isinstance(outcome, SourceListed) and outcome.stats:
+            warning = judge_listing(outcome.stats, datetime.now(UTC)) or warning
+        rows.append(
+            {
+                "name": source.name,
+                "url": source.shown_url,
+                "articles": articles,
+                "error": error,
+                "warning": warning,
+                "read_in_full": share,
+            }
+        )
     print_rows(rows)
     if failed := sum(row["error"] is not None for row in rows):
         raise NewsblasterError(f"{failed} of {count(len(rows), 'source')} failed.")
@@ -95,6 +110,13 @@ def export_opml(config_file: ConfigFile = DEFAULT_CONFIG) -> None:
         for source in config.sources
     )
     sys.stdout.buffer.write(write_opml(config.site.title, outlines))
+
+
+def _judge_stored_pages(config: Config) -> dict[str, tuple[str | None, float | None]]:
+    if not (config.data / DATABASE).exists():
+        return {}
+    with open_archive(config.data) as archive:
+        return {source.url: judge_pages(archive, source.url) for source in config.sources}
 
 
 def _try_sources(config: Config, urls: Sequence[str]) -> dict[str, SourceListed | SourceFailed]:

@@ -50,10 +50,12 @@ def _print_overview(status: SystemStatus, zone: tzinfo) -> None:
 
 
 def _print_sources(status: SystemStatus, zone: tzinfo) -> None:
-    rows: list[tuple[object, ...]] = [("Source", "Articles", "Last success", "Last error", "URL")]
-    for source in sorted(status.sources, key=lambda source: not source.failing):
+    rows: list[tuple[object, ...]] = [("Source", "Articles", "Last success", "Error or warning", "URL")]
+    for source in sorted(status.sources, key=lambda source: (not source.failing, not source.warning)):
         error = (
-            f"{_format_time(source.last_error_at, zone)}: {source.last_error}" if source.last_error else ""
+            f"{_format_time(source.last_error_at, zone)}: {source.last_error}"
+            if source.last_error
+            else source.warning or ""
         )
         rows.append(
             (source.name, source.articles, _format_time(source.last_success, zone), error, source.url)

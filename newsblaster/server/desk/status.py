@@ -8,7 +8,7 @@ from werkzeug import Response
 from newsblaster.server.backend import Backend
 from newsblaster.server.desk.views import render_page
 from newsblaster.stages.context import RunStats
-from newsblaster.store import articles, runs, sources
+from newsblaster.store import articles, runs, source_health
 
 DAYS = 14
 CRAWLS = 24
@@ -20,18 +20,20 @@ def blueprint(backend: Backend) -> Blueprint:
     routes = Blueprint("status", __name__)
 
     @routes.get("/sources")
-    def source_health() -> Response:
+    def source_states() -> Response:
         configured = backend.config.sources
         with backend.archive() as archive:
             health = zip(
-                sources.get_health(archive, configured), (source.url for source in configured), strict=True
+                source_health.get_all(archive, configured, datetime.now(UTC)),
+                (source.url for source in configured),
+                strict=True,
             )
             crawls = [run for run in runs.get_recent(archive, MAX_RUNS_READ) if _has_crawled(run)][:CRAWLS]
             return render_page(
                 backend,
                 archive,
                 "sources",
-                sources=sorted(health, key=lambda pair: not pair[0].failing),
+                sources=sorted(health, key=lambda pair: (not pair[0].failing, not pair[0].warning)),
                 daily=articles.count_daily(archive, datetime.now(UTC), DAYS),
                 days=DAYS,
                 crawls=crawls[::-1],

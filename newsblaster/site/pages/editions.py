@@ -155,6 +155,8 @@ def _as_json(edition: Edition, root: str) -> bytes:
             "section": None if card.section == paths.MORE_NEWS else card.section,
             "started": card.started,
             "updated": card.updated,
+            "revision": card.revision,
+            "revised": card.revised,
             "outlets": card.outlets,
             "summary": cited(card.summary),
             "whats_new": cited(card.whats_new),

@@ -44,3 +44,113 @@ SELECT photos.id AS photo, caption_or_alt AS caption, article
 FROM photos CROSS JOIN images ON images.rowid = (
     SELECT rowid FROM images WHERE photo = photos.id ORDER BY length(caption) DESC, length(alt) DESC, url
 );
+
+-- What is known of a source's listings.
+ALTER TABLE sources ADD moved_to TEXT NOT NULL DEFAULT '';
+ALTER TABLE sources ADD oldest_wanted TEXT;  -- older entries are history that was left out
+ALTER TABLE sources ADD listing_stats TEXT;
+UPDATE sources SET last_error = NULL WHERE last_error_at <= last_success;
+
+-- How reading each source's latest pages went.
+CREATE TABLE page_outcomes (
+    source  TEXT NOT NULL REFERENCES sources ON DELETE CASCADE,
+    key     TEXT NOT NULL,
+    crawled TEXT NOT NULL,
+    error   TEXT NOT NULL,  -- empty if the page was read in full
+    PRIMARY KEY (source, key)
+);
+
+-- Each source's entry for an article, as it was last listed.
+CREATE TABLE entries (
+    source  TEXT NOT NULL REFERENCES sources ON DELETE CASCADE,
+    key     TEXT NOT NULL,
+    article INTEGER NOT NULL REFERENCES articles ON DELETE CASCADE,
+    guid    TEXT NOT NULL,
+    digest  TEXT NOT NULL,
+    link    TEXT NOT NULL,
+    PRIMARY KEY (source, key)
+);
+CREATE INDEX entries_by_guid ON entries (source, guid);
+CREATE INDEX entries_by_article ON entries (article);
+
+-- Articles whose pages are to be read again.
+CREATE TABLE revisits (
+    article     INTEGER PRIMARY KEY REFERENCES articles ON DELETE CASCADE,
+    link        TEXT,  -- the changed entry that calls for it, if one does
+    due         TEXT,  -- null once it is given up
+    failures    INTEGER NOT NULL DEFAULT 0,
+    gone_since  TEXT,  -- this and the rest: while the publisher does not offer the page
+    gone_until  TEXT,
+    gone_checks INTEGER NOT NULL DEFAULT 0,
+    gone_reason TEXT,
+    is_explicit INTEGER
+);
+
+-- Hosts whose firewall has refused us since a page of theirs was last read.
+CREATE TABLE blocked_hosts (
+    host   TEXT PRIMARY KEY,
+    blocks INTEGER NOT NULL,
+    until  TEXT NOT NULL
+) WITHOUT ROWID;
+
+ALTER TABLE articles ADD precision TEXT NOT NULL DEFAULT 'time';  -- of `published`
+ALTER TABLE articles ADD utc_offset INTEGER;  -- the publisher's, in minutes
+ALTER TABLE articles ADD has_own_outlet INTEGER NOT NULL DEFAULT 0;  -- whether `outlet` is not its source's name
+ALTER TABLE articles ADD genre_hints TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE articles ADD listing_position INTEGER;
+ALTER TABLE articles ADD is_stub INTEGER NOT NULL DEFAULT 0;  -- whether it has only what its listing gave
+ALTER TABLE articles ADD validators TEXT;
+ALTER TABLE articles ADD checked TEXT;  -- when a revisit last found the page
+ALTER TABLE articles ADD edits INTEGER NOT NULL DEFAULT 0;  -- how often its words or photos were replaced
+ALTER TABLE articles ADD revision TEXT;  -- 'corrected' or 'updated'
+ALTER TABLE articles ADD revised TEXT;
+ALTER TABLE articles ADD needs_clustering INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE articles ADD unavailable_after TEXT;
+-- A withdrawn article has no story and no images, so nothing shows it.
+ALTER TABLE articles ADD withdrawn TEXT;
+ALTER TABLE articles ADD former_story INTEGER REFERENCES stories;
+-- `dated` with no more exactness than is known: a date, a time with no zone, or a time in UTC.
+ALTER TABLE articles ADD known_time TEXT AS (CASE precision
+    WHEN 'day' THEN date(dated, coalesce(utc_offset, 0) || ' minutes')
+    WHEN 'local time' THEN substr(dated, 1, 19)
+    ELSE dated
+END);
+-- The time by which it had certainly appeared, which decides who was first.
+ALTER TABLE articles ADD latest_time TEXT AS (min(fetched, strftime(
+    '%Y-%m-%dT%H:%M:%S+00:00', dated, CASE precision WHEN 'day' THEN 24 WHEN 'local time' THEN 12 ELSE 0 END || ' hours'
+)));
+CREATE INDEX articles_needing_clustering ON articles (id) WHERE needs_clustering;
+CREATE INDEX expiring_articles ON articles (unavailable_after) WHERE unavailable_after NOTNULL;
+CREATE INDEX withdrawn_articles ON articles (withdrawn) WHERE withdrawn NOTNULL;
+
+UPDATE articles SET is_stub = 1 WHERE text = '';
+UPDATE articles SET published = NULL WHERE published > fetched;
+UPDATE articles SET outlet = name FROM sources WHERE sources.url = source AND outlet != name;
+
+ALTER TABLE images ADD fallbacks TEXT NOT NULL DEFAULT '[]';
+
+-- Whether the story's versions were written from articles that have since changed.
+ALTER TABLE stories ADD needs_rebuild INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX stories_needing_rebuild ON stories (id) WHERE needs_rebuild;
+
+-- A date that only holds the story versions of old news is not issued, and has no pages.
+ALTER TABLE editions ADD is_issued INTEGER NOT NULL DEFAULT 1;
+
+-- A photo that is kept only for its labels cannot be found.
+DROP TRIGGER photo_revised;
+CREATE TRIGGER photo_revised AFTER UPDATE OF file, placeholder ON photos BEGIN
+    DELETE FROM photo_revisions WHERE photo = new.id;
+    INSERT INTO photo_revisions (photo)
+    SELECT new.id WHERE NOT new.placeholder AND EXISTS (SELECT 1 FROM images WHERE photo = new.id);
+END;
+
+-- Runs name sources without user and password. The `rtrim` leaves what stands up to the authority's last "@".
+UPDATE runs SET account = json_set(account, '$.source_errors', json((
+    SELECT json_group_object(scheme || substr(rest, length(rtrim(authority, replace(authority, '@', ''))) + 1), value)
+    FROM (
+        SELECT *, substr(rest, 1, instr(rest || '/', '/') - 1) AS authority FROM (
+            SELECT value, substr(key, 1, instr(key, '://') + 2) AS scheme, substr(key, instr(key, '://') + 3) AS rest
+            FROM json_each(account, '$.source_errors')
+        )
+    )
+))) WHERE account LIKE '%@%';

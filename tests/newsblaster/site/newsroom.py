@@ -20,6 +20,7 @@ from newsblaster.store import (
     changes,
     editions,
     effective_labels,
+    found_articles,
     photo_appearances,
     photos,
     sources,
@@ -88,7 +89,7 @@ class Newsroom:
         published = self.now - timedelta(hours=4) + timedelta(seconds=number % 10_000)
         text = fields.pop("text", f"Report {number} tells of it.\nOnly the publisher has the remainder.")
         article = CrawledArticle(url, url, title, published, text=text, images=images, **fields)
-        articles.add(self.archive, ArticleFound(ArticleLink(url, url, source), article), self.now)
+        found_articles.save(self.archive, ArticleFound(ArticleLink(url, url, source), article), self.now)
         for image, photo in zip(images, shows, strict=True):
             photos.attach(self.archive, image.url, photo)
         story = story or stories.get_next_id(self.archive)

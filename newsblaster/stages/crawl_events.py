@@ -1,0 +1,139 @@
+"""Stores each event of a crawl in a transaction of its own."""
+
+import io
+
+from crawler.records import (
+    ArticleFound,
+    ArticleGone,
+    ArticleLink,
+    ArticleUnchanged,
+    CrawlEvent,
+    DeadLink,
+    HostBlocked,
+    HostClosed,
+    PageSkipped,
+    PhotoFetched,
+    PhotoSkipped,
+    SourceFailed,
+    SourceListed,
+    Thumbnails,
+)
+from newsblaster.config.values import without_credentials
+from newsblaster.stages.context import RunContext
+from newsblaster.store import (
+    deletion,
+    entries,
+    found_articles,
+    frontier,
+    photos,
+    revisits,
+    source_health,
+    sources,
+)
+from newsblaster.store.disk import is_low_on_space
+
+
+def store_event(context: RunContext, event: CrawlEvent) -> None:
+    with context.archive.transaction():
+        _store(context, event)
+
+
+def _store(context: RunContext, event: CrawlEvent) -> None:
+    archive, stats, now = context.archive, context.stats, context.now
+    match event:
+        case SourceListed():
+            _store_listing(context, event)
+        case SourceFailed():
+            sources.record_error(archive, event.source, event.reason, now)
+            stats.source_errors[without_credentials(event.source)] = event.reason
+        case ArticleFound():
+            _store_article(context, event)
+        case ArticleUnchanged(ArticleLink(article=int(article))):
+            revisits.finish(archive, article, now)
+            revisits.unblock_host(archive, event.link.url)
+        case ArticleGone(ArticleLink(article=int(article))):
+            revisits.record_gone(archive, article, event, now)
+        case PageSkipped(ArticleLink(article=int(article))) | DeadLink(ArticleLink(article=int(article))):
+            revisits.postpone(archive, article, now)
+            stats.skipped[f"revisits: {event.reason}"] += 1
+        case PageSkipped():
+            frontier.skip_page(archive, event)
+            if event.try_again:
+                source_health.record_page(archive, event.link, event.reason, now)
+            stats.skipped[_describe("pages", event)] += 1
+        case DeadLink():
+            frontier.mark_dead_link(archive, event)
+            source_health.record_page(archive, event.link, event.reason, now)
+            stats.skipped[f"pages: {event.reason}"] += 1
+        case HostBlocked():
+            revisits.block_host(archive, event, now)
+        case HostClosed():
+            frontier.pause_host(archive, event)
+        case PhotoFetched():
+            _store_photo(context, event)
+        case PhotoSkipped():
+            frontier.skip_image(archive, event)
+            stats.skipped[_describe("photos", event)] += 1
+
+
+def _store_listing(context: RunContext, event: SourceListed) -> None:
+    archive = context.archive
+    frontier.add_links(archive, event.links + event.spares)
+    entries.save(archive, event.changed + event.noted)
+    revisits.add_changed(archive, event.changed, context.now)
+    if len(event.links) >= context.config.crawl.max_articles_per_source:
+        sources.limit_history(archive, event, context.now)
+    sources.record_success(archive, event, context.now)
+    context.stats.sources_reached += 1
+
+
+def _store_article(context: RunContext, event: ArticleFound) -> None:
+    archive, stats = context.archive, context.stats
+    outcome = found_articles.save(archive, event, context.now)
+    stats.articles += outcome == "new"
+    stats.changed += outcome == "changed"
+    if outcome != "known":
+        is_complete = event.article.text and not event.try_again
+        source_health.record_page(archive, event.link, "" if is_complete else event.page_error, context.now)
+    if not event.page_error:
+        revisits.unblock_host(archive, event.link.url)
+    if outcome == "known" and event.link.article is None:
+        stats.skipped["pages: a known article under another address"] += 1
+    elif event.page_error:
+        kind = "revisits" if event.link.article else "pages, with the feed's entry kept"
+        stats.skipped[f"{kind}: {event.page_error}"] += 1
+
+
+def _store_photo(context: RunContext, event: PhotoFetched) -> None:
+    if is_low_on_space(context.config, context.archive):
+        context.stats.photos_paused = True  # the image stays pending
+    elif frontier.is_image_used(context.archive, event.url):
+        if photo := _find_or_add_photo(context, event.thumbnails):
+            photos.attach(context.archive, event.url, photo)
+        else:
+            _store(context, PhotoSkipped(event.url, deletion.REMOVED))
+
+
+def _describe(kind: str, event: PageSkipped | PhotoSkipped) -> str:
+    return f"{kind}{', until next time' if event.try_again else ''}: {event.reason}"
+
+
+def _find_or_add_photo(context: RunContext, thumbnails: Thumbnails) -> str | None:
+    """Returns the id of the stored photo that an image duplicates or of a new one, or None if banned."""
+    from PIL import Image
+
+    from pipeline.duplicates import fingerprint, is_duplicate
+
+    if photos.exists(context.archive, same_bytes := photos.make_id(thumbnails)):
+        return same_bytes
+    if photos.is_banned(context.archive, same_bytes):
+        return None
+    found = fingerprint(Image.open(io.BytesIO(thumbnails.small), formats=["WEBP"]))
+    for photo, data in photos.get_duplicate_candidates(context.archive, found.keys):
+        if is_duplicate(found.data, data):
+            if photos.is_banned(context.archive, photo):
+                return None
+            photos.keep_if_better(context.archive, photo, thumbnails)
+            return photo
+    context.stats.photos += 1
+    return photos.add(context.archive, thumbnails, found.keys, found.data, context.now)
