@@ -86,7 +86,7 @@ def _run_pagefind(pages: Path, index: Path) -> None:
 
 
 def _edit_key(article: int | str, edits: int) -> int | str:
-    """Returns a key by which an edited article counts as lost, so that its old words leave the index at once."""
+    """Returns a key by which an edited article counts as lost, so its old words leave the index at once."""
     return f"{article}.{edits}" if edits else article
 
 

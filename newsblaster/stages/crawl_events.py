@@ -5,7 +5,6 @@ import io
 from crawler.records import (
     ArticleFound,
     ArticleGone,
-    ArticleLink,
     ArticleUnchanged,
     CrawlEvent,
     DeadLink,
@@ -48,23 +47,8 @@ def _store(context: RunContext, event: CrawlEvent) -> None:
             stats.source_errors[without_credentials(event.source)] = event.reason
         case ArticleFound():
             _store_article(context, event)
-        case ArticleUnchanged(ArticleLink(article=int(article))):
-            revisits.finish(archive, article, now)
-            revisits.unblock_host(archive, event.link.url)
-        case ArticleGone(ArticleLink(article=int(article))):
-            revisits.record_gone(archive, article, event, now)
-        case PageSkipped(ArticleLink(article=int(article))) | DeadLink(ArticleLink(article=int(article))):
-            revisits.postpone(archive, article, now)
-            stats.skipped[f"revisits: {event.reason}"] += 1
-        case PageSkipped():
-            frontier.skip_page(archive, event)
-            if event.try_again:
-                source_health.record_page(archive, event.link, event.reason, now)
-            stats.skipped[_describe("pages", event)] += 1
-        case DeadLink():
-            frontier.mark_dead_link(archive, event)
-            source_health.record_page(archive, event.link, event.reason, now)
-            stats.skipped[f"pages: {event.reason}"] += 1
+        case ArticleUnchanged() | ArticleGone() | PageSkipped() | DeadLink():
+            _store_other_outcome(context, event)
         case HostBlocked():
             revisits.block_host(archive, event, now)
         case HostClosed():
@@ -102,6 +86,30 @@ def _store_article(context: RunContext, event: ArticleFound) -> None:
     elif event.page_error:
         kind = "revisits" if event.link.article else "pages, with the feed's entry kept"
         stats.skipped[f"{kind}: {event.page_error}"] += 1
+
+
+def _store_other_outcome(
+    context: RunContext, event: ArticleUnchanged | ArticleGone | PageSkipped | DeadLink
+) -> None:
+    archive, skipped, now, revisited = context.archive, context.stats.skipped, context.now, event.link.article
+    match event:
+        case ArticleUnchanged() if revisited:
+            revisits.finish(archive, revisited, now)
+            revisits.unblock_host(archive, event.link.url)
+        case ArticleGone() if revisited:
+            revisits.record_gone(archive, revisited, event, now)
+        case PageSkipped() if revisited:
+            (revisits.postpone if event.try_again else revisits.give_up)(archive, revisited, now)
+            skipped[_describe("revisits", event)] += 1
+        case PageSkipped():
+            frontier.skip_page(archive, event)
+            if event.try_again:
+                source_health.record_page(archive, event.link, event.reason, now)
+            skipped[_describe("pages", event)] += 1
+        case DeadLink():
+            frontier.mark_dead_link(archive, event)
+            source_health.record_page(archive, event.link, event.reason, now)
+            skipped[f"pages: {event.reason}"] += 1
 
 
 def _store_photo(context: RunContext, event: PhotoFetched) -> None:

@@ -29,13 +29,14 @@ def save(archive: Archive, found: ArticleFound, now: datetime) -> Outcome:
         return "known"
     outcome: Outcome = "known" if old else "new"
     article = old["id"] if old else _insert(archive, found, now)
-    if old and _supersedes(found, old) and _update(archive, old, found, now):
+    is_current = old is None or _supersedes(found, old)
+    if old and is_current and _update(archive, old, found, now):
         outcome = "changed"
     if found.link.article is None:
         entries.save(archive, [replace(found.link, article=article)])
-    if old is None or found.link.article or (old["is_stub"] and not found.page_error):
-        is_unsettled = found.try_again or (found.page_error and old and old["withdrawn"])
-        (revisits.postpone if is_unsettled else revisits.finish)(archive, article, now)
+    if is_current or found.link.article:
+        unread = revisits.postpone if found.try_again else revisits.give_up
+        (unread if found.page_error else revisits.finish)(archive, article, now)
     frontier.mark_seen(archive, keys, article=article)
     return outcome
 
@@ -128,7 +129,9 @@ def _update(archive: Archive, old: sqlite3.Row, found: ArticleFound, now: dateti
         vectors.delete(archive, [text_key(opening(*old_words))])
         if is_filled_in or _shared_words(opening(*old_words), opening(*new_words)) < MIN_SHARED_WORDS:
             new["needs_clustering"] = True
-        if not is_filled_in:
+        # Text that was never checked is from release 0.1.0, which extracted pages differently.
+        is_comparable = old["checked"] or old["is_stub"] or old["title"] != new["title"]
+        if not is_filled_in and (is_comparable or found.article.has_correction):
             new["revision"] = "corrected" if found.article.has_correction else "updated"
             new["revised"] = to_timestamp(now)
     has_new_images = images.replace_all(archive, old["id"], found.article.images)

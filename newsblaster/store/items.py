@@ -18,7 +18,7 @@ PREVIEW_QUERIES: dict[Subject, str] = {
             CROSS JOIN photos ON photos.id = photo
             WHERE story = summarized_stories.id AND NOT placeholder ORDER BY position, width * height DESC)
         FROM summarized_stories WHERE id = ?""",
-    "photo": """SELECT caption, title, outlet, dated, photo
+    "photo": """SELECT caption, title, outlet, known_time, photo
         FROM best_captions JOIN articles ON articles.id = article WHERE photo = ?""",
 }
 

@@ -17,9 +17,11 @@ PROMPT_RETRIES = 2  # which come in the very next crawl
 MAX_RETRY_DELAY = timedelta(days=7)
 MAX_FAILURES = 14  # about six weeks
 
-SELECT = """SELECT id, url, source, title, summary, validators, is_stub, withdrawn, revisits.link AS changed, (
-        SELECT link FROM entries WHERE entries.article = id AND +entries.source = articles.source ORDER BY rowid DESC
-    ) AS entry
+SELECT = """SELECT id, url, source, title, summary, validators, is_stub, withdrawn, failures,
+        revisits.link AS changed, (
+            SELECT link FROM entries WHERE entries.article = id AND +entries.source = articles.source
+            ORDER BY rowid DESC
+        ) AS entry
     FROM articles LEFT JOIN revisits ON revisits.article = id"""
 
 
@@ -57,6 +59,13 @@ def record_gone(archive: Archive, article: int, event: ArticleGone, now: datetim
     )
 
 
+def give_up(archive: Archive, article: int, now: datetime) -> None:
+    """Ends the retries of a page that cannot be read, unless it is gone and may yet return."""
+    archive.db.execute("DELETE FROM revisits WHERE article = ? AND gone_since ISNULL", (article,))
+    if archive.value("SELECT 1 FROM revisits WHERE article = ?", article):
+        postpone(archive, article, now)
+
+
 def finish(archive: Archive, article: int, now: datetime) -> None:
     archive.db.execute("DELETE FROM revisits WHERE article = ?", (article,))
     archive.db.execute("UPDATE articles SET checked = ? WHERE id = ?", (to_timestamp(now), article))
@@ -86,7 +95,8 @@ def get_quoted(
     It leaves out those read in this run, and those read within `min_age` that allow no conditional request.
     """
     query = """SELECT articles.id FROM json_each(?) AS listed
-        CROSS JOIN summarized_stories AS shown ON shown.id = listed.value CROSS JOIN articles ON story = shown.id
+        CROSS JOIN summarized_stories AS shown ON shown.id = listed.value
+        CROSS JOIN articles ON story = shown.id
         WHERE articles.title = shown.title OR articles.id IN (
             SELECT json_extract(value, '$.article') FROM json_each(shown.summary)
             UNION SELECT json_extract(value, '$.article') FROM json_each(shown.whats_new)
@@ -111,8 +121,10 @@ def _select(
 
 
 def _to_link(row: sqlite3.Row) -> ArticleLink:
+    # A stub with no retry pending has used its retries up.
+    failures = MAX_FAILURES * row["is_stub"] if row["failures"] is None else row["failures"]
     if row["changed"]:
-        return LINK.validate_json(row["changed"])
+        return replace(LINK.validate_json(row["changed"]), failures=failures)
     link = (
         LINK.validate_json(row["entry"])
         if row["entry"]
@@ -122,4 +134,4 @@ def _to_link(row: sqlite3.Row) -> ArticleLink:
     )
     is_conditional = row["validators"] and not row["withdrawn"]
     validators = VALIDATORS.validate_json(row["validators"]) if is_conditional else None
-    return replace(link, article=row["id"], validators=validators, failures=0)
+    return replace(link, article=row["id"], validators=validators, failures=failures)

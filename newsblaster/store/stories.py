@@ -66,7 +66,8 @@ def get_ids_needing_summary(archive: Archive) -> list[int]:
     """Returns the stories to summarize, without those whose versions only need to be rebuilt."""
     return archive.column(
         """SELECT id FROM stories WHERE needs_summary
-        AND (NOT needs_rebuild OR EXISTS (SELECT 1 FROM articles WHERE story = stories.id AND edition ISNULL))"""
+        AND (NOT needs_rebuild
+            OR EXISTS (SELECT 1 FROM articles WHERE story = stories.id AND edition ISNULL))"""
     )
 
 

@@ -12,7 +12,7 @@ from newsblaster import labelling
 from newsblaster.errors import InputError
 from newsblaster.stages import remove
 from newsblaster.stages.context import RunContext, RunStats
-from newsblaster.store import articles, deletion, frontier, labels, photos, sources, stories
+from newsblaster.store import articles, deletion, found_articles, frontier, labels, photos, sources, stories
 from newsblaster.store.backups import copy_archive
 from newsblaster.store.manifest.database import open_manifest
 from newsblaster.store.vectors import StoredVectorCache

@@ -100,7 +100,7 @@ ALTER TABLE articles ADD genre_hints TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE articles ADD listing_position INTEGER;
 ALTER TABLE articles ADD is_stub INTEGER NOT NULL DEFAULT 0;  -- whether it has only what its listing gave
 ALTER TABLE articles ADD validators TEXT;
-ALTER TABLE articles ADD checked TEXT;  -- when a revisit last found the page
+ALTER TABLE articles ADD checked TEXT;  -- when its page was last read, or found unchanged
 ALTER TABLE articles ADD edits INTEGER NOT NULL DEFAULT 0;  -- how often its words or photos were replaced
 ALTER TABLE articles ADD revision TEXT;  -- 'corrected' or 'updated'
 ALTER TABLE articles ADD revised TEXT;

@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 from lxml import html
 
+from crawler.records import ListingStats, SourceListed
 from newsblaster.store import editions, runs, sources
 from newsblaster.store.archive import DATABASE, to_timestamp
 
@@ -55,3 +56,13 @@ def test_failures_of_sources_and_runs_are_shown(editor, archive, config):
         "Succeeded",
     ]
     assert "crawl 1 min 15 s" in page.xpath("//@aria-label")
+
+
+def test_the_desk_shows_a_warning_and_no_password(editor, archive, config):
+    url, now = "http://me:hunter2@quiet.test/feed", datetime.now(UTC)
+    object.__setattr__(config.sources[-1], "url", url)
+    sources.register(archive, url, "Quiet", "")
+    sources.record_success(archive, SourceListed(url, (), (), stats=ListingStats(0, 0)), now)
+    page = editor.get("/desk/sources").text
+    assert "Warning It lists no entries." in html.fromstring(page).find(".//tbody/tr").text_content()
+    assert "hunter2" not in page
