@@ -15,6 +15,7 @@ from newsblaster.config.values import (
     TimeOfDay,
     TimeZone,
     WebAddress,
+    WebAddressOrEmpty,
     without_credentials,
 )
 from newsblaster.errors import InputError, list_allowed
@@ -40,11 +41,11 @@ class CrawlSettings(Table):
     max_articles_per_source: int = Field(DEFAULT_POLICY.max_articles_per_source, ge=1)
     timeout: float = Field(DEFAULT_POLICY.timeout, gt=0, le=3600)
     contact: str = Field("", pattern=r"^[ -~]*$")
-    proxy: WebAddress | None = Field(None, repr=False)
+    proxy: WebAddressOrEmpty = Field("", repr=False)
 
     @property
     def policy(self) -> CrawlPolicy:
-        return CrawlPolicy(**self.model_dump(exclude_none=True))
+        return CrawlPolicy(**self.model_dump())
 
 
 class ScheduleSettings(Table):

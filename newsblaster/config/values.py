@@ -62,6 +62,7 @@ def _scheduler_address(address: str) -> str:
 
 
 WebAddress = Annotated[str, AfterValidator(_web_address)]
+WebAddressOrEmpty = Annotated[str, AfterValidator(lambda url: url and _web_address(url))]
 NonEmptyText = Annotated[str, StringConstraints(min_length=1)]
 TimeOfDay = Annotated[time, BeforeValidator(_time_of_day)]
 TimeZone = Annotated[str, AfterValidator(_time_zone)]

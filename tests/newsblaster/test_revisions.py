@@ -22,12 +22,13 @@ from crawler.records import (
     SourceFailed,
     SourceListed,
 )
-from newsblaster.config.loading import parse_config
+from newsblaster.config.loading import load_config, parse_config
 from newsblaster.errors import InputError
 from newsblaster.stages.cluster import cluster_articles
 from newsblaster.stages.context import RunContext, RunStats
 from newsblaster.stages.crawl_events import store_event
 from newsblaster.stages.publish import publish_site
+from newsblaster.stages.runner import run_command
 from newsblaster.stages.summarize import summarize_stories
 from newsblaster.status import get_status
 from newsblaster.store import (
@@ -43,6 +44,7 @@ from newsblaster.store import (
 )
 from newsblaster.store.archive import MIGRATIONS, Archive, connect, open_archive
 from pipeline.progress import silent
+from tests.loopback import Reply
 from tests.newsblaster.publisher import REPORTS
 from tests.newsblaster.site.newsroom import open_newsroom
 
@@ -134,6 +136,21 @@ def test_a_correction_replaces_the_draft_in_past_editions_too(crawls):
         assert REPORTS["ferry"][0] in text
         assert "Corrected" in text
         assert "Mar 2, 2024, 06:00 UTC" in text
+
+
+def test_a_run_revisits_what_it_quotes_but_a_poll_does_not(empty, publisher):
+    for slug in "ferry", "cup", "rates":
+        publisher.report(slug)
+    config, now = load_config(empty.folder / "config.toml"), datetime.now(UTC)
+    run_command(config, "run", RunStats(), now=now)
+    ferry = publisher.routes["/ferry"]
+    publisher.routes["/ferry"] = Reply(ferry.body.replace("thick fog", "a gale"))
+    publisher.routes["/cup"] = Reply("Gone", status=410)
+    for command, expected in ("crawl", (0, 0)), ("run", (1, 1)):
+        run_command(config, command, stats := RunStats(), now=now + 2 * HOUR)
+        assert (stats.changed, stats.withdrawn) == expected
+    edition = (config.output / "edition.json").read_text()
+    assert [word in edition for word in ("a gale", "thick fog", "Rovers")] == [True, False, False]
 
 
 def test_an_article_that_turns_to_another_event_changes_its_story(crawls):

@@ -124,7 +124,6 @@ CREATE INDEX expiring_articles ON articles (unavailable_after) WHERE unavailable
 CREATE INDEX withdrawn_articles ON articles (withdrawn) WHERE withdrawn NOTNULL;
 
 UPDATE articles SET is_stub = 1 WHERE text = '';
-UPDATE articles SET published = NULL WHERE published > fetched;
 UPDATE articles SET outlet = name FROM sources WHERE sources.url = source AND outlet != name;
 
 ALTER TABLE images ADD fallbacks TEXT NOT NULL DEFAULT '[]';

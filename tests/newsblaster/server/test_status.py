@@ -60,7 +60,7 @@ def test_failures_of_sources_and_runs_are_shown(editor, archive, config):
 
 def test_the_desk_shows_a_warning_and_no_password(editor, archive, config):
     url, now = "http://me:hunter2@quiet.test/feed", datetime.now(UTC)
-    object.__setattr__(config.sources[-1], "url", url)
+    config.path.write_text(f'{config.path.read_text()}\n[[sources]]\nname = "Quiet"\nurl = "{url}"\n')
     sources.register(archive, url, "Quiet", "")
     sources.record_success(archive, SourceListed(url, (), (), stats=ListingStats(0, 0)), now)
     page = editor.get("/desk/sources").text

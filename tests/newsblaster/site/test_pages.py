@@ -69,7 +69,7 @@ def test_an_old_photo_reused_as_new_says_so(room):
     story = room.story(shows=[photo], caption="Today's flood.", outlet="Courier")
     room.night()
     page_text = text(room.output, paths.photo(photo))
-    assert "Mar 1, 2024, 01:00, in Gazette Used again 400 days later" in page_text
+    assert "Mar 1, 2024, 01:00 UTC, in Gazette Used again 400 days later" in page_text
     assert "The flood of 2024." in page_text
     assert (
         text(room.output, paths.story(story), "//main//figure[contains(@class, 'plate')]")
