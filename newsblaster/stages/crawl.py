@@ -15,6 +15,7 @@ from crawler.records import (
     Plan,
     SourceListed,
 )
+from newsblaster.config.settings import SourceSettings
 from newsblaster.distributed.crawling import DaskCrawlWorkers
 from newsblaster.errors import NewsblasterError
 from newsblaster.stages.context import RunContext
@@ -30,12 +31,9 @@ def crawl_sources(context: RunContext) -> None:
     urls = [source.url for source in config.sources]
     with archive.transaction():
         frontier.delete_orphaned_links(archive, urls)
-        plan = build_plan(context, revisits.get_due(archive, urls, context.now)[:MAX_RETRIES])
+        plan = build_plan(context, config.sources, revisits.get_due(archive, urls, context.now)[:MAX_RETRIES])
         plan = replace(
             plan,
-            sources=tuple(
-                sources.register(archive, s.url, s.name, config.section_of(s)) for s in config.sources
-            ),
             links=frontier.get_pending_links(archive, urls),
             photos=frontier.get_pending_images(archive) if plan.follow_images else (),
         )
@@ -43,12 +41,13 @@ def crawl_sources(context: RunContext) -> None:
     context.stats.withdrawn += withdrawals.withdraw_due(archive, context.now)
 
 
-def build_plan(context: RunContext, revisited: Iterable[ArticleLink]) -> Plan:
-    """Returns a plan that reads no listings."""
+def build_plan(
+    context: RunContext, listed: Iterable[SourceSettings], revisited: Iterable[ArticleLink]
+) -> Plan:
     archive, config = context.archive, context.config
     paused = context.stats.photos_paused = is_low_on_space(config, archive)
     return Plan(
-        (),
+        tuple(sources.register(archive, s.url, s.name, config.section_of(s)) for s in listed),
         frontier.StoredSeenUrls(archive.folder),
         config.crawl.policy,
         closed_hosts=frontier.get_paused_hosts(archive, context.now),
