@@ -10,6 +10,7 @@ from newsblaster.formats.rows import Row, read_rows
 from newsblaster.identifiers import to_id
 from pipeline.classify.model import TaskModel
 from pipeline.classify.records import Category, LabelledSample, MethodSpec, Sample, Task
+from pipeline.classify.taxonomy import GENRE, SECTION
 from pipeline.classify.training import train
 from pipeline.encoders import Encoders
 
@@ -18,7 +19,7 @@ SAMPLE_FIELDS = "title", "text", "caption", "image"
 
 def read_sample(row: Row) -> Sample:
     title, text, caption = map(row.words, ("title", "text", "caption"))
-    return Sample(title, text, caption, row.path("image"), row.text("url"))
+    return Sample(title, text, caption, row.path("image"), row.text("url"), language=row.text("language"))
 
 
 def has_words(sample: Sample) -> bool:
@@ -43,7 +44,8 @@ def read_labelled_samples(file: Path, like: Sequence[LabelledSample] = ()) -> li
 def task_from_labels(name: str, labelled: Sequence[LabelledSample]) -> Task:
     key, labels = to_id(name), sorted({item.label for item in labelled})
     categories = tuple(Category(label, label) for label in labels)
-    return Task(key, name, "story" if key == "section" else "photo", categories)
+    subjects = {task.id: task.subject for task in (SECTION, GENRE)}
+    return Task(key, name, subjects.get(key, "photo"), categories)
 
 
 def parse_method_spec(method: str | None, options: Sequence[str] | None) -> MethodSpec:
@@ -68,4 +70,5 @@ def build_model(
         raise InputError(
             f"The method {spec.method} learns from labels alone. Give it some with --train FILE."
         )
-    return train(require_task(config.tasks if config else resolve_tasks({}), name), encoders, spec=spec)
+    tasks = {GENRE.id: GENRE, **(config.tasks if config else resolve_tasks({}))}
+    return train(require_task(tasks, name), encoders, spec=spec)

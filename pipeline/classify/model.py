@@ -7,11 +7,12 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from pipeline.classify.protocols import Classifier, Scores, explain_predictions
-from pipeline.classify.records import Prediction, Sample, Task
+from pipeline.classify.records import UNSURE_CONFIDENCE, Prediction, Sample, Task
 
 # Errors on the articles of one story are correlated, so together they never count for more than this many
 # independent articles.
 MAX_EFFECTIVE_ARTICLES = 1.5
+MAX_TIE_SPREAD = 0.02  # probabilities this close say nothing, even if there are only two
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +46,9 @@ class TaskModel:
         supporting = (found for row, found in zip(rows, words, strict=True) if found and row.argmax() == best)
         evidence = next(supporting, ())
         probabilities = dict(zip(self.task.labels, pooled.tolist(), strict=True))
-        return Prediction(self.task.labels[best], float(pooled[best]), probabilities, evidence)
+        is_tie = len(pooled) > 1 and np.ptp(pooled) < MAX_TIE_SPREAD
+        confidence = min(float(pooled[best]), UNSURE_CONFIDENCE if is_tie else 1.0)
+        return Prediction(self.task.labels[best], confidence, probabilities, evidence)
 
 
 def _pool_probabilities(rows: Scores) -> Scores:

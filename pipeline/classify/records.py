@@ -11,6 +11,7 @@ METHOD_NAMES = (
     *("subject-verb", "color", "sift-vlad", "confident-image"),
 )
 
+UNSURE_CONFIDENCE = 0.49  # the highest that the site shows as "not sure"
 MAX_ARTICLES_PER_STORY = 3  # a labelled story is trained and tested on at most this many
 
 
@@ -27,7 +28,7 @@ class Task:
 
     id: str
     name: str
-    subject: Literal["story", "photo"]
+    subject: Literal["story", "article", "photo"]
     categories: tuple[Category, ...]
     parent: tuple[str, str] | None = None  # the task and category whose photos this one subdivides
 
@@ -47,6 +48,8 @@ class Sample:
     url: str = ""  # the article's URL
     publisher_section: str = ""  # in the publisher's own words, from the page or its feed
     source_section: str = ""  # the section that the config gives the article's source
+    language: str = ""  # as the page or its feed declares it
+    genre_hints: tuple[str, ...] = ()  # schema.org types, labels on the page, and feed categories
 
 
 @dataclass(frozen=True, slots=True)

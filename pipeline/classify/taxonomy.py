@@ -24,6 +24,17 @@ SECTION = Task(
         ("sports", "Sports", "Matches, tournaments, teams, players and coaches."),
     ),
 )
+GENRE = Task(
+    "genre",
+    "Genre",
+    "article",
+    _make_categories(
+        ("news", "News", "A report, an analysis, an interview, a review or live coverage."),
+        ("opinion", "Opinion", "A column or an editorial that argues its writer's view."),
+        ("promotion", "Promotion", "A sponsored post, a shopping deal, a buying guide or a betting offer."),
+        ("filler", "Filler", "A horoscope, puzzle answers, lottery numbers, a schedule or a quiz."),
+    ),
+)
 SETTING = Task(
     "setting",
     "Setting",

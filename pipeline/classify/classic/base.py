@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 
+from pipeline.classify.default.publishers import PublisherSection
 from pipeline.classify.protocols import Classifier, Scores
 from pipeline.classify.records import Sample, Task
 from pipeline.errors import UnusableInputError
@@ -38,6 +39,9 @@ class ClassifierContext:
         """Returns the text to classify. A photo's caption says more than its article, and replaces it."""
         captioned = self.task.subject == "photo" and sample.caption.strip()
         article = "" if captioned else sample.text[:MAX_ARTICLE_CHARACTERS]
+        if self.task.subject == "article":
+            folders = PublisherSection.from_sample(sample).folders
+            return "\n".join((*sample.genre_hints, sample.publisher_section, *folders, sample.title, article))
         return f"{sample.caption}\n{sample.title}\n{article}".strip()
 
     def subsample_unlabelled(self) -> Sequence[Sample]:

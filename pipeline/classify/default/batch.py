@@ -1,21 +1,17 @@
 """The features of the default classifier. Each is computed on first use, and only once."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.feature_extraction.text import HashingVectorizer
 
+from pipeline.classify.default.embeddings import MaskedEmbeddings, RoutedTexts
 from pipeline.classify.records import Sample, Task
-from pipeline.encoders import Encoders, Matrix
+from pipeline.encoders import Encoders
 from pipeline.text import opening
-
-T = TypeVar("T")
 
 MAX_TEXT_CHARACTERS = 3000  # a story's subject is clear long before that
 MAX_NGRAM_CHARACTERS = 1500  # comparing n-grams is most of the cost of training
@@ -31,22 +27,6 @@ def stem_text(text: str) -> str:
 NGRAM_VECTORIZER = HashingVectorizer(
     preprocessor=stem_text, ngram_range=(1, 2), alternate_sign=False, norm=None, dtype=np.float32
 )
-
-
-@dataclass(frozen=True, slots=True)
-class MaskedEmbeddings:
-    """The embeddings of the samples that have a given input, and a mask of which samples those are."""
-
-    present: NDArray[np.bool_]
-    vectors: Matrix
-
-    @classmethod
-    def from_values(
-        cls, values: Sequence[T | None], encode: Callable[[list[T]], Matrix]
-    ) -> "MaskedEmbeddings":
-        non_empty = [value for value in values if value]
-        vectors = encode(non_empty) if non_empty else np.empty((0, 0), np.float32)
-        return cls(np.array([bool(value) for value in values], bool), vectors)
 
 
 class SampleBatch:
@@ -83,21 +63,23 @@ class SampleBatch:
         return NGRAM_VECTORIZER.transform(text[:MAX_NGRAM_CHARACTERS] for text in self.texts)
 
     @cached_property
-    def text_embeddings(self) -> MaskedEmbeddings:
-        """The text model's embeddings of the main texts."""
+    def main_texts(self) -> RoutedTexts:
+        """The main texts, as much of them as a text model reads."""
         inputs = [caption or start for caption, start in zip(self.captions, self.openings, strict=True)]
-        return MaskedEmbeddings.from_values(inputs, self._encoders.texts)
+        return RoutedTexts(inputs, self.samples, self._encoders)
 
     @cached_property
-    def context_embeddings(self) -> MaskedEmbeddings:
-        """The text model's embeddings of the articles, for the samples that also have a caption."""
+    def context_texts(self) -> RoutedTexts:
+        """The openings of the articles, for the samples that also have a caption."""
         inputs = [caption and start for caption, start in zip(self.captions, self.openings, strict=True)]
-        return MaskedEmbeddings.from_values(inputs, self._encoders.texts)
+        return RoutedTexts(inputs, self.samples, self._encoders)
 
     @cached_property
     def caption_prompt_embeddings(self) -> MaskedEmbeddings:
-        """The image model's embeddings of the captions, which are better at who does what."""
-        return MaskedEmbeddings.from_values(self.captions, self._encoders.prompts)
+        """The image model's embeddings of English captions, which are better at who does what."""
+        return MaskedEmbeddings.from_values(
+            self.main_texts.keep_english(self.captions), self._encoders.prompts
+        )
 
     @cached_property
     def short_prompt_embeddings(self) -> MaskedEmbeddings:

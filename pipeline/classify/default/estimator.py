@@ -1,5 +1,6 @@
 """The default method as a scikit-learn classifier."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Self
 
@@ -19,6 +20,8 @@ from pipeline.encoders import Encoders
 from pipeline.errors import UnusableInputError
 
 EDITOR_NOISE, EDITOR_LOGIT_WEIGHT = 0.4, 1.0
+MIN_LABELS_PER_LANGUAGE = 20  # from which the labels stand in for an encoder that covers the language
+GUESS_WEIGHT = 0.01  # a guess keeps its order of categories, but is otherwise a tie
 
 
 class DefaultClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -40,7 +43,9 @@ class DefaultClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         labels = one_hot(y, self.task.labels)
         self._frequencies = (labels.sum(axis=0) + 1) / (len(labels) + len(self.classes_))
         self._relabelling = np.eye(len(self.classes_))
-        self._residuals = self._fit_residuals(self._make_batch(X), labels) if len(X) else None
+        batch = self._make_batch(X)
+        self._label_counts = Counter(batch.main_texts.languages)
+        self._residuals = self._fit_residuals(batch, labels) if len(X) else None
         return self
 
     def predict_proba(self, X: Sequence[Sample]) -> Scores:
@@ -56,10 +61,14 @@ class DefaultClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         predicted, global_weight, logit_weight = self._tile_frequencies(batch), 1.0, 0.0
         if self.prior:
             predicted, logit_weight = self.prior.predict_and_cache(batch), EDITOR_LOGIT_WEIGHT
-            self._relabelling = estimate_relabelling_matrix(predicted, labels)
+            # Nearly every article is confidently news, so corrections look systematic when they are not.
+            is_genre = self.task.subject == "article"
+            if not is_genre:
+                self._relabelling = estimate_relabelling_matrix(predicted, labels)
             predicted = predicted @ self._relabelling
             # Labels that all contradict the model were picked for that reason, and overstate its errors.
-            global_weight = min(1, 0.5 + np.mean(predicted.argmax(axis=1) == labels.argmax(axis=1)))
+            agreement = float(np.mean(predicted.argmax(axis=1) == labels.argmax(axis=1)))
+            global_weight = agreement if is_genre else min(1, 0.5 + agreement)
         # With a prior, the prompt embeddings gain nothing, and spread one-sided labels too far.
         residuals = ResidualRegressor(
             batch,
@@ -76,7 +85,13 @@ class DefaultClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _predict_batch(self, batch: SampleBatch) -> Scores:
         """Returns the columns in the task's order of categories."""
         rows = self.prior.predict_proba(batch) if self.prior else self._tile_frequencies(batch)
-        return self._residuals.adjust(batch, rows @ self._relabelling) if self._residuals else rows
+        if self._residuals:
+            rows = self._residuals.adjust(batch, rows @ self._relabelling)
+        if self.prior:
+            counts = np.array([self._label_counts[language] for language in batch.main_texts.languages])
+            guesses = self.prior.find_guesses(batch) & (counts < MIN_LABELS_PER_LANGUAGE)
+            rows[guesses] = GUESS_WEIGHT * rows[guesses] + (1 - GUESS_WEIGHT) / rows.shape[1]
+        return rows
 
     def _tile_frequencies(self, batch: SampleBatch) -> Scores:
         return np.tile(self._frequencies, (len(batch), 1))

@@ -4,7 +4,8 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from pipeline.classify.default.batch import MaskedEmbeddings, SampleBatch
+from pipeline.classify.default.batch import SampleBatch
+from pipeline.classify.default.embeddings import MaskedEmbeddings
 from pipeline.encoders import Matrix
 
 TEXT_DECAY, PROMPT_DECAY, IMAGE_DECAY = 2, 3, 4  # per unit of cosine; images all lie close together
@@ -31,8 +32,8 @@ class SampleKernel:
         similarity: Matrix = (tfidf @ self._sparse).toarray()
         similarity += tfidf[:, self._common].toarray() @ self._dense
         reference = self._reference
-        if reference.text_embeddings.present.any():
-            _add_rbf(similarity, batch.text_embeddings, reference.text_embeddings, TEXT_DECAY)
+        if reference.main_texts.aligned.present.any():
+            _add_rbf(similarity, batch.main_texts.aligned, reference.main_texts.aligned, TEXT_DECAY)
         if self._use_prompt_embeddings and reference.short_prompt_embeddings.present.any():
             _add_rbf(
                 similarity, batch.short_prompt_embeddings, reference.short_prompt_embeddings, PROMPT_DECAY

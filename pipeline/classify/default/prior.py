@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pipeline.classify.default.batch import SampleBatch
 from pipeline.classify.default.publishers import PublisherSection, PublisherSectionModel
@@ -46,6 +47,14 @@ class WeakLabelPrior:
         rows = np.vstack([self.predict_proba(chunk) for chunk in batch.iter_chunks()])
         self._cache.update(zip(batch.samples, rows, strict=True))
         return rows
+
+    def find_guesses(self, batch: SampleBatch) -> NDArray[np.bool_]:
+        """Marks the samples that have nothing to go by but a text in a language that is not covered."""
+        guesses: NDArray[np.bool_] = ~batch.main_texts.covered & ~batch.image_embeddings.present
+        if cues := self._zero_shot.cues:
+            for row in np.flatnonzero(guesses).tolist():
+                guesses[row] = not cues.is_labelled(batch.samples[row])
+        return guesses
 
     @cached_property
     def _seeds(self) -> SeedExamples:

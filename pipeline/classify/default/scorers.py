@@ -8,7 +8,8 @@ from scipy.special import logsumexp
 from sklearn.linear_model import Ridge
 from sklearn.utils.class_weight import compute_sample_weight
 
-from pipeline.classify.default.batch import NGRAM_VECTORIZER, MaskedEmbeddings, stem_text
+from pipeline.classify.default.batch import NGRAM_VECTORIZER, stem_text
+from pipeline.classify.default.embeddings import MaskedEmbeddings
 from pipeline.classify.default.seed_data import LabelledTexts
 from pipeline.classify.protocols import Scores
 from pipeline.encoders import Matrix

@@ -9,11 +9,11 @@ from pipeline.classify.default import seed_data
 from pipeline.classify.default.seed_data import LabelledTexts, TextKind
 from pipeline.classify.protocols import Scores
 from pipeline.classify.records import Category, Task
-from pipeline.classify.taxonomy import DEFAULT_TASKS, EVENT, SECTION
+from pipeline.classify.taxonomy import DEFAULT_TASKS, EVENT, GENRE, SECTION
 from pipeline.encoders import Encoders
 
 CATCH_ALL_LABEL = "other"
-BROADEST_TASK_IDS = {"story": SECTION.id, "photo": EVENT.id}
+BROADEST_TASK_IDS = {"story": SECTION.id, "article": SECTION.id, "photo": EVENT.id}
 # A seed text is reassigned to an added category if it is this similar to the category's description, and by
 # this margin more similar to it than to the description of the text's own category.
 MIN_REASSIGN_SIMILARITY = {"articles": 0.15, "captions": 0.2, "scenes": 0.35, "terms": 0.35}
@@ -28,25 +28,25 @@ class SeedExamples:
         self._encoders = encoders.shipped
         built_in = [
             category
-            for default_task in DEFAULT_TASKS
-            if default_task.id == task.id
+            for default_task in {*DEFAULT_TASKS, GENRE}
+            if (default_task.id, default_task.subject) == (task.id, task.subject)
             for category in default_task.categories
         ]
         ids_by_description = {category.description: category.id for category in task.categories}
         # This maps each surviving built-in category to its id in the task, which differs if it was renamed.
-        self._current_ids = {
+        self.current_ids = {
             old.id: current_id
             for old in built_in
             if (current_id := old.id if old.id in task.labels else ids_by_description.get(old.description))
         }
         self.added = [
-            category for category in task.categories if category.id not in self._current_ids.values()
+            category for category in task.categories if category.id not in self.current_ids.values()
         ]
 
-    def sentences(self, kind: TextKind) -> LabelledTexts:
+    def sentences(self, kind: TextKind, multilingual: bool = False) -> LabelledTexts:
         """Returns at least one text for every category, since its description is included."""
         descriptions = [(_describe(category), category.id) for category in self.task.categories]
-        return descriptions + self._load_relabelled(kind)
+        return descriptions + self._load_relabelled(kind, multilingual)
 
     def terms(self) -> LabelledTexts:
         """Returns the lexicon. The words of an added category's description override the bundled terms."""
@@ -62,30 +62,34 @@ class SeedExamples:
         built_in = seed_data.load_publisher_words(self.task.id)
         return _override_words(
             added_words,
-            [(word, self._current_ids[old]) for word, old in built_in if old in self._current_ids],
+            [(word, self.current_ids[old]) for word, old in built_in if old in self.current_ids],
         )
 
     def class_priors(self) -> Scores:
         """Returns each category's share. An added one is taken to be as common as the median built-in."""
         priors = {
-            self._current_ids[old]: n
+            self.current_ids[old]: n
             for old, n in seed_data.load_class_priors(self.task.id).items()
-            if old in self._current_ids
+            if old in self.current_ids
         }
         median = float(np.median(list(priors.values()) or [1]))
         weights = np.array([priors.get(label, median) for label in self.task.labels])
         return np.asarray(weights / weights.sum())
 
-    def _load_relabelled(self, kind: TextKind) -> LabelledTexts:
-        texts = seed_data.load_texts(self.task.id, kind) if self._current_ids else self._load_unlabelled(kind)
+    def _load_relabelled(self, kind: TextKind, multilingual: bool = False) -> LabelledTexts:
+        texts = (
+            seed_data.load_texts(self.task.id, kind, multilingual)
+            if self.current_ids
+            else self._load_unlabelled(kind)
+        )
         fallback = CATCH_ALL_LABEL if CATCH_ALL_LABEL in self.task.labels else None
-        labels = [self._current_ids.get(old, fallback) for _, old in texts]
+        labels = [self.current_ids.get(old, fallback) for _, old in texts]
         if self.added and texts:
             descriptions = self._encoders.texts([_describe(category) for category in self.task.categories])
             for n, row in enumerate(self._encoders.texts([text for text, _ in texts]) @ descriptions.T):
                 similarity = dict(zip(self.task.labels, row, strict=True))
                 nearest = max((category.id for category in self.added), key=similarity.__getitem__)
-                own_similarity = similarity.get(self._current_ids.get(texts[n][1], ""), 0)
+                own_similarity = similarity.get(self.current_ids.get(texts[n][1], ""), 0)
                 threshold = max(MIN_REASSIGN_SIMILARITY[kind], own_similarity + MIN_REASSIGN_MARGIN)
                 if similarity[nearest] > threshold:
                     labels[n] = nearest
