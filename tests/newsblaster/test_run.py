@@ -41,7 +41,8 @@ def test_two_runs_from_captions_alone(empty, publisher):
     [photo] = empty.rows("export", "photos")
     assert ferry == first
     assert {other["title"] for other in others} == {REPORTS["cup"][0], REPORTS["comet"][0]}
-    assert not publisher.requested("/ferry") + publisher.requested("/a.jpg")
+    assert [hit.status for hit in publisher.requested("/ferry")] == [304]  # the edition quotes it
+    assert not publisher.requested("/a.jpg")
     assert [image["photo"] for row in (ferry, *others) for image in row["images"]] == [photo["id"]] * 2
     assert photo["width"] == 900
     assert (photo["labels"]["event"], photo["labels"]["disaster"]) == ("disaster", "workers_responding")
