@@ -29,6 +29,7 @@ class SourceSettings(Table):
     name: NonEmptyText
     url: WebAddress
     section: str = ""
+    weight: float = Field(1, ge=0, le=10)
 
     @property
     def shown_url(self) -> str:
