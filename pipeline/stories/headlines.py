@@ -1,44 +1,64 @@
 """Chooses a story's headline from those of its articles."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
-from math import sqrt
+from math import fsum, sqrt
 
 from pipeline.stories.records import StoryArticle
-from pipeline.stories.syndication import find_originals
-from pipeline.text.languages import detect_language
+from pipeline.stories.reports import Reports, select_reports
+from pipeline.stories.tone import rate_plainness
 from pipeline.text.tokens import ENGLISH_STOP_WORDS, extract_terms, tokenize
 
 LEAD_CHARACTERS = 300
 MAX_OUTLET_NAME_WORDS = 5
 MAX_SUFFIXES = 3  # such as section, outlet and motto
+_DOMAIN_ENDING = re.compile(r"\.[a-z]{2,}$")
 _SUFFIX = re.compile(r"(?P<headline>.+)(?P<separator> [-–—·•»/] | :: |[|｜])(?P<suffix>.+)")
 
 
-def choose_headline(articles: Sequence[StoryArticle]) -> str:
-    """Returns the most central headline, without its outlet's name, or "" if no article has one."""
-    return " ".join(clean_headline(articles[find_most_central(articles)]).split()) if articles else ""
+def choose_headline(articles: Sequence[StoryArticle], language: str = "") -> str:
+    """Returns the story's headline, without its outlet's name, or "" if no article has one."""
+    if not articles:
+        return ""
+    return " ".join(clean_headline(articles[find_headline_article(articles, language)]).split())
 
 
-def find_most_central(articles: Sequence[StoryArticle]) -> int:
-    """Returns the index of the article whose headline best matches all the headlines and leads."""
+def find_headline_article(articles: Sequence[StoryArticle], language: str = "") -> int:
+    """Returns the index of the article that gives the headline, in `language` if a report has it.
+
+    Raises ValueError if there are no articles.
+    """
+    if not articles:
+        raise ValueError("A story without articles has no headline.")
     if len(articles) == 1:
         return 0
-    titles = [clean_headline(article) for article in articles]
-    languages = [detect_language(article.title, article.text, article.language) for article in articles]
-    title_terms = [set(extract_terms(*pair)) for pair in zip(titles, languages, strict=True)]
-    mentions: Counter[str] = Counter()
-    for index in set(find_originals(articles)):
-        mentions.update(title_terms[index])
-        mentions.update(set(extract_terms(articles[index].text[:LEAD_CHARACTERS], languages[index])))
+    best = find_best_headline(select_reports(articles, language))
+    titled = (index for index, article in enumerate(articles) if article.title.strip())
+    return best if articles[best].title.strip() else next(titled, best)
+
+
+def find_best_headline(reports: Reports) -> int:
+    """Returns the index of the report whose headline is plain, recent and borne out by the others."""
+    titles = {index: clean_headline(article) for index, article in reports.articles.items()}
+    terms = {index: set(extract_terms(title, reports.language)) for index, title in titles.items()}
+    voters = {original: index for index, original in reports.originals.items()}  # copies share one vote
+    mentions: defaultdict[str, float] = defaultdict(float)
+    for index in voters.values():
+        lead = set(extract_terms(reports.articles[index].text[:LEAD_CHARACTERS], reports.language))
+        for term in *terms[index], *lead:
+            mentions[term] += reports.freshness[index]
 
     def score(index: int) -> tuple[bool, bool, float]:
-        other_mentions = sum(mentions[term] - 1 for term in title_terms[index])
-        centrality = other_mentions / sqrt(len(title_terms[index]) + 4)
-        return bool(titles[index]), not titles[index].endswith("?"), centrality
+        title, voter = titles[index], voters[reports.originals[index]]
+        own_vote = reports.freshness[voter] * len(terms[index] & terms[voter])
+        agreement = (1 + fsum(mentions[term] for term in terms[index]) - own_vote) / sqrt(
+            len(terms[index]) + 4
+        )
+        plainness = rate_plainness(title, reports.articles[index], reports.language)
+        return bool(title), not reports.is_outdated(title), agreement * plainness * reports.freshness[index]
 
-    return max(range(len(articles)), key=score)
+    return max(titles, key=score)
 
 
 def clean_headline(article: StoryArticle) -> str:
@@ -56,6 +76,11 @@ def _is_branding(parts: re.Match[str], article: StoryArticle) -> bool:
     if len(suffix.split()) > MAX_OUTLET_NAME_WORDS:
         return False
     if letters and outlet and (letters.startswith(outlet) or outlet.startswith(letters)):
+        return True
+    site_name = "".join(tokenize(_DOMAIN_ENDING.sub("", article.outlet)))
+    if len(site_name) > 1 and tokenize(_DOMAIN_ENDING.sub("", suffix))[-1:] == [
+        site_name
+    ]:  # "Cars on Gazette"
         return True
     if len(suffix.split()) > len(parts["headline"].split()):
         return False

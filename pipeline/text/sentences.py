@@ -5,15 +5,19 @@ from collections.abc import Iterator
 
 import sentencex
 
-from pipeline.text.tokens import count_words
+from pipeline.text.phrases import load_phrases
+from pipeline.text.tokens import count_words, extract_terms
 
 MAX_CHARACTERS = 3000  # news puts what matters first
 MIN_WORDS, MAX_WORDS = 5, 70
+MAX_STANDFIRST_CHARACTERS = 140  # feeds cut their descriptions, often without a mark, from about 150
+MIN_EXCERPT_WORDS = 15  # a sentence that is cut off sooner has seldom made its point
 
 # A line that starts in lower case was only wrapped, and an embedded post keeps its author's line.
 _PARAGRAPH_BREAK = re.compile(r"\n(?![a-z]|\s{0,3}[—–-].{1,60}\(@)")
 _SENTENCE_END = re.compile(r"(?<!\.\.)(?<!\. \.)[.!?。！？।؟۔։።][\"'”’“»«」)]*$")
 _FALSE_END = re.compile(r"(?<=\b[A-Z]\.)(?=\w)|(?<=[ap]\.m\.) [A-Z]{2,4}\b|\s*[,;]|\s+[a-z]+\b")
+_CUT_OFF = re.compile(r"(?:…|\.\.\.)\]?$")
 _PLACE = r"[A-ZÀ-Þ][\w.'’]*(?:[ ,/-]{1,2}[A-ZÀ-Þ\d][\w.'’]*){0,6}"
 _DATELINE = re.compile(
     rf"""(?:{_PLACE}\ ?)?\([A-Za-z][\w\ ./]{{1,30}}\)(?:\ ?[-–—:]+\ ?|\ ?(?=[A-Z"“]))  # Oslo (Agency) -
@@ -46,19 +50,44 @@ _BOILERPLATE = re.compile(
         (?:\ ?:|\ (?:more|also|the|our|us|him|her|live|on|to|\d+)\b))
     | ^By\ (?:[A-Z][\w.'’-]*,?\ (?:and\ )?)+[A-Z][\w'’-]*(?:\.$|,?\ (?i:updated|published|staff))
     | \b([A-Z]\w+[a-z])\b.{1,40}\b\1[A-Z\d]  # a link's pop-up, run into the text
-    | https?:// | www\. | \.com/ | \w@\w | [©|]""",
+    | https?:// | www\. | \.com/ | \w@\w | [©|] | </?[a-z]+[ >] | &\#?\w+;""",
     re.VERBOSE,
 )
 
 
 def extract_sentences(text: str, language: str) -> Iterator[str]:
-    """Yields whole sentences in order, each exactly as it appears in the text."""
+    """Yields whole sentences in order, as they appear in the text. A standfirst gains its full stop."""
+    if _is_standfirst(text.strip(), language):
+        text = f"{text.strip()}."
+    return (sentence for sentence in _extract_prose(text, language) if _SENTENCE_END.search(sentence))
+
+
+def extract_excerpt(text: str, language: str) -> str:
+    """Returns the text's first sentence, up to its last whole word, if a feed cut it off late; or else ""."""
+    sentence = next(_extract_prose(text, language), "")
+    if not _CUT_OFF.search(sentence) or count_words(sentence) <= MIN_EXCERPT_WORDS:
+        return ""
+    words = sentence.split(" ")[:-1]
+    while words and not extract_terms(words[-1], language):
+        words.pop()
+    return f"{' '.join(words).rstrip(',;:')}…" if words else ""
+
+
+def _extract_prose(text: str, language: str) -> Iterator[str]:
     for line in _PARAGRAPH_BREAK.split(text[:MAX_CHARACTERS]):
         paragraph = line.strip()
         # A long paragraph may be a whole article whose line breaks were lost.
         if len(paragraph) < 600 and _CAPTION_OR_EMBED.search(paragraph):
             continue
-        yield from filter(_is_prose, _split(_remove_dateline(paragraph), language))
+        sentences = _split(_remove_dateline(paragraph), language)
+        yield from (sentence for sentence in sentences if _is_prose(sentence, language))
+
+
+def _is_standfirst(text: str, language: str) -> bool:
+    """Detects a feed's one-line description that lacks nothing but its full stop."""
+    if len(text) > MAX_STANDFIRST_CHARACTERS or "\n" in text or not text[-1:].isalnum():
+        return False
+    return bool(extract_terms(text.split()[-1], language))
 
 
 def _split(paragraph: str, language: str) -> Iterator[str]:
@@ -81,10 +110,10 @@ def _is_heading(sentence: str) -> bool:
     return sum(map(str.isupper, initials)) > 2 and not any(map(str.islower, initials))
 
 
-def _is_prose(sentence: str) -> bool:
+def _is_prose(sentence: str, language: str) -> bool:
     return (
         MIN_WORDS <= count_words(sentence) <= MAX_WORDS
-        and bool(_SENTENCE_END.search(sentence))
+        and not load_phrases(language).notice.search(sentence)
         and not _is_heading(sentence)
         and not (_BOILERPLATE.search(sentence) or _CAPTION_OR_EMBED.search(sentence))
     )

@@ -1,6 +1,6 @@
 """Finds the sentences that a summary can use, and weighs the n-grams that they cover."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -8,8 +8,8 @@ from math import sqrt
 
 from pipeline.stories.headlines import clean_headline
 from pipeline.stories.records import StoryArticle
+from pipeline.stories.reports import Reports
 from pipeline.stories.summarization.standalone import find_names, stands_alone
-from pipeline.stories.syndication import find_originals
 from pipeline.text.sentences import extract_sentences
 from pipeline.text.tokens import count_words, extract_terms
 
@@ -50,18 +50,16 @@ def extract_candidates(article: StoryArticle, index: int, language: str) -> Iter
         introduced |= surnames
 
 
-def weigh_ngrams(
-    articles: Sequence[StoryArticle], candidates: dict[int, list[CandidateSentence]], language: str
-) -> dict[str, float]:
-    # An n-gram weighs more, the more articles use it and the earlier they do. Copies share one vote.
-    originals = find_originals(articles)
-    votes: Counter[str] = Counter()
-    for index in {originals[index]: index for index in candidates}.values():
-        headline_terms = extract_terms(clean_headline(articles[index]), language)
+def weigh_ngrams(reports: Reports, candidates: dict[int, list[CandidateSentence]]) -> dict[str, float]:
+    # An n-gram weighs more, the more recent articles use it and the earlier they do. Copies share one vote.
+    votes: defaultdict[str, float] = defaultdict(float)
+    for index in {reports.originals[index]: index for index in candidates}.values():
+        headline_terms = extract_terms(clean_headline(reports.articles[index]), reports.language)
         prominence = dict.fromkeys(unigrams_and_bigrams(headline_terms), 1.0)
         for candidate in candidates[index]:
             weight = 1 / sqrt(1 + candidate.position)
             for ngram in candidate.ngrams:
                 prominence[ngram] = prominence.get(ngram, 0) + weight
-        votes.update({ngram: sqrt(amount) for ngram, amount in prominence.items()})
+        for ngram, amount in prominence.items():
+            votes[ngram] += sqrt(amount) * reports.freshness[index]
     return {ngram: count**CONSENSUS_EXPONENT for ngram, count in votes.items()}

@@ -1,118 +1,79 @@
-"""Builds an extractive summary greedily: each step takes the sentence that adds most for its length."""
+"""Builds an extractive summary that goes with the story's headline."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from math import fsum
-from statistics import mode
+from collections.abc import Sequence
 
-from pipeline.stories.headlines import clean_headline, find_most_central
+from pipeline.stories.headlines import clean_headline, find_best_headline
 from pipeline.stories.records import StoryArticle, SummarySentence
+from pipeline.stories.reports import Reports, select_reports
 from pipeline.stories.summarization.candidates import (
-    CandidateSentence,
     extract_candidates,
     unigrams_and_bigrams,
     weigh_ngrams,
 )
 from pipeline.stories.summarization.developments import expand_to_openings, find_developments
-from pipeline.text.languages import detect_language
-from pipeline.text.tokens import extract_terms
-
-# A sentence's score is the weight of its new n-grams, divided by these powers of its length and position.
-LENGTH_EXPONENT = 0.8
-POSITION_EXPONENT = 0.4
-MIN_SCORED_WORDS = 12  # a shorter sentence gets no advantage, since it seldom says enough
-UNKNOWN_NAME_FACTOR = 0.4  # scales the score of a sentence with a surname that the reader has not met
-MAX_OVERLAP = 0.5  # a sentence is redundant once this share of its terms' weight is covered
-MAX_LEAD_OVERLAP = 0.4  # lower for a lead, since every lead reports the same event in other words
-MIN_RELATIVE_SCORE = 0.08  # of the best sentence's score; a summary stops short rather than go below it
+from pipeline.stories.summarization.openings import adds_to_headline, find_openings
+from pipeline.stories.summarization.selection import SummaryBuilder
+from pipeline.stories.summarization.standalone import stands_alone
+from pipeline.text.sentences import extract_excerpt
+from pipeline.text.tokens import count_words, extract_terms
 
 
 def summarize(
-    articles: Sequence[StoryArticle], max_words: int = 80, previous_sentences: Sequence[str] = ()
+    articles: Sequence[StoryArticle],
+    max_words: int = 80,
+    previous_sentences: Sequence[str] = (),
+    language: str = "",
 ) -> list[SummarySentence]:
-    """Returns a summary in the language of most articles, or a headline if no sentence is usable.
+    """Returns a summary in `language` if a report has it, or else in the language of most reports.
 
-    Given `previous_sentences`, it returns only what they did not say, which may be nothing.
+    If no sentence is usable, it returns a feed's excerpt or the headline. Given `previous_sentences`, it
+    returns only what they did not say, which may be nothing.
     """
     if not articles:
         return []
-    languages = [detect_language(article.title, article.text, article.language) for article in articles]
-    text_languages = [languages[index] for index, article in enumerate(articles) if article.text.strip()]
-    language = mode(text_languages or languages)
+    reports = select_reports(articles, language)
+    language = reports.language
     candidates = {
-        index: list(extract_candidates(article, index, language))
-        for index, article in enumerate(articles)
-        if languages[index] == language
+        n: list(extract_candidates(article, n, language)) for n, article in reports.articles.items()
     }
-    previous_ngrams = frozenset(
-        ngram for text in previous_sentences for ngram in unigrams_and_bigrams(extract_terms(text, language))
-    )
-    pool = [c for sentences in candidates.values() for c in sentences if c.stands_alone]
-    developments: set[CandidateSentence] = set()
+    weights = weigh_ngrams(reports, candidates)
+    pool = [
+        c
+        for found in candidates.values()
+        for c in found
+        if c.stands_alone and not reports.is_outdated(c.text)
+    ]
+
     if previous_sentences:
+        previous_ngrams = frozenset(
+            ngram
+            for text in previous_sentences
+            for ngram in unigrams_and_bigrams(extract_terms(text, language))
+        )
         developments = find_developments(pool, articles, previous_ngrams, language)
-        pool = expand_to_openings(developments, pool)
-    weights = weigh_ngrams(articles, candidates, language)
-    builder = _SummaryBuilder(articles, weights, max_words, previous_ngrams, developments)
-    builder.select_from(pool)
-    if builder.selected or previous_sentences:
+        builder = SummaryBuilder(reports, weights, max_words, previous_ngrams, developments)
+        builder.select_from(expand_to_openings(developments, pool))
         return builder.in_reading_order()
-    index = find_most_central(articles)
-    title = clean_headline(articles[index])
-    return [SummarySentence(title, index)] if title else []
+
+    headline_article = find_best_headline(reports)
+    headline_terms = frozenset(extract_terms(clean_headline(articles[headline_article]), language))
+    pool = [c for c in pool if adds_to_headline(c, headline_terms)]
+    builder = SummaryBuilder(reports, weights, max_words)
+    builder.select_opening(find_openings(pool, reports, headline_article))
+    if not builder.selected:
+        builder.select_opening([c for c in pool if c.article == headline_article or c.terms & headline_terms])
+    if not builder.selected:
+        return _quote_excerpt_or_headline(reports, headline_article, max_words)
+    builder.select_from(pool)
+    return builder.in_reading_order()
 
 
-@dataclass
-class _SummaryBuilder:
-    articles: Sequence[StoryArticle]
-    ngram_weights: dict[str, float]
-    words_left: int
-    previous_ngrams: frozenset[str]  # covered by earlier editions
-    developments: set[CandidateSentence]  # may repeat those n-grams, since they must name what they are about
-    covered: set[str] = field(default_factory=set)  # the n-grams of the sentences selected so far
-    quoted_characters: Counter[int] = field(default_factory=Counter)  # by article
-    selected: list[CandidateSentence] = field(default_factory=list)
-
-    def select_from(self, pool: list[CandidateSentence]) -> None:
-        min_score = MIN_RELATIVE_SCORE * max(map(self._score, filter(self._fits, pool)), default=0)
-        while pool := [c for c in pool if self._fits(c) and not self._is_redundant(c)]:
-            best = max(pool, key=self._score)
-            if self._score(best) <= min_score:
-                return
-            self.selected.append(best)
-            self.covered |= best.ngrams
-            self.words_left -= best.word_count
-            self.quoted_characters[best.article] += len(best.text)
-
-    def in_reading_order(self) -> list[SummarySentence]:
-        # The first sentence selected comes first, after any that precede it in its own article.
-        def sort_key(candidate: CandidateSentence) -> tuple[bool, int]:
-            first = self.selected[0]
-            opens = candidate.article == first.article and candidate.position <= first.position
-            return not opens, candidate.position
-
-        return [SummarySentence(c.text, c.article) for c in sorted(self.selected, key=sort_key)]
-
-    def _fits(self, candidate: CandidateSentence) -> bool:
-        limit = self.articles[candidate.article].max_snippet
-        allowed = limit is None or self.quoted_characters[candidate.article] + len(candidate.text) <= limit
-        return allowed and candidate.word_count <= self.words_left
-
-    def _is_redundant(self, candidate: CandidateSentence) -> bool:
-        max_overlap = MAX_LEAD_OVERLAP if candidate.position == 0 else MAX_OVERLAP
-        new_weight = self._new_weight(candidate, candidate.terms)
-        return new_weight <= (1 - max_overlap) * self._total_weight(candidate.terms)
-
-    def _score(self, candidate: CandidateSentence) -> float:
-        clarity = UNKNOWN_NAME_FACTOR if candidate.bare_surnames - self.covered - self.previous_ngrams else 1
-        length = max(candidate.word_count, MIN_SCORED_WORDS)
-        cost: float = length**LENGTH_EXPONENT * (1 + candidate.position) ** POSITION_EXPONENT
-        return self._new_weight(candidate, candidate.ngrams) * clarity / cost
-
-    def _new_weight(self, candidate: CandidateSentence, ngrams: frozenset[str]) -> float:
-        new = ngrams - self.covered
-        return self._total_weight(new if candidate in self.developments else new - self.previous_ngrams)
-
-    def _total_weight(self, ngrams: Iterable[str]) -> float:
-        return fsum(self.ngram_weights.get(ngram, 0) for ngram in ngrams)
+def _quote_excerpt_or_headline(reports: Reports, index: int, max_words: int) -> list[SummarySentence]:
+    article = reports.articles[index]
+    excerpt = extract_excerpt(article.text, reports.language)
+    is_allowed = article.max_snippet is None or len(excerpt) <= article.max_snippet
+    is_usable = stands_alone(excerpt, reports.language) and not reports.is_outdated(excerpt)
+    text = (
+        excerpt if is_allowed and is_usable and count_words(excerpt) <= max_words else clean_headline(article)
+    )
+    return [SummarySentence(text, index)] if text else []
