@@ -16,7 +16,7 @@ MIN_SCORED_WORDS = 12  # a shorter sentence gets no advantage, since it seldom s
 UNKNOWN_NAME_FACTOR = 0.4  # scales the score of a sentence with a surname that the reader has not met
 MAX_OVERLAP = 0.5  # a sentence is redundant once this share of its terms' weight is covered
 MAX_LEAD_OVERLAP = 0.4  # lower for a lead, since every lead reports the same event in other words
-MIN_RELATIVE_SCORE = 0.15  # of the opening's score; a summary stops short rather than go below it
+MIN_RELATIVE_SCORE = 0.08  # of the opening's score; a summary stops short rather than go below it
 
 
 @dataclass

@@ -152,4 +152,5 @@ TEXTS = st.lists(PIECES | st.text(max_size=4), max_size=12).map("".join)
 def test_every_sentence_appears_in_the_article_that_it_cites(articles):
     for text, article in summarize(articles):
         assert text
-        assert text in articles[article].text or text in articles[article].title
+        quoted = text[:-1] if text.endswith((".", "…")) else text  # a feed's line may gain its closing mark
+        assert quoted in articles[article].text or text in articles[article].title
