@@ -1,19 +1,21 @@
 """Builds BERT and SigLIP's two towers as ONNX graphs that map one input to its vector."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from onnx import TensorProto
 
 from pipeline.encoders.graph import Checkpoint, GraphBuilder
+from pipeline.encoders.repository import ModelRepository
+from pipeline.encoders.settings import (
+    ACTIVATIONS,
+    Config,
+    read_bert_config,
+    read_text_tower_config,
+    read_vision_tower_config,
+)
 
-Config = dict[str, Any]
-
-# A SigLIP config.json omits the values that equal these defaults.
-SIGLIP_DEFAULTS = {"num_hidden_layers": 12, "num_attention_heads": 12, "image_size": 224, "patch_size": 16}
-SIGLIP_EPSILON = 1e-6
 TEXTURE_DEPTH = 1 / 4  # of the tower's layers; any deeper, and the grass beside a cow begins to mean "cow"
 
 
@@ -30,7 +32,7 @@ def build_bert(weights: Checkpoint, config: Config) -> bytes:
     used_positions = graph.apply(
         "Slice", positions, np.array([0]), graph.apply("Shape", graph.input, start=1)
     )
-    words = graph.embedding(graph.input, weights["embeddings.word_embeddings.weight"])
+    words = graph.embedding(graph.input, weights.blocks("embeddings.word_embeddings.weight"))
     x = norm(graph.apply("Add", words, used_positions), "embeddings")
     for n in range(config["num_hidden_layers"]):
         name = f"encoder.layer.{n}"
@@ -38,7 +40,9 @@ def build_bert(weights: Checkpoint, config: Config) -> bytes:
         attended = _self_attention(graph, graph.linear(x, *projections), config)
         update = graph.linear(attended, *weights.layer(f"{name}.attention.output.dense"))
         x = norm(graph.apply("Add", x, update), f"{name}.attention.output")
-        hidden = graph.apply("Gelu", graph.linear(x, *weights.layer(f"{name}.intermediate.dense")))
+        hidden = graph.apply(
+            ACTIVATIONS[config["hidden_act"]], graph.linear(x, *weights.layer(f"{name}.intermediate.dense"))
+        )
         update = graph.linear_per_token(hidden, *weights.layer(f"{name}.output.dense"))
         x = norm(graph.apply("Add", x, update), f"{name}.output")
     return graph.serialize(graph.apply("ReduceMean", x, axes=[1]))
@@ -46,23 +50,24 @@ def build_bert(weights: Checkpoint, config: Config) -> bytes:
 
 def build_siglip_vision(weights: Checkpoint, config: Config) -> bytes:
     """Maps RGB bytes to the pooled vector and the patches' last and early states (Zhai et al., 2023)."""
-    config = SIGLIP_DEFAULTS | config["vision_config"]
     size, patch = config["image_size"], config["patch_size"]
     graph = GraphBuilder(TensorProto.UINT8, [size, size, 3])
     tower = _SiglipTower(graph, weights, "vision_model", config)
 
-    side = size // patch
-    grid = graph.apply("Reshape", graph.input, np.array([side, patch, side, patch, 3]))
+    side, pixels = size // patch, graph.input
+    if size % patch:  # The model's convolution ignores the pixels beyond the last whole patch.
+        pixels = graph.apply("Slice", pixels, np.array([0, 0]), np.array([side * patch] * 2))
+    grid = graph.apply("Reshape", pixels, np.array([side, patch, side, patch, 3]))
     patches = graph.apply(
         "Reshape", graph.apply("Transpose", grid, perm=[0, 2, 4, 1, 3]), np.array([1, side**2, -1])
     )
     kernel, bias = tower.layer("embeddings.patch_embedding")
     kernel = kernel.reshape(len(kernel), -1)
-    # Scaling bytes to -1..1 is folded into the kernel and the bias.
-    x = graph.apply(
-        "MatMul", graph.apply("Cast", patches, to=TensorProto.FLOAT), kernel.T / np.float32(127.5)
-    )
-    x, layer_inputs = tower.encode(graph.apply("Add", x, bias - kernel.sum(axis=1)))
+    # Normalizing the bytes is folded into the kernel and the bias.
+    mean, std = (np.broadcast_to(config[key], 3).repeat(patch**2) for key in ("image_mean", "image_std"))
+    divisors, offsets = (std / config["rescale_factor"]).astype(np.float32), (mean / std).astype(np.float32)
+    x = graph.apply("MatMul", graph.apply("Cast", patches, to=TensorProto.FLOAT), (kernel / divisors).T)
+    x, layer_inputs = tower.encode(graph.apply("Add", x, bias - (kernel * offsets).sum(axis=1)))
     x = tower.norm(x, "post_layernorm")
 
     head = "vision_model.head"
@@ -77,7 +82,7 @@ def build_siglip_vision(weights: Checkpoint, config: Config) -> bytes:
 def build_siglip_head(weights: Checkpoint, config: Config) -> bytes:
     """Maps a mean of patches to the vector that the pooling head would give if it attended only to them."""
     graph = GraphBuilder(TensorProto.FLOAT, ["regions", "width"])
-    tower = _SiglipTower(graph, weights, "vision_model", config["vision_config"])
+    tower = _SiglipTower(graph, weights, "vision_model", config)
     weight, bias = (weights[f"vision_model.head.attention.in_proj_{part}"] for part in ("weight", "bias"))
     width = len(bias) // 3
     return graph.serialize(tower.project(graph.linear(graph.input, weight[-width:], bias[-width:])))
@@ -86,19 +91,22 @@ def build_siglip_head(weights: Checkpoint, config: Config) -> bytes:
 def build_siglip_text(weights: Checkpoint, config: Config) -> bytes:
     """Maps padded token ids to a vector in the photos' space, taken from the last position."""
     graph = GraphBuilder(TensorProto.INT64, [1, "tokens"])
-    config = SIGLIP_DEFAULTS | config["text_config"]
     tower = _SiglipTower(graph, weights, "text_model", config)
-    x, _ = tower.encode(graph.embedding(graph.input, weights["text_model.embeddings.token_embedding.weight"]))
+    x, _ = tower.encode(
+        graph.embedding(graph.input, weights.blocks("text_model.embeddings.token_embedding.weight"))
+    )
     last = tower.norm(graph.apply("Gather", x, np.array([-1]), axis=1), "final_layer_norm")
     return graph.serialize(graph.linear(last, *tower.layer("head")))
 
 
-# For each graph, the `model_type` that its config.json must declare, and its builder.
-ARCHITECTURES: dict[str, tuple[str, Callable[[Checkpoint, Config], bytes]]] = {
-    "bert": ("bert", build_bert),
-    "siglip_vision": ("siglip", build_siglip_vision),
-    "siglip_head": ("siglip", build_siglip_head),
-    "siglip_text": ("siglip", build_siglip_text),
+# For each graph, the reader of its config and its builder.
+ARCHITECTURES: dict[
+    str, tuple[Callable[[ModelRepository], Config], Callable[[Checkpoint, Config], bytes]]
+] = {
+    "bert": (read_bert_config, build_bert),
+    "siglip_vision": (read_vision_tower_config, build_siglip_vision),
+    "siglip_head": (read_vision_tower_config, build_siglip_head),
+    "siglip_text": (read_text_tower_config, build_siglip_text),
 }
 
 
@@ -115,11 +123,14 @@ class _SiglipTower:
         return self.weights.layer(*(f"{self.name}.{name}" for name in names))
 
     def norm(self, x: str, name: str) -> str:
-        return self.graph.apply("LayerNormalization", x, *self.layer(name), epsilon=SIGLIP_EPSILON)
+        return self.graph.apply(
+            "LayerNormalization", x, *self.layer(name), epsilon=self.config["layer_norm_eps"]
+        )
 
     def feed_forward(self, x: str, norm: str, name: str) -> str:
         hidden = self.graph.apply(
-            "FastGelu", self.graph.linear(self.norm(x, norm), *self.layer(f"{name}.fc1"))
+            ACTIVATIONS[self.config["hidden_act"]],
+            self.graph.linear(self.norm(x, norm), *self.layer(f"{name}.fc1")),
         )
         return self.graph.apply("Add", x, self.graph.linear_per_token(hidden, *self.layer(f"{name}.fc2")))
 

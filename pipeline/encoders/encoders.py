@@ -130,7 +130,10 @@ class Encoders:
         return encoders
 
     def _encode(self, kind: str, inputs: Sequence[T], keys: Sequence[str]) -> Matrix:
-        encoder = encoder_key(self.repository(kind).stamp, kind)
+        model = self.repository(kind)
+        # Caches hold prompts that were padded as for the default model, whichever model encoded them.
+        has_stale_vectors = kind == "prompt" and model.location != IMAGE_MODEL
+        encoder = encoder_key(model.stamp, "prompt-2" if has_stale_vectors else kind)
         if not inputs:
             return np.empty((0, 0), np.float32)
         cached = self._cache.get(encoder, keys)

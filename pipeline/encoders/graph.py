@@ -4,6 +4,7 @@ The weights are quantized as they are read, so the float model is never in memor
 a time: activations are scaled by their own range, so in a batch a vector would depend on its neighbours.
 """
 
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ OPSETS = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
 IR_VERSION = 8
 CONTRIB_OPERATORS = {"DynamicQuantizeMatMul", "MultiHeadAttention", "FastGelu", "Gelu"}
 GELU_NEGATIVE_PEAK = 0.17  # how far below zero a GELU reaches
+BLOCK_ROWS = 4096
 
 
 class GraphBuilder:
@@ -65,8 +67,10 @@ class GraphBuilder:
         product = self.linear(self.apply("Div", x, peaks), weight, np.zeros_like(bias))
         return self.apply("Add", self.apply("Mul", product, peaks), bias)
 
-    def embedding(self, ids: str, table: NDArray[Any]) -> str:
-        levels, scales = quantize(table, 127)
+    def embedding(self, ids: str, table: NDArray[Any] | Iterable[NDArray[Any]]) -> str:
+        """Looks up rows in a table. A large table is best given in blocks of rows."""
+        blocks = [table] if isinstance(table, np.ndarray) else table
+        levels, scales = map(np.concatenate, zip(*(quantize(block, 127) for block in blocks), strict=True))
         rows = self.apply("Cast", self.apply("Gather", levels, ids), to=TensorProto.FLOAT)
         return self.apply("Mul", rows, self.apply("Gather", scales[:, None], ids))
 
@@ -84,6 +88,13 @@ class Checkpoint:
 
     def __getitem__(self, name: str) -> NDArray[np.float32]:
         return np.asarray(self._file.get_tensor(name), np.float32)
+
+    def blocks(self, name: str) -> Iterator[NDArray[np.float32]]:
+        """Yields a table in blocks of rows. SigLIP 2's vocabulary would take 786 MB at once."""
+        table = self._file.get_slice(name)
+        rows = table.get_shape()[0]
+        for start in range(0, rows, BLOCK_ROWS):
+            yield np.asarray(table[start : min(start + BLOCK_ROWS, rows)], np.float32)
 
     def layer(self, *names: str) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """Returns the weight and bias of a layer, or of several layers concatenated."""
