@@ -16,7 +16,7 @@ from pipeline.encoders.repository import ModelRepository
 from pipeline.encoders.vectors import Matrix
 from pipeline.files import content_key
 from pipeline.progress import Progress
-from pipeline.retrieval import PhotoIndex
+from pipeline.retrieval import PhotoIndex, encode_captions
 
 FOLDER = "search"
 BATCH_SIZE = 10_000
@@ -37,6 +37,14 @@ def load_photo_vectors(
     archive: Archive, encoders: Encoders, ids: Sequence[str]
 ) -> tuple[list[str], Matrix, Matrix]:
     """Returns the ids of the photos that can be ranked, with their image and caption vectors."""
+    photos, captions, pixels = _load_photos(archive, encoders, ids)
+    return photos, pixels, encode_captions(captions, encoders)[0]
+
+
+def _load_photos(
+    archive: Archive, encoders: Encoders, ids: Sequence[str]
+) -> tuple[list[str], list[str], Matrix]:
+    """Returns the ids, captions and image vectors of the photos that can be ranked."""
     photos = photo_revisions.get_current(archive, ids)
     if encoders.has_image_model:
         annotated = annotations.get_annotated_files(archive, ids)
@@ -45,16 +53,14 @@ def load_photo_vectors(
     else:
         photos = [photo for photo in photos if photo.caption]
         pixels = np.empty((len(photos), 0), np.float32)
-    captioned = [row for row, photo in enumerate(photos) if photo.caption]
-    texts = encoders.texts([photos[row].caption for row in captioned] or [""])
-    captions = np.zeros((len(photos), texts.shape[1]), np.float32)
-    captions[captioned] = texts[: len(captioned)]
-    return [photo.photo for photo in photos], pixels, captions
+    return [photo.photo for photo in photos], [photo.caption for photo in photos], pixels
 
 
 def build_index(archive: Archive, encoders: Encoders, ids: Sequence[str]) -> PhotoIndex | None:
-    photos, pixels, captions = load_photo_vectors(archive, encoders, ids)
-    return PhotoIndex.build(encoders, photos, pixels, captions) if photos else None
+    photos, captions, pixels = _load_photos(archive, encoders, ids)
+    return (
+        PhotoIndex.build(encoders, photos, pixels, *encode_captions(captions, encoders)) if photos else None
+    )
 
 
 def get_current_version(config: Config, archive: Archive) -> IndexVersion:

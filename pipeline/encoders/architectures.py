@@ -141,7 +141,10 @@ class _SiglipTower:
     def encode(self, x: str) -> tuple[str, list[str]]:
         """Returns the last hidden state, and the normalized input of each layer."""
         layer_inputs = []
-        x = self.graph.apply("Add", x, self.weights[f"{self.name}.embeddings.position_embedding.weight"])
+        positions = self.weights[f"{self.name}.embeddings.position_embedding.weight"]
+        if positions.shape[1] % self.config["num_attention_heads"]:  # ONNX Runtime would not notice
+            raise ValueError("The attention heads do not divide the width.")
+        x = self.graph.apply("Add", x, positions)
         for n in range(self.config["num_hidden_layers"]):
             name = f"encoder.layers.{n}"
             projections = self.layer(*(f"{name}.self_attn.{part}_proj" for part in "qkv"))

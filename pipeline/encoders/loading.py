@@ -50,7 +50,7 @@ def load_sentence_encoder(model: ModelRepository) -> Callable[[str], Vector]:
 def load_prompt_encoder(model: ModelRepository) -> Callable[[str], Vector]:
     length = read_text_tower_config(model)["max_position_embeddings"]
     config, tokenizer = read_tokenizer_config(model), _load_tokenizer(model)
-    pad_id = tokenizer.token_to_id(config["pad_token"]) if config.get("pad_token") else None
+    pad_id = tokenizer.compile().token_to_id(config["pad_token"]) if config.get("pad_token") else None
     if pad_id is None:
         pad_id = tokenizer.padding.pad_id if tokenizer.padding else DEFAULT_PAD_ID
     padding = Padding(direction=config["padding_side"], pad_id=pad_id, length=length)

@@ -79,7 +79,7 @@ class ModelRepository:
 
     def _download(self, model: str, name: str, revision: str) -> Path | None:
         from huggingface_hub import hf_hub_download, try_to_load_from_cache
-        from huggingface_hub.errors import RemoteEntryNotFoundError
+        from huggingface_hub.errors import HfHubHTTPError, RemoteEntryNotFoundError
         from tqdm import tqdm
 
         if (cached := try_to_load_from_cache(model, name, revision=revision)) is not None:
@@ -95,9 +95,13 @@ class ModelRepository:
         logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
         try:
             return Path(hf_hub_download(model, name, revision=revision, tqdm_class=DownloadProgressBar))
-        except RemoteEntryNotFoundError:
-            return None
         except Exception as error:  # the client lets errors of its HTTP and storage libraries through
+            # The hub says which part is missing, but a mirror may answer with a bare 404.
+            is_bare_404 = (
+                type(error.__cause__) is HfHubHTTPError and error.__cause__.response.status_code == 404
+            )
+            if isinstance(error, RemoteEntryNotFoundError) or (is_bare_404 and name != "config.json"):
+                return None
             cause = str(error.__cause__ or error).strip().partition("\n")[0]
             raise ModelUnavailableError(
                 f"Could not download {name} of the model {model}: {cause}\n"

@@ -14,7 +14,7 @@ Config = dict[str, Any]
 ACTIVATIONS = {"gelu": "Gelu", "gelu_pytorch_tanh": "FastGelu", "gelu_new": "FastGelu", "relu": "Relu"}
 
 # A model's files omit the values that equal these defaults of the transformers library.
-BERT_DEFAULTS = {"hidden_act": "gelu", "layer_norm_eps": 1e-12, "max_position_embeddings": 512}
+BERT_DEFAULTS: Config = {"hidden_act": "gelu", "layer_norm_eps": 1e-12, "max_position_embeddings": 512}
 SIGLIP_DEFAULTS = {
     "num_hidden_layers": 12,
     "num_attention_heads": 12,
@@ -56,7 +56,7 @@ def read_text_tower_config(model: ModelRepository) -> Config:
 def read_vision_tower_config(model: ModelRepository) -> Config:
     """Returns the tower's config, together with the way in which its photos are prepared."""
     config = _read_tower_config(model, "vision_config")
-    preprocessor = PREPROCESSOR_DEFAULTS | _read_optional(model, "preprocessor_config.json")
+    preprocessor: Config = PREPROCESSOR_DEFAULTS | _read_optional(model, "preprocessor_config.json")
     if not preprocessor.get("do_rescale", True):
         preprocessor["rescale_factor"] = 1
     if not preprocessor.get("do_normalize", True):

@@ -23,6 +23,7 @@ HUBNESS_SCALE = 50
 MIN_HUBNESS = -0.02
 # Caption similarity counts only above this, so that a photo with no caption is not at a disadvantage.
 CAPTION_BASELINE = 0.25
+FOREIGN_CAPTION_BASELINE = 0.35  # The multilingual encoder finds all texts more alike.
 CAPTION_WEIGHT = 0.3
 # A hit is a likely match if its score reaches the threshold for its kind of query.
 TEXT_THRESHOLD, CAPTION_THRESHOLD, EXAMPLE_THRESHOLD = 0.085, 0.05, 0.7
@@ -44,6 +45,7 @@ class PhotoIndex:
     image_vectors: QuantizedMatrix
     caption_vectors: QuantizedMatrix  # These have zero dimensions until some photo has a caption.
     hubness: Matrix  # how similar each photo is to any text at all
+    is_foreign: NDArray[np.bool_]  # whether each caption's vector is the multilingual encoder's
 
     @classmethod
     def build(
@@ -52,10 +54,11 @@ class PhotoIndex:
         ids: Sequence[str],
         image_vectors: Matrix,
         caption_vectors: Matrix | None = None,
+        is_foreign: NDArray[np.bool_] | None = None,
     ) -> Self:
         """Indexes one photo or more. With no image model, `image_vectors` has no columns.
 
-        In `caption_vectors`, a row of zeros stands for a missing caption.
+        The last two arguments come from `encode_captions`. A row of zeros stands for a missing caption.
         """
         caption_vectors = np.zeros((len(ids), 0), np.float32) if caption_vectors is None else caption_vectors
         return cls(
@@ -64,11 +67,12 @@ class PhotoIndex:
             QuantizedMatrix.from_rows(image_vectors),
             QuantizedMatrix.from_rows(caption_vectors),
             _hubness(image_vectors, encoders),
+            np.zeros(len(ids), np.bool_) if is_foreign is None else is_foreign,
         )
 
     @classmethod
     def load(cls, encoders: Encoders, path: Path) -> Self | None:
-        """Returns None if the file is missing or damaged, or was made with other models."""
+        """Returns None if the file is missing or damaged, or has other models or another format."""
         try:
             with safe_open(path, "numpy") as file:
                 metadata = file.metadata()
@@ -112,7 +116,8 @@ class PhotoIndex:
         text_threshold = TEXT_THRESHOLD if len(query.image_vector) else CAPTION_THRESHOLD
         threshold = text_threshold if query.is_text else EXAMPLE_THRESHOLD
         best = np.argsort(-scores, kind="stable")[:limit]
-        return [Hit(self.ids[positions[n]], float(scores[n]), bool(scores[n] >= threshold)) for n in best]
+        matches = (scores >= threshold) & query.is_understood
+        return [Hit(self.ids[positions[n]], float(scores[n]), bool(matches[n])) for n in best]
 
     def _scores(self, query: Query, positions: NDArray[np.intp] | None) -> Matrix:
         """Scores the photos at `positions` exactly, or all photos approximately if it is None."""
@@ -126,18 +131,24 @@ class PhotoIndex:
         if query.is_text:
             scores -= self.hubness if positions is None else self.hubness[positions]
         if query.caption_vector is not None:
-            caption_scores = similarities(self.caption_vectors, query.caption_vector)
-            scores += CAPTION_WEIGHT * np.maximum(caption_scores - CAPTION_BASELINE, 0)
+            margins = similarities(self.caption_vectors, query.caption_vector) - CAPTION_BASELINE
+            is_foreign = self.is_foreign if positions is None else self.is_foreign[positions]
+            if query.foreign_caption_vector and is_foreign.any():
+                foreign = similarities(self.caption_vectors, query.foreign_caption_vector())
+                margins = np.where(is_foreign, foreign - FOREIGN_CAPTION_BASELINE, margins)
+            scores += CAPTION_WEIGHT * np.maximum(margins, 0)
         return scores
 
     def _arrays(self) -> list[NDArray[Any]]:
         # Saved files number the arrays in this order, so it must not change.
-        return [*self.image_vectors, *self.caption_vectors, self.hubness]
+        return [*self.image_vectors, *self.caption_vectors, self.hubness, self.is_foreign]
 
     @classmethod
     def _from_arrays(cls, ids: Sequence[str], model_stamp: str, arrays: list[NDArray[Any]]) -> Self:
-        *parts, hubness = arrays
-        return cls(ids, model_stamp, QuantizedMatrix(*parts[:3]), QuantizedMatrix(*parts[3:]), hubness)
+        *parts, hubness, is_foreign = arrays
+        return cls(
+            ids, model_stamp, QuantizedMatrix(*parts[:3]), QuantizedMatrix(*parts[3:]), hubness, is_foreign
+        )
 
 
 def _hubness(image_vectors: Matrix, encoders: Encoders) -> Matrix:
