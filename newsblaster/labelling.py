@@ -8,7 +8,7 @@ from newsblaster.config.tasks import require_label, require_task
 from newsblaster.errors import MAX_QUOTED_LENGTH, InputError
 from newsblaster.formats.rows import Row
 from newsblaster.identifiers import to_id
-from newsblaster.store import changes, effective_labels, items, keywords, labels, photos
+from newsblaster.store import changes, effective_labels, items, keywords, labels, photos, stories
 from newsblaster.store.archive import Archive
 from pipeline.classify.records import Task
 
@@ -28,7 +28,7 @@ def validate_label(
         return _validate_keyword(archive, item.strip().lower(), correction, label)
     found = require_task(tasks, task)
     category = require_label(found, label)
-    if (present := items.resolve_id(archive, found, item.strip())) is None:
+    if (present := items.resolve_id(archive, found.subject, item.strip())) is None:
         raise InputError(f'The archive has no {found.subject} "{item[:MAX_QUOTED_LENGTH]}".')
     return ProposedLabel(present, found.id, category)
 
@@ -92,7 +92,9 @@ def undo_decisions(archive: Archive, tasks: Mapping[str, Task], span: str) -> li
         undone = labels.get_decided_in(archive, span)
         for label in undone:
             labels.undo_decision(archive, label)
-        effective_labels.reclassify(archive, tasks, {label.item for label in undone})
+        stories.mark_for_rebuild(
+            archive, effective_labels.reclassify(archive, tasks, {label.item for label in undone})
+        )
         _log_keyword_changes(archive, undone)
     return undone
 
@@ -124,7 +126,7 @@ def _apply_decisions(
 ) -> None:
     affected = {label.item for label in decided}
     labels.reinstate_photos(archive, affected)
-    effective_labels.reclassify(archive, tasks, affected)
+    stories.mark_for_rebuild(archive, effective_labels.reclassify(archive, tasks, affected))
     _log_keyword_changes(archive, decided)
 
 

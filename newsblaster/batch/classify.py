@@ -10,7 +10,7 @@ from newsblaster.formats.rows import Row, read_rows
 from newsblaster.identifiers import to_id
 from pipeline.classify.model import TaskModel
 from pipeline.classify.records import Category, LabelledSample, MethodSpec, Sample, Task
-from pipeline.classify.taxonomy import GENRE, SECTION
+from pipeline.classify.taxonomy import DEFAULT_TASKS
 from pipeline.classify.training import train
 from pipeline.encoders import Encoders
 
@@ -44,7 +44,7 @@ def read_labelled_samples(file: Path, like: Sequence[LabelledSample] = ()) -> li
 def task_from_labels(name: str, labelled: Sequence[LabelledSample]) -> Task:
     key, labels = to_id(name), sorted({item.label for item in labelled})
     categories = tuple(Category(label, label) for label in labels)
-    subjects = {task.id: task.subject for task in (SECTION, GENRE)}
+    subjects = {task.id: task.subject for task in DEFAULT_TASKS}
     return Task(key, name, subjects.get(key, "photo"), categories)
 
 
@@ -70,5 +70,5 @@ def build_model(
         raise InputError(
             f"The method {spec.method} learns from labels alone. Give it some with --train FILE."
         )
-    tasks = {GENRE.id: GENRE, **(config.tasks if config else resolve_tasks({}))}
+    tasks = config.tasks if config else resolve_tasks({})
     return train(require_task(tasks, name), encoders, spec=spec)

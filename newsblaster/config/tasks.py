@@ -13,6 +13,11 @@ from newsblaster.identifiers import to_id
 from pipeline.classify.records import METHOD_NAMES, Category, MethodSpec, Task
 from pipeline.classify.taxonomy import DEFAULT_TASKS
 
+GENRE_IS_TAKEN = (
+    "`genre` is now the built-in task for articles. Give your own photo task another id, such as "
+    '[tasks.photo_genre], and add `formerly = "genre"` to it, so that it keeps its labels and rules.'
+)
+
 
 class CategorySettings(Table):
     name: str = ""
@@ -50,6 +55,7 @@ def require_method(name: str) -> str:
 class TaskSettings(Table):
     name: str = ""
     under: str = ""
+    formerly: str = ""
     method: Annotated[str, AfterValidator(require_method)] | None = None
     options: dict[str, bool | int | float | str] = Field({})
     categories: Annotated[dict[str, CategorySettings | None], BeforeValidator(_expand_categories)] = Field({})
@@ -145,6 +151,8 @@ def _apply_settings(task: Task, settings: TaskSettings) -> Task:
     parent = task.parent
     if settings.under:
         above, _, category = settings.under.partition(".")
+        if "genre" in (task.id, to_id(above)):
+            raise ValueError(f"tasks.{task.id}.under: {GENRE_IS_TAKEN}")
         if not category or task.subject == "story":
             raise ValueError(
                 f'tasks.{task.id}.under: a photo task may be under a category, such as "event.crime".'

@@ -37,6 +37,8 @@ def _parse_label(config: Config, typed: str) -> tuple[str, str]:
     if not is_pair:
         raise InputError(f'"{typed[:MAX_QUOTED_LENGTH]}" is not a task and a label, such as event=disaster.')
     task = require_task(config.tasks, name)
+    if task.subject == "article":
+        raise InputError(f"{task.id} is a task for articles, and cannot narrow a search of photos.")
     return task.id, require_label(task, label)
 
 

@@ -13,6 +13,7 @@ from newsblaster.server.keys import EditorKey
 from newsblaster.server.republishing import Republisher
 from newsblaster.site import paths, publish
 from newsblaster.site.templating import create_environment, render_template
+from newsblaster.stages.refresh import refresh_stories
 from newsblaster.store.archive import Archive, open_archive
 from newsblaster.store.categories import apply_renames
 
@@ -53,6 +54,8 @@ class Backend:
     def _publish(self) -> None:
         if self.has_edition():
             with self.archive() as archive:
+                if not refresh_stories(self.config, archive):
+                    self.republisher.request_later()
                 publish(self.config, archive)
 
     def _current(self) -> tuple[Config, Environment]:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 PAUSE = 0.5  # seconds between two rounds, in which further labels gather
+RETRY_PAUSE = 5  # seconds
 
 
 class Republisher:
@@ -16,6 +17,7 @@ class Republisher:
         self._lock = threading.Lock()
         self._next_round: threading.Event | None = None
         self._running = False
+        self._retry: threading.Timer | None = None
 
     def request(self) -> threading.Event:
         """Returns an event that is set when a round that began after this call has ended."""
@@ -26,6 +28,14 @@ class Republisher:
                 # A daemon, since publishing may be cut short at any point and Ctrl-C should not wait.
                 threading.Thread(target=self._run_rounds, name="republisher", daemon=True).start()
             return self._next_round
+
+    def request_later(self) -> None:
+        """Asks for another round, for work that this one had to leave."""
+        if self._retry:
+            self._retry.cancel()
+        self._retry = threading.Timer(RETRY_PAUSE, self.request)
+        self._retry.daemon = True
+        self._retry.start()
 
     def _run_rounds(self) -> None:
         while ended := self._take_round():

@@ -32,7 +32,12 @@ def get_pages(manifest: BuildManifest, listing: str) -> dict[str, PageNeighbours
 
 def category_listings(tasks: Mapping[str, Task]) -> list[str]:
     """Returns the listings that have a page even while they are empty."""
-    labelled = [f"{task.id}/{label}" for task in tasks.values() for label in (*task.labels, paths.UNSURE)]
+    labelled = [
+        f"{task.id}/{label}"
+        for task in tasks.values()
+        if task.subject != "article"
+        for label in (*task.labels, paths.UNSURE)
+    ]
     return [paths.ALL_PHOTOS, *labelled]
 
 

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from crawler.records import ArticleLink
 from crawler.urls import host_of
+from newsblaster.stages.classify import classify_articles
 from newsblaster.stages.cluster import cluster_articles
 from newsblaster.stages.context import RunContext
 from newsblaster.stages.crawl import build_plan, follow_plan
@@ -30,6 +31,7 @@ def revisit_quoted(context: RunContext) -> None:
             links.append(link)
     if links:
         _read_again(context, links[:MAX_REVISITS])
+        classify_articles(context)
         cluster_articles(context)
         summarize_stories(context)
 

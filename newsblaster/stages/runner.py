@@ -10,12 +10,13 @@ from filelock import FileLock, Timeout
 from newsblaster.config import Config
 from newsblaster.errors import BusyError, NewsblasterError
 from newsblaster.stages.annotate import annotate_photos
-from newsblaster.stages.classify import classify_items
+from newsblaster.stages.classify import classify_articles, classify_items
 from newsblaster.stages.cluster import cluster_articles
 from newsblaster.stages.context import RunContext, RunStats
 from newsblaster.stages.crawl import crawl_sources
 from newsblaster.stages.prune import prune_archive
 from newsblaster.stages.publish import publish_site
+from newsblaster.stages.refresh import stages_lock
 from newsblaster.stages.revisit import revisit_quoted
 from newsblaster.stages.summarize import summarize_stories
 from newsblaster.stages.train import train_models
@@ -26,6 +27,7 @@ from pipeline.progress import Progress, silent
 
 STAGES: dict[str, Callable[[RunContext], None]] = {
     "crawl": crawl_sources,
+    "genre": classify_articles,
     "cluster": cluster_articles,
     "summarize": summarize_stories,
     "revisit": revisit_quoted,
@@ -35,14 +37,14 @@ STAGES: dict[str, Callable[[RunContext], None]] = {
     "prune": prune_archive,
     "publish": publish_site,
 }
-ANALYZE_AND_PUBLISH = ("cluster", "summarize", "annotate", "train", "classify", "prune", "publish")
 RELABEL_AND_PUBLISH = ("annotate", "train", "classify", "prune", "publish")
+ANALYZE_AND_PUBLISH = ("genre", "cluster", "summarize", *RELABEL_AND_PUBLISH)
 COMMANDS: dict[str, Sequence[str]] = {
-    "run": ("crawl", "cluster", "summarize", "revisit", *RELABEL_AND_PUBLISH),
+    "run": ("crawl", "genre", "cluster", "summarize", "revisit", *RELABEL_AND_PUBLISH),
     "crawl": ("crawl",),
     "build": ANALYZE_AND_PUBLISH,
     "import": ANALYZE_AND_PUBLISH,
-    "train": RELABEL_AND_PUBLISH,
+    "train": ("genre", "summarize", *RELABEL_AND_PUBLISH),
     "remove": RELABEL_AND_PUBLISH,
 }
 
@@ -99,5 +101,5 @@ def _run_lock(config: Config) -> Iterator[None]:
         raise BusyError(
             f"Another run is at work on the archive in {config.data}. Try again when it has finished."
         ) from None
-    with held:
+    with held, stages_lock(config):
         yield

@@ -1,15 +1,26 @@
 """Trains a new model for each task whose labels or settings changed, and uses it unless it is worse."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, astuple
 from functools import partial
 from importlib.metadata import version
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from newsblaster.config.tasks import GENRE_IS_TAKEN, TaskSettings
+from newsblaster.errors import InputError
+from newsblaster.identifiers import to_id
 from newsblaster.stages.context import RunContext
-from newsblaster.store import classification_queue, effective_labels, labels, models, rules, samples
+from newsblaster.store import (
+    classification_queue,
+    effective_labels,
+    labels,
+    models,
+    rules,
+    samples,
+    task_renames,
+)
 from newsblaster.store.categories import apply_renames
 from newsblaster.store.models import NewModel, StoredModel
 from pipeline.classify.records import MethodSpec, Task
@@ -24,14 +35,16 @@ MAX_RECENT_SAMPLES = 3000  # the latest articles, whose publishers' sections are
 MAX_UNLABELLED_SAMPLES = 300
 
 
-def train_models(context: RunContext) -> None:
+def train_models(context: RunContext, subjects: Collection[str] = ("story", "photo")) -> None:
     archive, config = context.archive, context.config
+    _rename_photo_tasks(context)
     for removed in set(models.get_tasks_in_use(archive)) - config.tasks.keys():
         effective_labels.delete_task(archive, removed)
     apply_renames(archive, config)
     accepted = labels.get_accepted(archive, config.tasks)
     for task in config.tasks.values():
-        _train(context, task, accepted[task.id])
+        if task.subject in subjects:
+            _train(context, task, accepted[task.id])
 
 
 def fit_model_in_use(context: RunContext, task: Task) -> "TaskModel":
@@ -66,6 +79,22 @@ def make_fitter(context: RunContext, task: Task) -> "FitFunction":
     return partial(fit, resources, rules.get_by_task(context.archive, task.id))
 
 
+def _rename_photo_tasks(context: RunContext) -> None:
+    """Follows each task's `formerly`, which also frees the id `genre` if a user's photo task had it."""
+    archive, config = context.archive, context.config
+    new_ids = {to_id(old): task for task in config.tasks if (old := config.settings_of(task).formerly)}
+    for old_id in {*new_ids, "genre"}:
+        is_free = old_id == "genre" or old_id not in config.tasks
+        if not (is_free and task_renames.has_classified_photos(archive, old_id)):
+            continue
+        if old_id not in new_ids and config.settings_of(old_id) != TaskSettings():
+            raise InputError(f"{config.path}: {GENRE_IS_TAKEN}")
+        with archive.transaction():
+            if old_id in new_ids:
+                task_renames.rename_photo_task(archive, old_id, new_ids[old_id])
+            effective_labels.delete_task(archive, old_id)
+
+
 def _train(context: RunContext, task: Task, accepted: Mapping[str, str]) -> None:
     archive, config = context.archive, context.config
     configured = config.settings_of(task.id).method_spec
@@ -98,7 +127,9 @@ def _train(context: RunContext, task: Task, accepted: Mapping[str, str]) -> None
     )
     with archive.transaction():
         model_id = models.add(archive, model, context.now)
-        classification_queue.requeue(archive, task.subject, everything=not same_settings)
+        # An old article's genre would change no edition, so only `train --all` classifies it.
+        everything = not same_settings and task.subject != "article"
+        classification_queue.requeue(archive, task.subject, everything=everything)
     if selection.report:
         scores = ", ".join(f"{name} {accuracy:.0%}" for name, accuracy in selection.accuracies.items())
         outcome = "is in use" if selection.replaces_current else "did worse, and is not used"

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 
 from newsblaster.store import changes, classification_queue, photos, vectors
 from newsblaster.store.archive import Archive, to_json_array
+from newsblaster.store.items import article_item
 from pipeline.encoders.cache import text_key
 from pipeline.text import opening
 
@@ -54,6 +55,7 @@ def delete_articles(archive: Archive, articles: Collection[int], reason: str) ->
     )
     db.execute(f"DELETE FROM images WHERE article IN {JSON_VALUES}", parameters)
     db.execute(f"DELETE FROM articles WHERE id IN {JSON_VALUES}", parameters)
+    _delete_labels(archive, map(article_item, articles))
 
     still_used = {photo for photo in affected if archive.value("SELECT 1 FROM images WHERE photo = ?", photo)}
     for photo in still_used:

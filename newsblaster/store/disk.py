@@ -56,20 +56,23 @@ def get_usage(archive: Archive, now: datetime) -> DiskUsage:
 def get_prunable_articles(archive: Archive, before: datetime, share: float = 1) -> list[int]:
     """Returns the articles of the oldest stories that ended before a time.
 
-    A story stays if it or one of its photos has a label. At most `share` of all stories are taken.
+    A story stays if it or one of its articles or photos has a label. At most `share` of stories are taken.
     """
     return archive.column(
-        """WITH labelled AS (SELECT item FROM labels WHERE status != 'rejected')
+        """WITH labelled AS (SELECT item FROM labels WHERE status != 'rejected'),
+        labelled_articles AS (SELECT CAST(substr(item, 2) AS INTEGER) FROM labelled WHERE item GLOB 'a*')
         SELECT id FROM articles WHERE story IN (
             SELECT id FROM stories WHERE updated < ?1 AND merged_into IS NULL AND NOT needs_summary
                 AND edition < (SELECT max(date) FROM editions)
                 AND CAST(id AS TEXT) NOT IN labelled AND id NOT IN (
                     SELECT story FROM images JOIN articles ON articles.id = article
                     WHERE photo IN labelled AND story IS NOT NULL
+                    UNION SELECT story FROM articles WHERE id IN labelled_articles AND story IS NOT NULL
                 )
             ORDER BY updated LIMIT ?2
         ) UNION SELECT id FROM articles
-        WHERE withdrawn < ?1 AND coalesce(CAST(former_story AS TEXT), '') NOT IN labelled""",
+        WHERE withdrawn < ?1 AND coalesce(CAST(former_story AS TEXT), '') NOT IN labelled
+            AND id NOT IN labelled_articles""",
         to_timestamp(before),
         ceil(share * archive.value("SELECT count(updated) FROM stories")),
     )

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from newsblaster.store import changes, labels, photo_appearances
 from newsblaster.store.archive import Archive, to_json_array
-from newsblaster.store.items import subject_of
+from newsblaster.store.items import article_id, subject_of
 from pipeline.classify.records import Prediction, Task
 
 _LabelRow = tuple[str, float, str, bool]  # label, confidence, evidence, accepted
 
+NEWS = "news"  # the genre that an article counts as until it is classified
 MIN_CONFIDENCE_CHANGE = 0.03  # a smaller change is not stored
 
 
@@ -25,11 +26,8 @@ def save_predictions(archive: Archive, task: Task, predictions: Mapping[str, Pre
 def delete_task(archive: Archive, task: str) -> None:
     """Deletes what was derived for a task that has left the config. People's labels stay."""
     with archive.transaction():
-        changes.add(
-            archive,
-            "photo",
-            archive.column("DELETE FROM effective_labels WHERE task = ? RETURNING item", task),
-        )
+        for item in archive.column("DELETE FROM effective_labels WHERE task = ? RETURNING item", task):
+            _log_change(archive, item)
         archive.db.execute("DELETE FROM predictions WHERE task = ?", (task,))
         archive.db.execute("UPDATE models SET in_use = 0 WHERE task = ?", (task,))
 
@@ -40,21 +38,40 @@ def rename_category(archive: Archive, task: str, old_id: str, new_id: str) -> No
         archive.db.execute(query, (new_id, task, old_id))
 
 
-def reclassify(archive: Archive, tasks: Mapping[str, Task], items: Collection[str]) -> None:
-    """Recomputes the items' effective labels, and logs the items whose labels changed."""
+def reclassify(archive: Archive, tasks: Mapping[str, Task], items: Collection[str]) -> set[int]:
+    """Recomputes the items' effective labels, and logs the items whose labels changed.
+
+    Returns the stories whose summaries are outdated, because the genre of one of their articles changed.
+    """
+    article_ids = [item for item in items if subject_of(item) == "article"]
     story_ids = [item for item in items if subject_of(item) == "story"]
     photo_ids = {item for item in items if subject_of(item) == "photo"}
     if any(task.parent and tasks[task.parent[0]].subject == "story" for task in tasks.values()):
         photo_ids.update(photo_appearances.get_photo_ids(archive, story_ids))
-    accepted = labels.get_accepted(archive, tasks, [*story_ids, *photo_ids])
+    accepted = labels.get_accepted(archive, tasks, [*article_ids, *story_ids, *photo_ids])
     query = "SELECT task, label, confidence, evidence, accepted FROM effective_labels WHERE item = ?"
-    for item in *story_ids, *photo_ids:
+    outdated = set()
+    for item in *article_ids, *story_ids, *photo_ids:
         derived = _derive(archive, tasks, item, accepted)
-        if _differ(derived, {task: tuple(row) for task, *row in archive.db.execute(query, (item,))}):
+        former = {task: tuple(row) for task, *row in archive.db.execute(query, (item,))}
+        if _differ(derived, former):
             archive.db.execute("DELETE FROM effective_labels WHERE item = ?", (item,))
             rows = ((item, task, *row) for task, row in derived.items())
             archive.db.executemany("INSERT INTO effective_labels VALUES (?, ?, ?, ?, ?, ?)", rows)
-            changes.add(archive, subject_of(item), [item])
+            story = _log_change(archive, item)
+            if story and any(row[0] != NEWS for row in (*derived.values(), *former.values())):
+                outdated.add(story)
+    return outdated
+
+
+def _log_change(archive: Archive, item: str) -> int | None:
+    """Logs a change to the page that shows an item. For an article that is its story, which is returned."""
+    if (subject := subject_of(item)) != "article":
+        changes.add(archive, subject, [item])
+        return None
+    story: int | None = archive.value("SELECT story FROM articles WHERE id = ?", article_id(item))
+    changes.add(archive, "story", [story] if story else [])
+    return story
 
 
 def _differ(new: Mapping[str, _LabelRow], old: Mapping[str, _LabelRow]) -> bool:
@@ -130,6 +147,7 @@ class LabelCount(NamedTuple):
 
 ITEM_IS_SHOWN = {
     "story": "SELECT 1 FROM summarized_stories WHERE id = CAST(item AS INTEGER)",
+    "article": "SELECT 1 FROM articles WHERE id = CAST(substr(item, 2) AS INTEGER) AND story NOTNULL",
     "photo": "SELECT 1 FROM photo_revisions WHERE photo = item",
 }
 

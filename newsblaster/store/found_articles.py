@@ -8,9 +8,20 @@ from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from crawler.records import ArticleFound
-from newsblaster.store import entries, frontier, images, photos, revisits, stories, vectors, withdrawals
+from newsblaster.store import (
+    classification_queue,
+    entries,
+    frontier,
+    images,
+    photos,
+    revisits,
+    stories,
+    vectors,
+    withdrawals,
+)
 from newsblaster.store.archive import Archive, to_json_array, to_timestamp
 from newsblaster.store.deletion import PRUNED, REMOVED
+from newsblaster.store.items import article_item
 from newsblaster.store.photo_appearances import get_photo_ids
 from pipeline.encoders.cache import text_key
 from pipeline.text import opening
@@ -32,6 +43,8 @@ def save(archive: Archive, found: ArticleFound, now: datetime) -> Outcome:
     is_current = old is None or _supersedes(found, old)
     if old and is_current and _update(archive, old, found, now):
         outcome = "changed"
+    if outcome != "known":
+        classification_queue.add(archive, article_item(article))
     if found.link.article is None:
         entries.save(archive, [replace(found.link, article=article)])
     if is_current or found.link.article:

@@ -1,13 +1,14 @@
-"""Items: the stories and photos that can be labelled."""
+"""Items: the stories, articles and photos that can be labelled."""
 
 import json
 from dataclasses import dataclass
 from typing import Literal
 
 from newsblaster.store.archive import Archive
-from pipeline.classify.records import Task
 
-Subject = Literal["story", "photo"]
+Subject = Literal["story", "article", "photo"]
+
+ARTICLE_PREFIX = "a"
 
 PREVIEW_QUERIES: dict[Subject, str] = {
     "story": """SELECT title, summary,
@@ -18,6 +19,8 @@ PREVIEW_QUERIES: dict[Subject, str] = {
             CROSS JOIN photos ON photos.id = photo
             WHERE story = summarized_stories.id AND NOT placeholder ORDER BY position, width * height DESC)
         FROM summarized_stories WHERE id = ?""",
+    "article": """SELECT title, substr(text_or_summary, 1, 1000), outlet, known_time, NULL, story
+        FROM articles WHERE id = CAST(substr(?, 2) AS INTEGER)""",
     "photo": """SELECT caption, title, outlet, known_time, photo
         FROM best_captions JOIN articles ON articles.id = article WHERE photo = ?""",
 }
@@ -25,14 +28,15 @@ PREVIEW_QUERIES: dict[Subject, str] = {
 
 @dataclass(frozen=True)
 class ItemPreview:
-    """What an editor needs to see of a story or a photo in order to label it."""
+    """What an editor needs to see of an item in order to label it."""
 
     item: str
-    words: str = ""  # a story's headline, or a photo's best caption
-    context: str = ""  # a story's summary, or the headline that a photo ran under
+    words: str = ""  # a headline, or a photo's best caption
+    context: str = ""  # a story's summary, an article's opening, or the headline that a photo ran under
     outlet: str = ""
     dated: str = ""
     photo: str | None = None
+    story: int | None = None  # of an article
 
     @property
     def subject(self) -> Subject:
@@ -40,8 +44,18 @@ class ItemPreview:
 
 
 def subject_of(item: str) -> Subject:
-    """Tells a story's id, which is a number, from a photo's, which starts with a letter."""
-    return "story" if item.isdigit() else "photo"
+    """Tells an item's kind by its id: a story's is a number, and the others start with "a" or "p"."""
+    if item.isdigit():
+        return "story"
+    return "article" if item.startswith(ARTICLE_PREFIX) else "photo"
+
+
+def article_item(article: int) -> str:
+    return f"{ARTICLE_PREFIX}{article}"
+
+
+def article_id(item: str) -> int:
+    return int(item.removeprefix(ARTICLE_PREFIX))
 
 
 def get_preview(archive: Archive, item: str) -> ItemPreview:
@@ -54,12 +68,17 @@ def get_preview(archive: Archive, item: str) -> ItemPreview:
     return ItemPreview(item, words, context, *rest)
 
 
-def resolve_id(archive: Archive, task: Task, item: str) -> str | None:
-    """Returns the item's current id, or None if the task has no such item. Story merges are followed."""
-    if task.subject == "story":
+def resolve_id(archive: Archive, subject: Subject, item: str) -> str | None:
+    """Returns the item's current id, or None if there is no such item. Story merges are followed."""
+    if subject == "story":
         query = """SELECT story FROM articles
             WHERE story = (SELECT coalesce(merged_into, id) FROM stories WHERE id = ?)"""
         found = archive.value(query, item)
+    elif subject == "article":
+        number = archive.value(
+            "SELECT id FROM articles WHERE id = ?", item.lower().removeprefix(ARTICLE_PREFIX)
+        )
+        found = number and article_item(number)
     else:
         found = archive.value("SELECT id FROM photos WHERE id = ?", item.lower())
     return None if found is None else str(found)

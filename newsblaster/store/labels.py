@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from newsblaster.store import photos
 from newsblaster.store.archive import Archive, to_json_array, to_timestamp
+from newsblaster.store.items import subject_of
 from pipeline.classify.records import Task
 
 Status = Literal["pending", "accepted", "rejected"]
@@ -120,7 +121,8 @@ def get_accepted(
     found: dict[str, dict[str, str]] = {task: {} for task in tasks}
     for item, *task_and_label in rows:
         for task, label in implied_labels(tasks, *task_and_label):
-            found[task][item] = label
+            if subject_of(item) == tasks[task].subject:
+                found[task][item] = label
     return found
 
 

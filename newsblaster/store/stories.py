@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from newsblaster.store import changes, labels
-from newsblaster.store.archive import IS_CLASSIFIED, Archive, to_json_array
+from newsblaster.store.archive import IS_CLASSIFIED, Archive, to_json_array, to_timestamp
 
 
 def get_next_id(archive: Archive) -> int:
@@ -33,6 +33,13 @@ def keep_articles(archive: Archive, articles: Iterable[int]) -> None:
 def mark_for_rebuild(archive: Archive, stories: Iterable[int | None]) -> None:
     query = "UPDATE stories SET needs_rebuild = 1 WHERE id IN (SELECT value FROM json_each(?))"
     archive.db.execute(query, (to_json_array(stories),))
+
+
+def mark_current_for_summary(archive: Archive, stories: Iterable[int], edition: str, since: datetime) -> None:
+    """Asks for new summaries of those stories that an edition can list. Earlier versions stay as they are."""
+    query = """UPDATE stories SET needs_summary = 1
+        WHERE id IN (SELECT value FROM json_each(?)) AND (edition >= ? OR updated >= ?)"""
+    archive.db.execute(query, (to_json_array(stories), edition, to_timestamp(since)))
 
 
 def get_ids_needing_rebuild(archive: Archive) -> list[int]:

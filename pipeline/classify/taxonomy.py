@@ -87,4 +87,4 @@ POLITICS = Task(
     parent=("event", "politics"),
 )
 
-DEFAULT_TASKS: tuple[Task, ...] = (SECTION, SETTING, EVENT, DISASTER, POLITICS)
+DEFAULT_TASKS: tuple[Task, ...] = (SECTION, GENRE, SETTING, EVENT, DISASTER, POLITICS)

@@ -23,7 +23,7 @@ def test_only_sources_are_required(load, tmp_path):
     config = load(SOURCE)
     assert (config.crawl.delay, config.schedule.poll_minutes, config.site.indexable) == (1, 60, False)
     assert (config.data, config.output) == (tmp_path / "data", tmp_path / "output")
-    assert list(config.tasks) == ["section", "setting", "event", "disaster", "politics"]
+    assert list(config.tasks) == ["section", "genre", "setting", "event", "disaster", "politics"]
 
 
 def test_the_commented_lines_of_the_default_config_show_the_defaults(load):

@@ -108,4 +108,4 @@ def _tab_rows(tasks: Mapping[str, Task], listing: str) -> list[TabRow]:
 
 
 def _is_facet(task: Task, rows: list[TabRow]) -> bool:
-    return task.parent is None and task.id != rows[0].task.id
+    return task.subject != "article" and task.parent is None and task.id != rows[0].task.id

@@ -9,7 +9,7 @@ from pipeline.classify.default import seed_data
 from pipeline.classify.default.seed_data import LabelledTexts, TextKind
 from pipeline.classify.protocols import Scores
 from pipeline.classify.records import Category, Task
-from pipeline.classify.taxonomy import DEFAULT_TASKS, EVENT, GENRE, SECTION
+from pipeline.classify.taxonomy import DEFAULT_TASKS, EVENT, SECTION
 from pipeline.encoders import Encoders
 
 CATCH_ALL_LABEL = "other"
@@ -28,7 +28,7 @@ class SeedExamples:
         self._encoders = encoders.shipped
         built_in = [
             category
-            for default_task in {*DEFAULT_TASKS, GENRE}
+            for default_task in DEFAULT_TASKS
             if (default_task.id, default_task.subject) == (task.id, task.subject)
             for category in default_task.categories
         ]

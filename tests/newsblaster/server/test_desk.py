@@ -93,7 +93,9 @@ def test_an_export_restores_the_labels_in_force(editor, archive, config, photos)
 
     chance, tasks = random.Random(0), list(config.tasks.values())
     for task in chance.choices(tasks, k=40):
-        item = chance.choice(["1", "2"] if task.subject == "story" else photos[:4])
+        item = chance.choice(
+            {"story": ["1", "2"], "article": ["a1", "a2"], "photo": photos[:4]}[task.subject]
+        )
         labelling.add_editor_labels(
             archive, config.tasks, [ProposedLabel(item, task.id, chance.choice(task.labels))]
         )

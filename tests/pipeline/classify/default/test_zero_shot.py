@@ -93,8 +93,9 @@ def test_a_story_follows_most_of_its_articles(encoders):
 
 @every_task
 def test_seed_texts_cover_the_categories_and_no_others(task):
-    for kind in ("articles",) if task.subject == "story" else ("captions", "scenes"):
+    for kind in ("articles",) if task.subject != "photo" else ("captions", "scenes"):
         texts = seed_data.load_texts(task.id, kind)
         assert {label for _, label in texts} == set(task.labels)
         assert len(dict(texts)) == len(texts)
-    assert {label for _, label in seed_data.load_texts(task.id, "terms")} == set(task.labels)
+    if task.subject != "article":  # genres have cues instead
+        assert {label for _, label in seed_data.load_texts(task.id, "terms")} == set(task.labels)
