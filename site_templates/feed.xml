@@ -1,5 +1,5 @@
 {% from "parts/pictures.html" import credit %}
-{% from "parts/text.html" import cited %}
+{% from "parts/text.html" import cited, publisher %}
 {% set base = site.url.rstrip("/") ~ "/" if site.url else root %}
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
@@ -11,7 +11,7 @@
 {% for entry_id, story in entries.items() %}
   <entry>
     <id>{{ entry_id }}</id>
-    <title>{{ story.title }}</title>
+    <title>{{ "Opinion: " if story.genre == "opinion" and not story.title.lower().startswith("opinion") }}{{ story.title }}</title>
     <link href="{{ base }}{{ story.page }}"/>
     <published>{{ story.started }}</published>
     <updated>{{ [story.updated, story.revised or ""]|max }}</updated>
@@ -21,7 +21,8 @@
     <content type="html">{% filter forceescape %}
       {% if story.picture %}<figure><img src="{{ base }}{{ story.picture.small }}" alt="{{ story.picture.caption }}"><figcaption>{{ credit(story.picture) }}</figcaption></figure>{% endif %}
       {% if story.revision %}<p>{{ story.revision|capitalize }} {{ story.revised|moment }}</p>{% endif %}
-      {% for quote in story.whats_new + story.summary %}{{ cited(quote) }}{% endfor %}
+      {% for quote in (story.whats_new + story.summary)|without_repeats(story.title) %}{{ cited(quote) }}{% endfor %}
+      <p>Headline: {{ publisher(story.headline_source.url, story.headline_source.outlet) }}</p>
     {% endfilter %}</content>
   </entry>
 {% endfor %}

@@ -1,13 +1,17 @@
 """Builds story cards, which show a story in an edition's lists."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from newsblaster.site import paths
 from newsblaster.site.context import RenderContext
 from newsblaster.site.display_labels import display_section
 from newsblaster.site.display_photos import DisplayPhoto
-from newsblaster.site.quotes import Quote, QuoteBudget
-from newsblaster.store import articles, effective_labels, stories, story_versions
+from newsblaster.site.quotes import Quote, QuoteBudget, find_headline_source, without_repeats
+from newsblaster.store import articles, editions, effective_labels, genres, stories, story_versions
+from newsblaster.store.articles import ArticleMetadata
+from newsblaster.store.effective_labels import EffectiveLabel
+from newsblaster.store.story_versions import StoryVersion
 
 
 class StoryCard(NamedTuple):
@@ -23,50 +27,93 @@ class StoryCard(NamedTuple):
     known_time: str  # `updated`, with no more exactness than is known
     revision: str | None  # "corrected" or "updated", if one of its articles was
     revised: str | None
+    headline_source: ArticleMetadata
+    day: str  # on which its newest article was published
+    link: str  # its page, or in a past edition, that day's part of it
+    status: str | None = None  # in an edition: "new", "developed" or "unchanged"
 
     @property
     def page(self) -> str:
         return paths.story(self.id)
 
+    @property
+    def genre(self) -> str:
+        return self.headline_source.genre
+
+    @property
+    def teaser(self) -> list[Quote]:
+        """The sentences to show under the headline."""
+        return without_repeats(self.whats_new, self.title) or without_repeats(self.summary, self.title)
+
 
 def build_card(context: RenderContext, listed: int, edition: str) -> StoryCard | None:
     """Returns a story's card as of an edition, even if the story has since been updated or merged."""
-    archive = context.archive
+    archive, is_past = context.archive, edition < context.editions[-1]
     if (story := stories.get_publishable(archive, listed)) is None:
         return None
     stored = story_versions.get_all(archive, listed) or story_versions.get_all(archive, story.id)
-    versions = [found for found in stored if found.edition <= edition]
-    story_articles = [
-        found for found in articles.get_summarized_metadata(archive, story.id) if found.edition <= edition
-    ]
-    if not versions or not story_articles:
+    if (version := next((found for found in reversed(stored) if found.edition <= edition), None)) is None:
         return None
-    version = versions[-1]
-    newest = max(story_articles, key=lambda article: article.dated)
-    revised = max(
-        story_articles, key=lambda article: (article.revision == "corrected", article.revised or "")
-    )
-    budget = QuoteBudget(story_articles)
+    covered = [a for a in articles.get_summarized_metadata(archive, story.id) if a.id in version.articles]
+    # Only the editor's labels take a story out of an edition that has been composed.
+    if not (kept := [article for article in covered if article.accepted_genre not in genres.UNLISTED]):
+        return None
+    shown = [a for a in kept if a.genre not in genres.UNLISTED or a.id == version.headline_article] or kept
+    card = build_version_card(context, story.id, version, shown)
+    status = _status(context, shown, edition)
+    card = card._replace(status=status, whats_new=card.whats_new if status == "developed" else [])
+    if not is_past:
+        return card
+    section = _past_section(context, story.id, listed, edition) or card.section
+    return card._replace(id=version.story, section=section, link=f"{card.page}#{paths.day_anchor(card.day)}")
+
+
+def build_version_card(
+    context: RenderContext, story: int, version: StoryVersion, shown: Sequence[ArticleMetadata]
+) -> StoryCard:
+    """Returns the card of a story's version, apart from any edition."""
+    newest = max(shown, key=lambda article: article.dated)
+    revised = max(shown, key=lambda article: (article.revision == "corrected", article.revised or ""))
+    budget = QuoteBudget(shown)
     return StoryCard(
-        story.id,
+        story,
         version.title,
-        display_section(context.config.tasks, effective_labels.get_by_task(archive, story.id)),
+        display_section(context.config.tasks, effective_labels.get_by_task(context.archive, story)),
         budget.quote(version.summary),
-        budget.quote(version.whats_new if version.edition == edition else []),
-        list(dict.fromkeys(article.outlet for article in story_articles)),
-        min(article.dated for article in story_articles),
+        budget.quote(version.whats_new),
+        list(dict.fromkeys(article.outlet for article in shown)),
+        min(article.dated for article in shown),
         newest.dated,
-        next(iter(context.get_story_photos(story.id, edition)), None),
+        next(iter(context.get_story_photos(story, {article.url for article in shown})), None),
         newest.known_time,
         revised.revision,
         revised.revised,
+        find_headline_source(version, shown),
+        context.to_local_day(newest.known_time),
+        paths.story(story),
     )
 
 
 def build_cards(context: RenderContext, listed: list[int], edition: str) -> list[StoryCard]:
-    """Returns the cards of an edition's stories. Stories that have been merged share one card."""
+    """Returns the cards of an edition's stories. In the latest edition, merged stories share one card."""
     found: dict[int, StoryCard] = {}
     for story in listed:
         if card := build_card(context, story, edition):
             found.setdefault(card.id, card)
     return list(found.values())
+
+
+def _status(context: RenderContext, shown: Sequence[ArticleMetadata], edition: str) -> str:
+    dates = {article.edition for article in shown}
+    if not any(date < edition and date in context.editions for date in dates):
+        return "new"
+    return "developed" if edition in dates else "unchanged"
+
+
+def _past_section(context: RenderContext, story: int, listed: int, edition: str) -> str | None:
+    """Returns the section that an edition gave a story, unless the editor has since chosen one."""
+    tasks, current = context.config.tasks, effective_labels.get(context.archive, str(story), "section")
+    label, confidence = editions.get_section(context.archive, edition, listed)
+    if label not in tasks["section"].labels or (current and current.accepted):
+        return None
+    return display_section(tasks, {"section": EffectiveLabel(label, confidence, [], accepted=False)})

@@ -1,6 +1,7 @@
 """The input and the output of every renderer."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -57,6 +58,10 @@ class RenderContext:
     def to_local_time(self, time: str) -> datetime:
         return datetime.fromisoformat(time).astimezone(self.config.schedule.zone)
 
+    def to_local_day(self, known_time: str) -> str:
+        """Returns the day of a time in the site's zone. A date, or a time with no zone, keeps its day."""
+        return self.to_local_time(known_time).date().isoformat() if "+" in known_time else known_time[:10]
+
     def render(self, template: str, path: str, /, **values: Any) -> bytes:
         return render_template(self.templates, template, path, values)
 
@@ -67,11 +72,11 @@ class RenderContext:
         tile = photo_tiles.get(self.manifest, photo)
         return DisplayPhoto(*tile.display_photo) if tile else None
 
-    def get_story_photos(self, story: int, edition: str | None = None) -> list[DisplayPhoto]:
-        """Returns a story's photos up to an edition, best first, with captions from its own articles."""
+    def get_story_photos(self, story: int, urls: Collection[str] | None = None) -> list[DisplayPhoto]:
+        """Returns the photos of a story's articles, or of those at `urls`, best first, with captions."""
         appearances: defaultdict[str, list[Appearance]] = defaultdict(list)
         for appearance in photo_appearances.get_by_story(self.archive, story):
-            if edition is None or appearance.edition <= edition:
+            if urls is None or appearance.url in urls:
                 appearances[appearance.photo].append(appearance)
         found = [
             p.with_attribution(first_captioned(uses))

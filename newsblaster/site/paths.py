@@ -32,6 +32,11 @@ def story(number: int) -> str:
     return f"story/{number}.html"
 
 
+def day_anchor(day: str) -> str:
+    """Returns the id of a day's entry in a story's timeline."""
+    return f"day-{day}"
+
+
 def photo(photo_id: str) -> str:
     return f"photo/{photo_id}.html"
 

@@ -1,5 +1,7 @@
 """Works out which build targets a set of changes makes dirty, and marks them in the manifest."""
 
+from itertools import zip_longest
+
 from newsblaster.site import paths, search
 from newsblaster.site.cards import build_card
 from newsblaster.site.context import RenderContext
@@ -28,7 +30,7 @@ def mark_dirty_targets(context: RenderContext, changes: Changes | None) -> None:
 
         changed_stories = changes.stories.union(stories.get_related_ids(archive, changes.stories))
         gone = [story for story in changes.stories if not stories.has_own_page(archive, story)]
-        manifest.mark_dependents_dirty([*gone, *changes.editions])
+        manifest.mark_dependents_dirty([*gone, *changes.editions, *map(paths.story, changed_stories)])
         manifest.mark_dirty(
             BuildTarget("photo", photo)
             for photo in (*changes.photos, *get_photo_ids(archive, changed_stories))
@@ -55,7 +57,7 @@ def _all_as_changed(context: RenderContext) -> Changes:
 
 
 def _mark_dirty_editions(context: RenderContext, composed: set[str], changed_stories: set[int]) -> None:
-    """Marks the newly composed editions dirty, and each older one in which a card has changed."""
+    """Marks the newly composed editions dirty, and each one whose cards or next edition have changed."""
     listed = set(editions.get_containing(context.archive, changed_stories))
     listed.update(
         (date, story) for date in composed for story in editions.get_story_ids(context.archive, date)
@@ -65,6 +67,11 @@ def _mark_dirty_editions(context: RenderContext, composed: set[str], changed_sto
         for date, story in listed
         if context.manifest.has_changed(f"{paths.edition(date)}{story}", build_card(context, story, date))
     }
+    altered.update(
+        date
+        for date, following in zip_longest(context.editions, context.editions[1:])
+        if context.manifest.has_changed(f"{paths.edition(date)}next", following)
+    )
     context.manifest.mark_dirty(BuildTarget("edition", date) for date in composed | altered)
     if composed or altered:
         context.manifest.mark_dirty([BuildTarget("index pages")])

@@ -1,13 +1,15 @@
 """Keeps what is quoted short, and within what each publisher allows."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from newsblaster.store.articles import ArticleMetadata
-from newsblaster.store.story_versions import Citation
+from newsblaster.store.story_versions import Citation, StoryVersion
 
 MAX_QUOTED_LENGTH = 1200  # characters of one article on one page, where its publisher sets no limit
+MIN_NEW_WORDS = 0.25  # the share of a sentence's words that its headline must lack
 
 
 class Quote(NamedTuple):
@@ -38,6 +40,31 @@ def paragraphs(quotes: Iterable[Quote]) -> list[Quote]:
     """Joins the sentences that come in a row from one article, so that it is cited once."""
     groups = groupby(quotes, key=lambda quote: quote.source)
     return [Quote(" ".join(quote.text for quote in group), source) for source, group in groups]
+
+
+def without_repeats(quotes: Iterable[Quote], headline: str) -> list[Quote]:
+    """Leaves out the sentences that only repeat the headline or an earlier sentence."""
+    known, distinct = _words(headline), dict[frozenset[str], Quote]()
+    for quote in quotes:
+        distinct.setdefault(_words(quote.text), quote)
+    return [quote for words, quote in distinct.items() if len(words - known) > MIN_NEW_WORDS * len(words)]
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", text.casefold()))
+
+
+def find_headline_source(version: StoryVersion, story_articles: Sequence[ArticleMetadata]) -> ArticleMetadata:
+    """Returns the article whose headline a version has. Where that is not stored, the words tell."""
+    words = _words(version.title)
+    return max(
+        story_articles,
+        key=lambda a: (
+            a.id == version.headline_article,
+            version.title in a.title,
+            len(words & _words(a.title)),
+        ),
+    )
 
 
 def snippet_limit(max_snippet: int | None, max_length: int) -> int:

@@ -16,7 +16,7 @@ from newsblaster.errors import InputError
 from newsblaster.site import paths
 from newsblaster.site.assets import template_folders
 from newsblaster.site.csp import content_security_policy
-from newsblaster.site.quotes import paragraphs, shorten
+from newsblaster.site.quotes import paragraphs, shorten, without_repeats
 from newsblaster.store import keywords
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -46,7 +46,7 @@ def create_environment(config: Config) -> Environment:
         auto_reload=False,
     )
     templates.filters |= {"moment": moment, "day": day, "month": month, "counted": counted}
-    templates.filters |= {"short_day": short_day}
+    templates.filters |= {"short_day": short_day, "without_repeats": without_repeats}
     templates.filters |= {"shorten": shorten, "paragraphs": paragraphs, "slug": paths.slug, "web": web}
     templates.globals |= {
         "site": config.site,

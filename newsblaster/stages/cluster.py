@@ -17,7 +17,9 @@ def to_story_articles(articles: Sequence[StoredArticle]) -> list["StoryArticle"]
     from pipeline.stories import StoryArticle
 
     return [
-        StoryArticle(a.title, a.text, a.dated, a.outlet, a.language, a.photos, a.story, a.max_snippet)
+        StoryArticle(
+            a.title, a.text, a.dated, a.outlet, a.language, a.photos, a.story, a.max_snippet, a.genre
+        )
         for a in articles
     ]
 

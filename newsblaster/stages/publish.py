@@ -4,26 +4,41 @@ from datetime import datetime, timedelta
 
 from newsblaster.site import publish
 from newsblaster.stages.context import RunContext
-from newsblaster.store import editions
-from newsblaster.store.archive import Archive
+from newsblaster.store import editions, genres
+from newsblaster.store.editions import CandidateArticle
 
 MAX_STORY_AGE = timedelta(hours=48)
 
 
-def rank_stories(archive: Archive, date: str, closed: datetime) -> list[int]:
-    from pipeline.stories.ranking import importance  # its package loads NumPy
+def rank_stories(context: RunContext, date: str, closed: datetime) -> list[int]:
+    from pipeline.stories.ranking import RankedArticle, RankedStory, rank  # loads NumPy
 
-    candidates = editions.get_candidates(archive, date, closed - MAX_STORY_AGE)
-    scores = {found.story: importance(found.outlets, found.dates, closed) for found in candidates}
-    return sorted(scores, key=scores.__getitem__, reverse=True)
+    weights = {source.url: source.weight for source in context.config.sources}
+
+    def to_ranked(article: CandidateArticle) -> RankedArticle:
+        return RankedArticle(
+            article.title,
+            article.outlet,
+            datetime.fromisoformat(article.dated),
+            article.language,
+            article.listing_position,
+            weights.get(article.source, 1),
+            is_new=not article.was_listed,
+            is_opinion=article.genre == genres.OPINION,
+        )
+
+    candidates = editions.get_candidates(context.archive, date, closed - MAX_STORY_AGE)
+    ranked = [RankedStory(list(map(to_ranked, found.articles)), found.outlets) for found in candidates]
+    return [candidates[index].story for index in rank(ranked, closed)]
 
 
 def compose_editions(context: RunContext) -> None:
     for date, closed in editions.get_uncomposed(context.archive):
-        editions.compose(context.archive, date, rank_stories(context.archive, date, closed))
+        editions.compose(context.archive, date, rank_stories(context, date, closed))
 
 
 def publish_site(context: RunContext) -> None:
     compose_editions(context)
-    if editions.get_latest_date(context.archive):
+    if latest := editions.get_latest_date(context.archive):
+        editions.record_sections(context.archive, latest)
         context.stats.pages = publish(context.config, context.archive, context.progress)

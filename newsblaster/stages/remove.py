@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from newsblaster.batching import in_batches
 from newsblaster.stages.context import RunContext
-from newsblaster.stages.summarize import rebuild_versions, summarize_stories
+from newsblaster.stages.summarize import summarize_stories
+from newsblaster.stages.versions import rebuild_versions
 from newsblaster.store import articles, deletion, editions, photos, story_versions
 from newsblaster.store.archive import Archive
 
@@ -19,7 +20,7 @@ def remove_articles(context: RunContext, ids: Collection[int], reason: str = del
     for batch in in_batches(list(by_story), BATCH_SIZE, "Removing articles", context.progress):
         removed = {article for story in batch for article in by_story[story]}
         rebuilt = {
-            story: rebuild_versions(story, remaining, latest)
+            story: rebuild_versions(archive, story, remaining, latest)
             for story in batch
             if story
             and latest

@@ -23,7 +23,7 @@ def revisit_quoted(context: RunContext) -> None:
     if not (date := editions.get_latest_date(archive)):
         return
     urls = [source.url for source in context.config.sources]
-    ranked = rank_stories(archive, date, datetime.fromisoformat(editions.get_closing_time(archive, date)))
+    ranked = rank_stories(context, date, datetime.fromisoformat(editions.get_closing_time(archive, date)))
     links, per_host = [], Counter[str]()
     for link in revisits.get_quoted(archive, ranked, urls, now, MIN_AGE):
         per_host[host_of(link.url)] += 1

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from newsblaster.store.archive import Archive, parse_json_columns, to_json_array, to_timestamp
+from newsblaster.store.genres import ACCEPTED_GENRE, GENRE
 
 
 def count_daily(archive: Archive, now: datetime, days: int) -> dict[str, list[int]]:
@@ -51,6 +52,9 @@ class StoredArticle:
     language: str
     max_snippet: int | None
     photos: frozenset[str]
+    genre: str
+    accepted_genre: str | None  # the editor's
+    edits: int
 
 
 def _to_article(row: sqlite3.Row) -> StoredArticle:
@@ -62,7 +66,8 @@ def _to_article(row: sqlite3.Row) -> StoredArticle:
 def _select(archive: Archive, condition: str, *parameters: object) -> list[StoredArticle]:
     rows = archive.db.execute(
         f"""SELECT id, story, edition, outlet, title, text_or_summary AS text, dated, language,
-            max_snippet, (SELECT json_group_array(photo) FROM appearances WHERE article = id) AS photos
+            max_snippet, {GENRE} AS genre, {ACCEPTED_GENRE} AS accepted_genre, edits,
+            (SELECT json_group_array(photo) FROM appearances WHERE article = id) AS photos
         FROM articles WHERE {condition} ORDER BY dated, url""",
         parameters,
     )
@@ -78,6 +83,10 @@ def get_unclustered(archive: Archive) -> list[StoredArticle]:
 
 def get_by_story(archive: Archive, story: int) -> list[StoredArticle]:
     return _select(archive, "story = ?", story)
+
+
+def has_unsummarized(archive: Archive, story: int) -> bool:
+    return bool(archive.value("SELECT 1 FROM articles WHERE story = ? AND edition ISNULL", story))
 
 
 def get_in_stories_between(archive: Archive, start: datetime, end: datetime) -> list[StoredArticle]:
@@ -99,11 +108,13 @@ class ArticleMetadata(NamedTuple):
     revision: str | None  # "corrected" or "updated"
     revised: str | None
     edits: int
+    genre: str
+    accepted_genre: str | None  # the editor's
 
 
 def get_summarized_metadata(archive: Archive, story: int) -> list[ArticleMetadata]:
     """Returns the articles that a story's versions cover, oldest first."""
-    query = f"""SELECT {", ".join(ArticleMetadata._fields)} FROM articles
+    query = f"""SELECT {", ".join(ArticleMetadata._fields[:-2])}, {GENRE}, {ACCEPTED_GENRE} FROM articles
         WHERE story = ? AND edition IS NOT NULL ORDER BY latest_time, +dated, id"""
     return [ArticleMetadata(*row) for row in archive.db.execute(query, (story,))]
 

@@ -1,20 +1,31 @@
 """Each day's choice and order of stories."""
 
-import json
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import datetime
+from itertools import groupby
+from typing import NamedTuple
 
 from newsblaster.store import changes
 from newsblaster.store.archive import Archive, to_json_array, to_timestamp
+from newsblaster.store.genres import GENRE, UNLISTED
 from newsblaster.store.stories import mark_for_rebuild
 
 
-@dataclass(frozen=True)
-class EditionCandidate:
+class CandidateArticle(NamedTuple):
+    title: str
+    outlet: str
+    source: str
+    dated: str
+    language: str
+    listing_position: int | None
+    genre: str
+    was_listed: bool  # in an earlier edition
+
+
+class EditionCandidate(NamedTuple):
     story: int
     outlets: int
-    dates: list[datetime]
+    articles: list[CandidateArticle]  # without promotions and filler
 
 
 def get_latest_date(archive: Archive) -> str | None:
@@ -57,16 +68,20 @@ def get_uncomposed(archive: Archive) -> list[tuple[str, datetime]]:
 
 
 def get_candidates(archive: Archive, date: str, recent: datetime) -> list[EditionCandidate]:
-    """Returns the stories that are new in an edition, and the recent ones of earlier editions."""
+    """Returns the stories that gained articles in an edition, and the recent ones of earlier editions."""
     rows = archive.db.execute(
-        """SELECT id, outlets, (SELECT json_group_array(dated) FROM articles WHERE story = stories.id)
-        FROM stories WHERE merged_into IS NULL AND (edition = ?1 OR updated >= ?2 AND +edition < ?1)
-        ORDER BY +id""",
+        f"""SELECT story, outlets, title, outlet, source, dated, language, listing_position, {GENRE} AS genre,
+            articles.edition < ?1 AND (SELECT is_issued FROM editions WHERE date = articles.edition)
+        FROM stories CROSS JOIN articles ON story = stories.id
+        WHERE merged_into IS NULL AND genre NOT IN {UNLISTED} AND (
+            stories.edition = ?1 AND EXISTS (SELECT 1 FROM articles WHERE story = stories.id AND edition = ?1)
+            OR updated >= ?2 AND +stories.edition <= ?1
+        ) ORDER BY +stories.id, +articles.id""",
         (date, to_timestamp(recent)),
     )
     return [
-        EditionCandidate(story, outlets, [datetime.fromisoformat(moment) for moment in json.loads(dates)])
-        for story, outlets, dates in rows
+        EditionCandidate(story, outlets, [CandidateArticle(*row[2:]) for row in group])
+        for (story, outlets), group in groupby(rows, lambda row: row[:2])
     ]
 
 
@@ -74,9 +89,38 @@ def compose(archive: Archive, date: str, stories: Iterable[int]) -> None:
     with archive.transaction():
         archive.db.execute("DELETE FROM edition_stories WHERE edition = ?", (date,))
         rows = ((date, position, story) for position, story in enumerate(stories))
-        archive.db.executemany("INSERT INTO edition_stories VALUES (?, ?, ?)", rows)
+        archive.db.executemany(
+            "INSERT INTO edition_stories (edition, position, story) VALUES (?, ?, ?)", rows
+        )
+        record_sections(archive, date)
         archive.db.execute("UPDATE editions SET composed = 1 WHERE date = ?", (date,))
         changes.add(archive, "edition", [date])
+
+
+def record_sections(archive: Archive, date: str) -> None:
+    """Stores the present sections of an edition's stories, which it keeps once it is past."""
+    archive.db.execute(
+        """UPDATE edition_stories SET section = label, confidence = labels.confidence
+        FROM effective_labels AS labels
+        WHERE edition = ? AND item = CAST(story AS TEXT) AND task = 'section'
+            AND (section, edition_stories.confidence) IS NOT (label, labels.confidence)""",
+        (date,),
+    )
+
+
+def get_section(archive: Archive, date: str, story: int) -> tuple[str, float]:
+    """Returns the section that an edition recorded for a story, or "", and its confidence."""
+    query = "SELECT section, confidence FROM edition_stories WHERE story = ? AND edition = ?"
+    section, confidence = archive.db.execute(query, (story, date)).fetchone() or (None, None)
+    return section or "", confidence or 0
+
+
+def lists_story(archive: Archive, date: str, story: int) -> bool:
+    return bool(archive.value("SELECT 1 FROM edition_stories WHERE story = ? AND edition = ?", story, date))
+
+
+def is_issued(archive: Archive, date: str) -> bool:
+    return bool(archive.value("SELECT is_issued FROM editions WHERE date = ?", date))
 
 
 def get_dates(archive: Archive) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any
 from newsblaster.store import keywords
 from newsblaster.store import labels as stored_labels
 from newsblaster.store.archive import Archive, parse_json_columns
+from newsblaster.store.genres import GENRE
 
 ExportRow = dict[str, Any]
 
@@ -14,13 +15,13 @@ ExportRow = dict[str, Any]
 def export_articles(archive: Archive) -> Iterator[ExportRow]:
     return _rows(
         archive,
-        """SELECT id, url, outlet AS source, title, published, fetched, authors, language, publisher_section,
+        f"""SELECT id, url, outlet AS source, title, published, fetched, authors, language, publisher_section,
             summary, text, story, (
                 SELECT json_group_array(json_object(
                     'photo', photo, 'url', url, 'caption', caption, 'credit', credit, 'alt', alt
                 )) FROM (SELECT * FROM appearances WHERE article = articles.id ORDER BY position)
             ) AS images, iif(published ISNULL, NULL, precision) AS precision, utc_offset, revision, revised,
-            withdrawn
+            withdrawn, {GENRE} AS genre
         FROM articles ORDER BY id""",
         "authors",
         "images",

@@ -32,6 +32,7 @@ class Edition(NamedTuple):
     previous: str | None
     cards: list[StoryCard]
     sections: list[Section]
+    next: str | None  # None in the latest edition
 
     @property
     def outlets(self) -> int:
@@ -74,7 +75,9 @@ def _build_edition(context: RenderContext, date: str) -> Edition:
         for label, name in (names | {paths.MORE_NEWS: "More news"}).items()
     ]
     previous = max((other for other in context.editions if other < date), default=None)
-    return Edition(date, editions.get_closing_time(context.archive, date), previous, listed, sections)
+    following = min((other for other in context.editions if other > date), default=None)
+    closed = editions.get_closing_time(context.archive, date)
+    return Edition(date, closed, previous, listed, sections, following)
 
 
 def _render_pages(context: RenderContext, edition: Edition, folder: str) -> RenderedFiles:
@@ -109,7 +112,7 @@ def _render_pages(context: RenderContext, edition: Edition, folder: str) -> Rend
         c.picture.id for c in edition.cards if c.picture
     }
     rendered.dependencies.update(photo for _, photos in chosen for photo in photos)
-    rendered.dependencies.update(filter(None, [edition.previous]))
+    rendered.dependencies.update(filter(None, [edition.previous, edition.next]))
     return rendered
 
 
@@ -152,6 +155,9 @@ def _as_json(edition: Edition, root: str) -> bytes:
             "id": card.id,
             "page": root + card.page,
             "title": card.title,
+            "title_source": {"outlet": card.headline_source.outlet, "url": card.headline_source.url},
+            "genre": card.genre,
+            "status": card.status,
             "section": None if card.section == paths.MORE_NEWS else card.section,
             "started": card.started,
             "updated": card.updated,

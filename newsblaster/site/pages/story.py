@@ -1,31 +1,17 @@
 """Renders a story's page, or a redirect if the story has been merged."""
 
-from typing import NamedTuple
-
 from newsblaster.site import paths
-from newsblaster.site.cards import build_card
+from newsblaster.site.cards import build_version_card
 from newsblaster.site.context import RenderContext, RenderedFiles
 from newsblaster.site.display_labels import display_label
-from newsblaster.site.quotes import Quote, QuoteBudget
+from newsblaster.site.quotes import QuoteBudget, find_headline_source
+from newsblaster.site.timeline import build_timeline, find_earlier, find_later
 from newsblaster.store import articles, effective_labels, file_photos, stories, story_versions
 from newsblaster.store.articles import ArticleMetadata
-from newsblaster.store.stories import StoredStory
 
 MAX_OUTLETS = 60
 MAX_HEADLINES_PER_OUTLET = 3
 MAX_PHOTOS = 36
-MAX_TIMELINE_ENTRIES = 30
-MAX_FOLLOW_UPS = 20
-
-
-class TimelineEntry(NamedTuple):
-    """What one edition added to a story."""
-
-    edition: str
-    is_published: bool
-    title: str
-    news: list[Quote]
-    reports: list[ArticleMetadata]  # the articles that the edition added
 
 
 def render_story(context: RenderContext, key: str) -> RenderedFiles:
@@ -42,51 +28,49 @@ def render_story(context: RenderContext, key: str) -> RenderedFiles:
     latest = versions[-1]
     whats_new = budget.quote(latest.whats_new)
     summary = budget.quote(cited for cited in latest.summary if cited not in latest.whats_new)
-    timeline = [
-        TimelineEntry(
-            version.edition,
-            version.edition in context.editions,
-            version.title,
-            [] if version is latest else budget.quote(version.whats_new[:1]),
-            [article for article in story_articles if article.edition == version.edition],
-        )
-        for version in versions[-MAX_TIMELINE_ENTRIES:]
-    ]
-    earlier = _get_publishable(context, [found.follows] if found.follows else [])
-    later = _get_publishable(context, stories.get_follow_up_ids(archive, number)[-MAX_FOLLOW_UPS:])
+    timeline = build_timeline(context, story_articles, versions, budget)
+    visited = {number}
+    earlier, later = find_earlier(context, found, visited), find_later(context, found, visited)
+    coverage = _latest_by_outlet(story_articles)
+    covered = {article.id for shown in coverage.values() for article in shown}
     display_photos = context.get_story_photos(number)[:MAX_PHOTOS]
     file_photo_ids = [] if display_photos else file_photos.get_by_story(archive, number)
     page = context.render_page(
         "story.html",
         path,
         story=found,
-        result=build_card(context, number, latest.edition),
+        result=build_version_card(context, number, latest, story_articles),
         verdict=display_label(context.config.tasks["section"], effective_labels.get_by_task(archive, number)),
         summary=summary,
         whats_new=whats_new,
         reports=story_articles,
-        coverage=_latest_by_outlet(story_articles),
+        whats_new_day=max((context.to_local_day(q.source.known_time) for q in whats_new), default=None),
+        coverage=coverage,
+        more_reports=[article for article in reversed(story_articles) if article.id not in covered],
         pictures=display_photos,
         file_photos=list(filter(None, map(context.get_photo, file_photo_ids))),
         chapters=timeline,
         earlier=earlier,
         later=later,
+        related={other.id: _describe_related(context, other.id) for other in earlier + later},
     )
     unpublished_editions = (entry.edition for entry in timeline if not entry.is_published)
-    related_stories = (str(other.id) for other in earlier + later)
     return RenderedFiles(
         page,
         {
             *unpublished_editions,
             *file_photo_ids,
             *(display_photo.id for display_photo in display_photos),
-            *related_stories,
+            *map(paths.story, visited - {number}),
         },
     )
 
 
-def _get_publishable(context: RenderContext, numbers: list[int]) -> list[StoredStory]:
-    return [found for number in numbers if (found := stories.get_publishable(context.archive, number))]
+def _describe_related(context: RenderContext, story: int) -> tuple[str, ArticleMetadata]:
+    """Returns the day on which a story began, and the source of its headline."""
+    story_articles = articles.get_summarized_metadata(context.archive, story)
+    source = find_headline_source(story_versions.get_all(context.archive, story)[-1], story_articles)
+    return context.to_local_day(story_articles[0].known_time), source
 
 
 def _latest_by_outlet(story_articles: list[ArticleMetadata]) -> dict[str, list[ArticleMetadata]]:

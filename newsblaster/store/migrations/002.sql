@@ -153,3 +153,20 @@ UPDATE runs SET account = json_set(account, '$.source_errors', json((
         )
     )
 ))) WHERE account LIKE '%@%';
+
+-- The article whose headline a version has. It is null in the versions of format 1.
+ALTER TABLE story_versions ADD headline_article INTEGER;
+-- {article: its `edits` then, or null while it is gone}: what the version was written from.
+ALTER TABLE story_versions ADD articles TEXT NOT NULL DEFAULT '{}';
+UPDATE story_versions SET articles = (
+    SELECT json_group_object(articles.id, edits)
+    FROM stories CROSS JOIN articles ON articles.story = coalesce(merged_into, stories.id)
+    WHERE stories.id = story_versions.story AND articles.edition <= story_versions.edition
+);
+
+-- A story's section as it stood while the edition was the latest.
+ALTER TABLE edition_stories ADD section TEXT;
+ALTER TABLE edition_stories ADD confidence REAL;
+UPDATE edition_stories SET (section, confidence) = (
+    SELECT label, confidence FROM effective_labels WHERE item = CAST(story AS TEXT) AND task = 'section'
+);

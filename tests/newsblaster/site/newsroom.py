@@ -149,7 +149,7 @@ class Newsroom:
     def compose(self):
         listed = editions.get_candidates(self.archive, self.today, self.now - timedelta(hours=48))
         editions.reopen(self.archive, self.today, self.now)
-        editions.compose(self.archive, self.today, [found.story for found in listed if found.dates])
+        editions.compose(self.archive, self.today, [found.story for found in listed])
 
     def publish(self):
         return publish(self.config, self.archive)
