@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-
 from newsblaster.batch.tagged_photos import read_image_path
 from newsblaster.config import Config
 from newsblaster.errors import InputError
@@ -13,7 +11,7 @@ from newsblaster.search.searcher import PhotoSearcher
 from newsblaster.store.archive import Archive
 from pipeline.encoders import Encoders
 from pipeline.progress import Progress
-from pipeline.retrieval import PhotoIndex, encode_query
+from pipeline.retrieval import PhotoIndex, encode_captions, encode_query
 
 PHOTOS_PER_PASSAGE = 10
 
@@ -50,11 +48,9 @@ def illustrate_file(
         raise InputError(f"{photo_file} has no photos.")
     texts, captions = [read_passage(row) for row in rows], [photo.text("caption") for photo in photos]
     photo_embeddings = encoders.photos([read_image_path(photo) for photo in photos])
-    caption_embeddings = (
-        encoders.texts(captions) * np.array([[bool(text)] for text in captions]) if any(captions) else None
-    )
+    caption_parts = encode_captions(captions, encoders) if any(captions) else (None, None)
     index = PhotoIndex.build(
-        encoders, [str(number) for number in range(len(photos))], photo_embeddings, caption_embeddings
+        encoders, [str(number) for number in range(len(photos))], photo_embeddings, *caption_parts
     )
     found: list[dict[str, object]] = []
     for row, text in zip(rows, texts, strict=True):
