@@ -3,14 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice
 from math import fsum, sqrt
 
 from pipeline.stories.records import StoryArticle
 from pipeline.stories.reports import Reports, select_reports
+from pipeline.stories.summarization.standalone import stands_alone
 from pipeline.stories.tone import rate_plainness
+from pipeline.text.sentences import extract_sentences
 from pipeline.text.tokens import ENGLISH_STOP_WORDS, extract_terms, tokenize
 
 LEAD_CHARACTERS = 300
+LEAD_SENTENCES = 4
+NO_OPENING_FACTOR = 0.4  # for a headline whose article has no sentence to put under it
 MAX_OUTLET_NAME_WORDS = 5
 MAX_SUFFIXES = 3  # such as section, outlet and motto
 _DOMAIN_ENDING = re.compile(r"\.[a-z]{2,}$")
@@ -42,21 +47,38 @@ def find_best_headline(reports: Reports) -> int:
     """Returns the index of the report whose headline is plain, recent and borne out by the others."""
     titles = {index: clean_headline(article) for index, article in reports.articles.items()}
     terms = {index: set(extract_terms(title, reports.language)) for index, title in titles.items()}
+    sentences = {
+        index: list(islice(extract_sentences(article.text, reports.language), LEAD_SENTENCES))
+        for index, article in reports.articles.items()
+    }
+    has_opening = {
+        index: any(stands_alone(s, reports.language) for s in sentences[index]) for index in titles
+    }
+    leads = {
+        index: set(
+            extract_terms((" ".join(sentences[index]) or article.text)[:LEAD_CHARACTERS], reports.language)
+        )
+        for index, article in reports.articles.items()
+    }
     voters = {original: index for index, original in reports.originals.items()}  # copies share one vote
     mentions: defaultdict[str, float] = defaultdict(float)
     for index in voters.values():
-        lead = set(extract_terms(reports.articles[index].text[:LEAD_CHARACTERS], reports.language))
-        for term in *terms[index], *lead:
+        for term in *terms[index], *leads[index]:
             mentions[term] += reports.freshness[index]
 
+    def agreement(index: int, own_terms: set[str]) -> float:
+        """Returns how much the other reports' headlines and leads use these terms."""
+        voter = voters[reports.originals[index]]
+        own_votes = reports.freshness[voter] * (len(own_terms & terms[voter]) + len(own_terms & leads[voter]))
+        return (1 + fsum(mentions[term] for term in own_terms) - own_votes) / sqrt(len(own_terms) + 4)
+
     def score(index: int) -> tuple[bool, bool, float]:
-        title, voter = titles[index], voters[reports.originals[index]]
-        own_vote = reports.freshness[voter] * len(terms[index] & terms[voter])
-        agreement = (1 + fsum(mentions[term] for term in terms[index]) - own_vote) / sqrt(
-            len(terms[index]) + 4
-        )
+        title = titles[index]
+        # A sidelight's headline may use the story's words too, but its lead gives it away.
+        centrality = sqrt(agreement(index, terms[index]) * agreement(index, terms[index] | leads[index]))
         plainness = rate_plainness(title, reports.articles[index], reports.language)
-        return bool(title), not reports.is_outdated(title), agreement * plainness * reports.freshness[index]
+        plainness *= 1 if has_opening[index] else NO_OPENING_FACTOR
+        return bool(title), not reports.is_outdated(title), centrality * plainness * reports.freshness[index]
 
     return max(titles, key=score)
 

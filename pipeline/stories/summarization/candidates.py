@@ -9,7 +9,7 @@ from math import sqrt
 from pipeline.stories.headlines import clean_headline
 from pipeline.stories.records import StoryArticle
 from pipeline.stories.reports import Reports
-from pipeline.stories.summarization.standalone import find_names, stands_alone
+from pipeline.stories.summarization.standalone import find_names, find_presupposed, stands_alone
 from pipeline.text.sentences import extract_sentences
 from pipeline.text.tokens import count_words, extract_terms
 
@@ -26,6 +26,7 @@ class CandidateSentence:
     ngrams: frozenset[str]
     stands_alone: bool
     bare_surnames: frozenset[str]  # the names that it shortens, because its article gave them in full earlier
+    presupposed: frozenset[str]  # the terms of a subject such as "the plan", which the reader must have met
 
 
 def unigrams_and_bigrams(terms: Sequence[str]) -> frozenset[str]:
@@ -46,6 +47,7 @@ def extract_candidates(article: StoryArticle, index: int, language: str) -> Iter
             ngrams=unigrams_and_bigrams(terms),
             stands_alone=stands_alone(text, language),
             bare_surnames=frozenset(extract_terms(" ".join(single_names & introduced), language)),
+            presupposed=find_presupposed(text, language),
         )
         introduced |= surnames
 

@@ -9,7 +9,7 @@ from pipeline.stories.summarization.candidates import CandidateSentence
 from pipeline.text.tokens import extract_terms
 
 MIN_ADDED_TERMS = 2  # a sentence with fewer only repeats the headline
-MIN_HEADLINE_SHARE = 0.3  # of the headline's terms, in an opening from another article
+MIN_HEADLINE_SHARE = 0.2  # of the headline's terms, in an opening from another article
 
 
 def adds_to_headline(candidate: CandidateSentence, headline_terms: frozenset[str]) -> bool:
@@ -30,6 +30,8 @@ def find_openings(
     }
 
     def can_open(candidate: CandidateSentence) -> bool:
+        if candidate.presupposed and candidate.presupposed.isdisjoint(terms):
+            return False
         shared = len(candidate.terms & terms)
         if candidate.article == headline_article and candidate.position == 0:
             return shared > 0

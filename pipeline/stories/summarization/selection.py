@@ -1,7 +1,7 @@
 """Selects sentences greedily: each step takes the one that adds most for its length."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from math import fsum
 
@@ -17,6 +17,8 @@ UNKNOWN_NAME_FACTOR = 0.4  # scales the score of a sentence with a surname that 
 MAX_OVERLAP = 0.5  # a sentence is redundant once this share of its terms' weight is covered
 MAX_LEAD_OVERLAP = 0.4  # lower for a lead, since every lead reports the same event in other words
 MIN_RELATIVE_SCORE = 0.08  # of the opening's score; a summary stops short rather than go below it
+
+CanFollow = Callable[[CandidateSentence, Sequence[CandidateSentence]], bool]
 
 
 @dataclass
@@ -36,10 +38,10 @@ class SummaryBuilder:
         if fitting := list(filter(self._fits, pool)):
             self._select(max(fitting, key=self._score))
 
-    def select_from(self, pool: list[CandidateSentence]) -> None:
+    def select_from(self, pool: list[CandidateSentence], can_follow: CanFollow = lambda *_: True) -> None:
         while pool := [c for c in pool if self._fits(c) and not self._is_redundant(c)]:
-            best = max(pool, key=self._score)
-            if self._score(best) <= MIN_RELATIVE_SCORE * self.opening_score:
+            best = max((c for c in pool if can_follow(c, self.selected)), key=self._score, default=None)
+            if best is None or self._score(best) <= MIN_RELATIVE_SCORE * self.opening_score:
                 return
             self._select(best)
 

@@ -4,8 +4,14 @@ import re
 
 from pipeline.text.phrases import load_phrases
 from pipeline.text.quotations import has_quotation_mark, remove_quotations
-from pipeline.text.tokens import ENGLISH, ENGLISH_STOP_WORDS
+from pipeline.text.tokens import ENGLISH, ENGLISH_STOP_WORDS, extract_terms
 
+MAX_QUOTED_SHARE = 0.5  # a sentence that is mostly quotation gives someone's view, and not the news
+
+# This matches "the plan" or "the Danish company" as a subject, but not "the mayor of Oslo".
+_DEFINITE_SUBJECT = re.compile(
+    r"(?:The|(?:In|Under|At|During) the) ((?:[A-Z]\w+ )?[a-z][\w-]* \w+)(?<! of)\b(?! of\b)"
+)
 _PRONOUN = re.compile(r"\b(?:he|she|his|her|him|they|them|their)\b", re.IGNORECASE)
 _RUN_ON = re.compile(r"\b[a-z]+ (?:The|This|Here['’]s|It|He|She|They|An?) [a-z]")  # a heading, then its text
 _CAPITALIZED = re.compile(r"[A-ZÀ-Þ][\w-]+(?: [A-ZÀ-Þ][\w-]+)*")
@@ -23,6 +29,8 @@ def stands_alone(sentence: str, language: str) -> bool:
         return False
     if not any(map(str.isalpha, unquoted)) or unquoted.endswith(tuple("?？!！")):
         return False
+    if len(unquoted) < (1 - MAX_QUOTED_SHARE) * len(sentence):
+        return False
     phrases = load_phrases(language)
     if phrases.reference.search(unquoted) or phrases.personal.search(unquoted):
         return False
@@ -36,6 +44,12 @@ def find_names(sentence: str) -> tuple[set[str], set[str]]:
         for run in _CAPITALIZED.findall(sentence)
     ]
     return {run[0] for run in runs if len(run) == 1}, {run[-1] for run in runs if len(run) > 1}
+
+
+def find_presupposed(sentence: str, language: str) -> frozenset[str]:
+    """Returns the terms of a definite subject that an English sentence does not itself identify."""
+    subject = _DEFINITE_SUBJECT.match(sentence) if language == ENGLISH else None
+    return frozenset(extract_terms(subject[1], language)) if subject else frozenset()
 
 
 def _needs_context(unquoted: str) -> bool:

@@ -10,6 +10,7 @@ from pipeline.stories.summarization.candidates import (
     unigrams_and_bigrams,
     weigh_ngrams,
 )
+from pipeline.stories.summarization.cohesion import Cohesion
 from pipeline.stories.summarization.developments import expand_to_openings, find_developments
 from pipeline.stories.summarization.openings import adds_to_headline, find_openings
 from pipeline.stories.summarization.selection import SummaryBuilder
@@ -64,7 +65,7 @@ def summarize(
         builder.select_opening([c for c in pool if c.article == headline_article or c.terms & headline_terms])
     if not builder.selected:
         return _quote_excerpt_or_headline(reports, headline_article, max_words)
-    builder.select_from(pool)
+    builder.select_from(pool, Cohesion(reports, candidates, headline_terms).can_follow)
     return builder.in_reading_order()
 
 
