@@ -4,13 +4,14 @@ from functools import cache
 from typing import Any
 
 from pipeline.text import opening
-from pipeline.text.tokens import ENGLISH, tokenize
+from pipeline.text.tokens import ENGLISH, ENGLISH_STOP_WORDS, get_stop_words, tokenize
 
 # These words are common in English and in no other language, unlike "a", "in", "was" or "die".
 ENGLISH_MARKERS = frozenset(
     {"the", "and", "that", "with", "from", "this", "said", "have", "which", "after", "been"}
 )
 MIN_ODDS_TO_OVERRIDE = 30  # of the detected language against the declared one
+MIN_FOREIGN_WORDS = 3
 
 
 def detect_language(title: str, text: str, declared: str) -> str:
@@ -24,6 +25,19 @@ def detect_language(title: str, text: str, declared: str) -> str:
     default = next(iter(tokenize(declared.replace("_", "-"))), ENGLISH)
     is_clear = probabilities[detected] > MIN_ODDS_TO_OVERRIDE * probabilities.get(default, 0)
     return detected if is_clear else default
+
+
+def is_surely_foreign(title: str, text: str, language: str) -> bool:
+    """Confirms a detected language other than English, by its stop words or its script.
+
+    The detector alone takes a headline that is full of names, such as "Nokia Lumia launch", for Finnish.
+    """
+    if language == ENGLISH:
+        return False
+    stop_words = get_stop_words(language)
+    words = set(tokenize(opening(title, text))) - ENGLISH_STOP_WORDS
+    foreign = [word for word in words if word.isalpha() and (word in stop_words or not word.isascii())]
+    return len(foreign) >= MIN_FOREIGN_WORDS
 
 
 @cache

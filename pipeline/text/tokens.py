@@ -26,6 +26,7 @@ ENGLISH_STOP_WORDS = frozenset(
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"  # Thai to Chinese
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # their vowel signs are not \w
 _WORD = re.compile(rf"[\w{_INDIC}]+")
+_DIGIT_SEPARATOR = re.compile(r"[.,](?<=\d.)(?=\d)")
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 
 
@@ -35,6 +36,12 @@ def tokenize(text: str) -> list[str]:
     return _WORD.findall(_UNSPACED_RUN.sub(_character_pairs, folded))
 
 
+def split_words(text: str) -> list[str]:
+    """Like `tokenize`, but keeps capitals, and reads "1,250.5" as the one figure "12505"."""
+    joined = _DIGIT_SEPARATOR.sub("", unicodedata.normalize("NFKC", text))
+    return _WORD.findall(_UNSPACED_RUN.sub(_character_pairs, joined))
+
+
 def count_words(text: str) -> int:
     # In a script without spaces, two characters count as a word.
     return len(_UNSPACED_RUN.sub(lambda run: " w " * -(-len(run[0]) // 2), text).split())
@@ -42,7 +49,7 @@ def count_words(text: str) -> int:
 
 def extract_terms(text: str, language: str) -> list[str]:
     """Returns the stems of the words that are not stop words, in order."""
-    stop_words = _stop_words(language)
+    stop_words = get_stop_words(language)
     return _stemmer(language)([word for word in tokenize(text) if word not in stop_words])
 
 
@@ -51,7 +58,7 @@ def _character_pairs(run: re.Match[str]) -> str:
 
 
 @cache
-def _stop_words(language: str) -> frozenset[str]:
+def get_stop_words(language: str) -> frozenset[str]:
     if language == ENGLISH:
         return ENGLISH_STOP_WORDS
     return frozenset(word.casefold() for word in stopwordsiso.stopwords(language))

@@ -1,64 +1,73 @@
-"""A cluster holds sums over its articles, so two clusters compare as cheaply as two articles."""
+"""A cluster of articles, and the rules that forbid two clusters to merge."""
 
 from __future__ import annotations
 
-from bisect import insort
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from math import nan
+from statistics import median
 
-if TYPE_CHECKING:
-    from pipeline.encoders import Matrix
+from pipeline.stories.records import StoryArticle
+from pipeline.text import opening
+from pipeline.text.tokens import count_words
 
-HALF_WEIGHT_DAYS = 3.0  # the gap in time at which similarity counts half
 MAX_SPAN_DAYS = 4.0  # from a story's first article to its last
-UNDATED_WEIGHT = 0.9  # how much similarity counts when the gap in time is unknown
-SAME_OUTLET_DISCOUNT = 0.15  # the share of two articles' similarity that is attributed to house style
+SECONDS_PER_DAY = 86_400
 
 
 @dataclass(eq=False, slots=True)
 class ArticleCluster:
     members: list[int]  # indexes of articles
-    embedding: Matrix  # the sum of their embeddings
-    term_weights: dict[str, float]  # the sum of their weights for terms; a photo counts as a term
-    sparseness: float  # the sum of how little text each has: near 1 for a headline, near 0 for a full article
-    days: list[float]  # the publication times that are known, in order
-    outlets: set[str]
+    reports: set[int]  # indexes of their distinct texts, so that copies count once
+    days: list[float]  # the publication times that are known
     stories: list[int]  # the story of each member that an earlier run assigned
-    min_similarity: float = 0.0  # the sum of the similarity that each member requires for a merge
+    apart_from: set[int]  # the stories that the editor has taken a member out of
+    words: int  # in the members' openings
+    language: int = 0  # the column of its main language in the features
+    background: float = 0.0  # its similarity to other events on its subject
+    cohesion: float = 0.0  # the mean similarity between two of its reports, or 0 if it has only one
 
-    def __len__(self) -> int:
-        return len(self.members)
+    @property
+    def day(self) -> float:
+        return median(self.days) if self.days else nan
 
-    def merge(self, other: ArticleCluster) -> None:
+    @property
+    def has_new_articles(self) -> bool:
+        return len(self.stories) < len(self.members)
+
+    def may_merge(self, other: ArticleCluster) -> bool:
+        if not (self.apart_from.isdisjoint(other.stories) and other.apart_from.isdisjoint(self.stories)):
+            return False
+        if self.stories and other.stories and not (self.has_new_articles or other.has_new_articles):
+            return False
+        days = self.days + other.days
+        return not (self.days and other.days) or max(days) - min(days) <= MAX_SPAN_DAYS
+
+    def merge(self, other: ArticleCluster, is_copy: bool = False) -> None:
         self.members += other.members
-        self.embedding = self.embedding + other.embedding
-        for term, weight in other.term_weights.items():
-            self.term_weights[term] = self.term_weights.get(term, 0) + weight
-        self.sparseness += other.sparseness
-        for day in other.days:
-            insort(self.days, day)
-        self.outlets |= other.outlets
+        self.reports |= set() if is_copy else other.reports
+        self.days += other.days
         self.stories += other.stories
-        self.min_similarity += other.min_similarity
-
-    def similarity(self, other: ArticleCluster) -> float:
-        """Returns the mean similarity between an article of each cluster. It is 1 for two copies."""
-        shorter, longer = sorted((self.term_weights, other.term_weights), key=len)
-        total = sum([weight * longer[term] for term, weight in shorter.items() if term in longer])
-        return (total + float(self.embedding.dot(other.embedding))) / (len(self) * len(other))
-
-    def similarity_weight(self, other: ArticleCluster) -> float:
-        """Returns how much the clusters' similarity counts, given when and where their articles appeared."""
-        same_outlet = len(self.outlets & other.outlets) / (len(self) * len(other))
-        return self._time_weight(other) * (1 - SAME_OUTLET_DISCOUNT * same_outlet)
-
-    def _time_weight(self, other: ArticleCluster) -> float:
-        if not (self.days and other.days):
-            return UNDATED_WEIGHT
-        if max(self.days[-1], other.days[-1]) - min(self.days[0], other.days[0]) > MAX_SPAN_DAYS:
-            return 0
-        gap = self.days[len(self.days) // 2] - other.days[len(other.days) // 2]
-        return 1 / (1 + (gap / HALF_WEIGHT_DAYS) ** 2)
+        self.apart_from |= other.apart_from
+        self.words += other.words
 
 
-ClusterPair = tuple[ArticleCluster, ArticleCluster]
+def find_reports(articles: Sequence[StoryArticle]) -> tuple[list[StoryArticle], list[int]]:
+    """Returns one article for each distinct opening, and for each article the index of its own among them."""
+    indexes: dict[str, int] = {}
+    report_of = [indexes.setdefault(opening(a.title, a.text), len(indexes)) for a in articles]
+    return list(dict(zip(report_of, articles, strict=True)).values()), report_of
+
+
+def start_clusters(articles: Sequence[StoryArticle], report_of: Sequence[int]) -> list[ArticleCluster]:
+    """Returns a cluster for each live story, and one for each new report with its copies of the same day."""
+    clusters: dict[object, ArticleCluster] = {}
+    for index, (article, report) in enumerate(zip(articles, report_of, strict=True)):
+        days = [article.published.timestamp() / SECONDS_PER_DAY] if article.published else []
+        stories = [] if article.story is None else [article.story]
+        words = count_words(opening(article.title, article.text))
+        single = ArticleCluster([index], {report}, days, stories, set(article.apart_from), words)
+        key = (report, *map(int, days), article.apart_from) if article.story is None else article.story
+        if (first := clusters.setdefault(key, single)) is not single:
+            first.merge(single)
+    return list(clusters.values())

@@ -1,45 +1,48 @@
-"""Finds the clusters that are worth comparing. An inverted index with short lists keeps the work linear."""
+"""Finds each cluster's nearest neighbours, in blocks, so that memory does not grow with the number of pairs."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from heapq import nlargest
-from itertools import chain
+from collections.abc import Callable
+from typing import NamedTuple
 
-from pipeline.stories.clustering.clusters import ArticleCluster, ClusterPair
+import numpy as np
 
-MAX_INDEX_TERMS = 16  # a cluster is indexed and looked up by its heaviest terms
-MAX_POSTINGS = 40  # the clusters kept under one term
-MAX_NEIGHBOURS = 12
+from pipeline.encoders import Matrix
+from pipeline.stories.clustering.features import Features, Indexes
+from pipeline.stories.clustering.similarity import compare
 
-
-def find_candidate_pairs(clusters: Sequence[ArticleCluster]) -> list[ClusterPair]:
-    """Pairs each cluster with the few that share most of its heaviest terms. Each pair appears once."""
-    frequencies = Counter(chain.from_iterable(cluster.term_weights for cluster in clusters))
-    index_terms = [_index_terms(cluster, frequencies) for cluster in clusters]
-    postings: defaultdict[str, list[tuple[float, int]]] = defaultdict(list)
-    for index, weights in enumerate(index_terms):
-        for term, weight in weights:
-            postings[term].append((weight, index))
-    top_postings = {term: nlargest(MAX_POSTINGS, entries) for term, entries in postings.items()}
-    pairs = {
-        (min(index, other), max(index, other))
-        for index, weights in enumerate(index_terms)
-        for other in _best_matches(weights, top_postings)
-        if other != index
-    }
-    return [(clusters[first], clusters[second]) for first, second in sorted(pairs)]
+MAX_BLOCK_PAIRS = 4_000_000
+NEIGHBOURS = 10
 
 
-def _index_terms(cluster: ArticleCluster, frequencies: Counter[str]) -> list[tuple[str, float]]:
-    """Skips terms that no other cluster has. They match nothing, but are often the heaviest."""
-    shared = [term for term in cluster.term_weights if frequencies[term] > 1]
-    heaviest = sorted(shared, key=cluster.term_weights.__getitem__, reverse=True)[:MAX_INDEX_TERMS]
-    return [(term, cluster.term_weights[term] / len(cluster)) for term in heaviest]
+class Neighbours(NamedTuple):
+    """Each field has a row for each query."""
+
+    indexes: Indexes  # the nearest first
+    similarities: Matrix  # 0 where a small batch has no more neighbours
+    own: Matrix  # the query's similarity to itself
+
+    @property
+    def background(self) -> Matrix:
+        """The farthest neighbour's similarity, which shows how alike other events on the subject are."""
+        return self.similarities[:, -1]
 
 
-def _best_matches(query: list[tuple[str, float]], postings: dict[str, list[tuple[float, int]]]) -> list[int]:
-    scores: defaultdict[int, float] = defaultdict(float)
-    for term, weight in query:
-        for other_weight, other in postings[term]:
-            scores[other] += weight * other_weight
-    return sorted(scores, key=scores.__getitem__, reverse=True)[: MAX_NEIGHBOURS + 1]
+def find_neighbours(
+    features: Features, days: Matrix, queries: Indexes, weigh_gap: Callable[[Matrix], Matrix]
+) -> Neighbours:
+    """`weigh_gap` says how much similarity counts, given by how many days the query is later, or NaN."""
+    shape = len(queries), NEIGHBOURS
+    found = Neighbours(np.zeros(shape, np.intp), np.zeros(shape, np.float32), np.zeros(len(queries), np.float32))
+    count = min(NEIGHBOURS, len(days))
+    step = max(MAX_BLOCK_PAIRS // len(days), 1)
+    for start in range(0, len(queries), step):
+        block = slice(start, start + step)
+        rows = queries[block]
+        similarity = compare(features, rows) * weigh_gap(days[rows, None] - days)
+        diagonal = np.arange(len(rows)), rows
+        found.own[block] = similarity[diagonal]
+        similarity[diagonal] = 0
+        nearest = np.argpartition(-similarity, count - 1)[:, :count]
+        nearest = np.take_along_axis(nearest, np.argsort(-np.take_along_axis(similarity, nearest, 1)), 1)
+        found.indexes[block, :count] = nearest
+        found.similarities[block, :count] = np.take_along_axis(similarity, nearest, 1)
+    return found

@@ -1,22 +1,32 @@
 """Links a new story to the earlier story that it develops."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from pipeline.stories.clustering.clusters import ArticleCluster, ClusterPair
+import numpy as np
 
-MIN_LINK_SIMILARITY = 0.36
+from pipeline.encoders import Matrix
+from pipeline.stories.clustering.clusters import ArticleCluster
+from pipeline.stories.clustering.features import Features
+from pipeline.stories.clustering.neighbours import find_neighbours
+
+MIN_LINK_SIMILARITY = 0.25
+LINK_MARGIN = 0.1  # above the background
 MIN_GAP_DAYS = 0.5  # between their first articles; stories that break together do not follow each other
-HALF_WEIGHT_DAYS = 30.0  # a gentle decay, so that the later of two similar predecessors is chosen
+HALF_WEIGHT_DAYS = 120.0  # a gentle decay, so that the later of two similar predecessors is chosen
 
 
-def find_predecessors(pairs: Iterable[ClusterPair]) -> dict[ArticleCluster, ArticleCluster]:
+def find_predecessors(
+    clusters: Sequence[ArticleCluster], new: Sequence[bool], reports: Features
+) -> dict[ArticleCluster, ArticleCluster]:
     """Maps each new story to its predecessor, if any. Links lead back in time, so there are no cycles."""
-    links: list[tuple[float, ArticleCluster, ArticleCluster]] = []
-    for pair in pairs:
-        if all(cluster.days for cluster in pair):
-            earlier, later = sorted(pair, key=lambda cluster: cluster.days[0])
-            gap = later.days[0] - earlier.days[0]
-            if gap >= MIN_GAP_DAYS and not later.stories:
-                links.append((earlier.similarity(later) / (1 + gap / HALF_WEIGHT_DAYS), later, earlier))
-    links.sort(key=lambda link: link[0])  # the strongest link comes last, and overwrites the others
-    return {later: earlier for similarity, later, earlier in links if similarity >= MIN_LINK_SIMILARITY}
+    features = reports.pool([sorted(cluster.reports) for cluster in clusters])
+    starts = np.array([min(cluster.days, default=np.nan) for cluster in clusters], np.float32)
+    queries = np.flatnonzero(new)
+    near = find_neighbours(features, starts, queries, _weigh_gap)
+    is_linked = near.similarities[:, 0] >= np.maximum(near.background + LINK_MARGIN, MIN_LINK_SIMILARITY)
+    links = zip(queries[is_linked], near.indexes[is_linked, 0], strict=True)
+    return {clusters[later]: clusters[earlier] for later, earlier in links}
+
+
+def _weigh_gap(days: Matrix) -> Matrix:
+    return np.where(days >= MIN_GAP_DAYS, 1 / (1 + abs(days) / HALF_WEIGHT_DAYS), 0)

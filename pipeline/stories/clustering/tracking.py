@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 from itertools import count
 from typing import TYPE_CHECKING
 
 from pipeline.progress import Progress, silent
-from pipeline.stories.clustering.clusters import ArticleCluster
-from pipeline.stories.clustering.linkage import agglomerate
-from pipeline.stories.clustering.neighbours import find_candidate_pairs
-from pipeline.stories.clustering.thresholds import set_min_similarities
-from pipeline.stories.clustering.timeline import find_predecessors
+from pipeline.stories.clustering.boilerplate import remove_boilerplate
+from pipeline.stories.clustering.clusters import ArticleCluster, find_reports, start_clusters
 from pipeline.stories.records import Clustering, StoryArticle
 
 if TYPE_CHECKING:
@@ -32,15 +29,17 @@ def cluster(
     if len(assigned) == len(articles):
         return Clustering(assigned)
 
-    from pipeline.stories.clustering.vectorization import vectorize  # loads NumPy
+    # These load NumPy.
+    from pipeline.stories.clustering.features import describe
+    from pipeline.stories.clustering.linkage import agglomerate
+    from pipeline.stories.clustering.timeline import find_predecessors
 
     progress(ACTIVITY, 0, 2)
-    singletons = list(vectorize(articles, encoders))
+    reports, report_of = find_reports(remove_boilerplate(articles))
+    features = describe(reports, encoders)
     progress(ACTIVITY, 1, 2)
-    pairs = find_candidate_pairs(singletons)
-    set_min_similarities(singletons, pairs)
-    clusters = agglomerate(singletons, pairs)
-    predecessors = find_predecessors(find_candidate_pairs(clusters))
+    clusters = agglomerate(start_clusters(articles, report_of), features)
+    predecessors = find_predecessors(clusters, [not cluster.stories for cluster in clusters], features)
     progress(ACTIVITY, 2, 2)
 
     ids = _assign_ids(clusters, max([next_id, *(story + 1 for story in assigned)]))
@@ -50,6 +49,23 @@ def cluster(
         merged={old: story for cluster, story in ids.items() for old in cluster.stories if old != story},
         follows={ids[later]: ids[earlier] for later, earlier in predecessors.items()},
     )
+
+
+def link_stories(articles: Sequence[StoryArticle], new: Collection[int], encoders: Encoders) -> dict[int, int]:
+    """Maps each story in `new` to the earlier story that it develops, if any. All articles have a story.
+
+    This reaches further back than `cluster`, and cheaply: an article or two for each story is enough, and of
+    their texts only what `opening` reads.
+    """
+    from pipeline.stories.clustering.features import describe
+    from pipeline.stories.clustering.timeline import find_predecessors
+
+    if not (articles and new):
+        return {}
+    reports, report_of = find_reports(remove_boilerplate(articles))
+    clusters = start_clusters(articles, report_of)
+    links = find_predecessors(clusters, [c.stories[0] in new for c in clusters], describe(reports, encoders))
+    return {later.stories[0]: earlier.stories[0] for later, earlier in links.items()}
 
 
 def _assign_ids(clusters: Sequence[ArticleCluster], next_id: int) -> dict[ArticleCluster, int]:

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from newsblaster.demo.content import load_articles
-from pipeline.stories import Clustering, StoryArticle, cluster
+from pipeline.stories import Clustering, StoryArticle, cluster, link_stories
 from tests.pipeline.stories.samples import (
     CHESS,
     CHINESE,
@@ -91,6 +91,30 @@ def test_a_topic_that_runs_for_weeks_becomes_a_chain_of_stories(encoders):
 def test_many_copies_of_a_wire_article_stay_with_the_other_articles(encoders):
     copies = [replace(FERRY[0], outlet=f"Outlet {number}") for number in range(60)]
     assert cluster([*copies, *FERRY[1:], CHESS], encoders).stories == [1] * 62 + [2]
+
+
+def test_an_article_never_rejoins_a_story_that_the_editor_took_it_out_of(encoders):
+    removed = replace(FERRY[0], apart_from=frozenset({1}))
+    assert cluster([*in_story(FERRY, 1), removed], encoders).stories == [1, 1, 1, 2]
+
+
+def test_no_merge_undoes_the_editors_split(encoders):
+    removed = replace(FERRY[0], story=2, apart_from=frozenset({1}))
+    update = replace(FERRY[1], outlet="Wire", title="Skarvik ferry aground, 212 rescued")
+    result = cluster([*in_story(FERRY[1:], 1), removed, update], encoders)
+    assert result.stories[:3] == [1, 1, 2]
+    assert not result.merged
+
+
+def test_articles_that_share_a_story_stay_together(encoders):
+    assert cluster([*in_story([FERRY[0], RATES[0]], 1), CHESS], encoders).stories == [1, 1, 2]
+
+
+def test_a_story_is_linked_to_one_from_weeks_before(encoders):
+    articles = [*in_story(FERRY[:1], 1), *in_story(RATES, 2)]
+    articles += days_later([*in_story(FERRY[1:2], 3), *in_story([CHESS], 4)], 40)
+    assert link_stories(articles, {3, 4}, encoders) == {3: 1}
+    assert link_stories(articles, {1, 2}, encoders) == {}
 
 
 def test_a_shared_photo_decides_only_a_close_call(encoders):
