@@ -7,8 +7,8 @@ from anyascii import anyascii
 
 KEY_LETTERS = 6  # endings differ most between languages
 _SOUNDS = {
-    "ph": "f", "dzh": "j", "ts": "s", "x": "ks", "c(?=[eiy])": "s", "[cq]": "k", "w": "v", "z": "s", "[yj]": "i",
-    r"h|\W": "", r"([^aeiou\d])\1": r"\1",
+    "ph": "f", "dzh": "j", "ts": "s", "x": "ks", "c(?=[eiy])": "s", "[cq]": "k", "w": "v", "z": "s",
+    "[yj]": "i", r"h|\W": "", r"([^aeiou\d])\1": r"\1",
 }  # fmt: skip
 _RULES = [(re.compile(pattern), replacement) for pattern, replacement in _SOUNDS.items()]
 

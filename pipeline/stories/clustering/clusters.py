@@ -54,8 +54,9 @@ class ArticleCluster:
 
 def find_reports(articles: Sequence[StoryArticle]) -> tuple[list[StoryArticle], list[int]]:
     """Returns one article for each distinct opening, and for each article the index of its own among them."""
-    indexes: dict[str, int] = {}
-    report_of = [indexes.setdefault(opening(a.title, a.text), len(indexes)) for a in articles]
+    indexes: dict[str | int, int] = {}
+    keys = (opening(article.title, article.text) or index for index, article in enumerate(articles))
+    report_of = [indexes.setdefault(key, len(indexes)) for key in keys]
     return list(dict(zip(report_of, articles, strict=True)).values()), report_of
 
 

@@ -15,7 +15,7 @@ from pipeline.text.tokens import ENGLISH
 
 logger = logging.getLogger(__name__)
 
-# A small batch says little about what is common, so its statistics are shrunk as if by this many more articles.
+# A small batch says little about what is common, so its statistics are shrunk by this many articles.
 MEAN_PRIOR = 30
 COVARIANCE_PRIOR = 2000
 RIDGE = 6  # in mean variances; directions with less variance than this are hardly scaled
@@ -40,7 +40,9 @@ MAX_UNRELATED_SIMILARITY = 0.3  # it is near 0 with most encoders, and over 0.7 
 MIN_TRANSLATION_SIMILARITY = 0.5
 
 
-def embed_english(articles: Sequence[StoryArticle], languages: NDArray[np.str_], encoders: Encoders) -> Matrix:
+def embed_english(
+    articles: Sequence[StoryArticle], languages: NDArray[np.str_], encoders: Encoders
+) -> Matrix:
     """Returns a unit vector for each English article, and zeros for the others."""
     return _embed(articles, languages, languages == ENGLISH, encoders)
 
@@ -62,7 +64,10 @@ def embed_multilingual(
 
 
 def _embed(
-    articles: Sequence[StoryArticle], languages: NDArray[np.str_], wanted: NDArray[np.bool_], encoders: Encoders
+    articles: Sequence[StoryArticle],
+    languages: NDArray[np.str_],
+    wanted: NDArray[np.bool_],
+    encoders: Encoders,
 ) -> Matrix:
     openings = [opening(article.title, article.text) for article in articles]
     rows = [row for row in np.flatnonzero(wanted) if openings[row]]

@@ -1,4 +1,4 @@
-"""What articles are compared by. A cluster is described by the mean of its articles, so it compares as one."""
+"""What articles are compared by. A cluster is described by the mean of its articles."""
 
 from __future__ import annotations
 
@@ -55,6 +55,6 @@ def describe(articles: Sequence[StoryArticle], encoders: Encoders) -> Features:
         languages=(languages[:, None] == np.unique(languages)).astype(np.float32),
         english=english,
         multilingual=multilingual,
-        has_english=english.any(axis=1).astype(np.float32),
-        has_multilingual=multilingual.any(axis=1).astype(np.float32),
+        has_english=np.sign(np.vecdot(english, english)),
+        has_multilingual=np.sign(np.vecdot(multilingual, multilingual)),
     )

@@ -38,7 +38,9 @@ def agglomerate(clusters: list[ArticleCluster], reports: Features) -> list[Artic
     return clusters
 
 
-def _build_graph(clusters: Sequence[ArticleCluster], active: set[ArticleCluster], features: Features) -> Graph:
+def _build_graph(
+    clusters: Sequence[ArticleCluster], active: set[ArticleCluster], features: Features
+) -> Graph:
     """Links the active clusters to their neighbours, and measures the background and cohesion of both."""
     days = np.array([cluster.day for cluster in clusters], np.float32)
     queries = np.flatnonzero([cluster in active for cluster in clusters])
@@ -52,12 +54,17 @@ def _build_graph(clusters: Sequence[ArticleCluster], active: set[ArticleCluster]
 
     others = np.setdiff1d(second, queries)
     for indexes, found in (queries, near), (others, find_neighbours(features, days, others, _weigh_gap)):
-        for index, background, own in zip(indexes, found.background.tolist(), found.own.tolist(), strict=True):
+        for index, background, own in zip(
+            indexes, found.background.tolist(), found.own.tolist(), strict=True
+        ):
             cluster, size = clusters[index], len(clusters[index].reports)
             cluster.language = int(features.languages[index].argmax())
             # A cluster's similarity to itself includes that of each report to itself.
             cohesion = size > 1 and (size * own - (1 if cluster.days else UNDATED_WEIGHT)) / (size - 1)
-            cluster.background, cluster.cohesion = background, cohesion if 0 < cohesion < COPY_SIMILARITY else 0
+            cluster.background, cluster.cohesion = (
+                background,
+                cohesion if 0 < cohesion < COPY_SIMILARITY else 0,
+            )
     return graph
 
 
@@ -71,7 +78,12 @@ def _merge_best_first(clusters: Sequence[ArticleCluster], graph: Graph) -> tuple
     def shortfall(first: int, second: int) -> float:
         return merge_threshold(clusters[first], clusters[second]) - graph[first][second]
 
-    queue = [(shortfall(first, second), first, second) for first in graph for second in graph[first] if first < second]
+    queue = [
+        (shortfall(first, second), first, second)
+        for first in graph
+        for second in graph[first]
+        if first < second
+    ]
     heapify(queue)
     merged: set[int] = set()
     touched: set[int] = set()

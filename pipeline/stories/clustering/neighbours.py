@@ -1,4 +1,4 @@
-"""Finds each cluster's nearest neighbours, in blocks, so that memory does not grow with the number of pairs."""
+"""Finds each cluster's nearest neighbours, in blocks, so that memory does not grow with the pairs."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -31,7 +31,9 @@ def find_neighbours(
 ) -> Neighbours:
     """`weigh_gap` says how much similarity counts, given by how many days the query is later, or NaN."""
     shape = len(queries), NEIGHBOURS
-    found = Neighbours(np.zeros(shape, np.intp), np.zeros(shape, np.float32), np.zeros(len(queries), np.float32))
+    found = Neighbours(
+        np.zeros(shape, np.intp), np.zeros(shape, np.float32), np.zeros(len(queries), np.float32)
+    )
     count = min(NEIGHBOURS, len(days))
     step = max(MAX_BLOCK_PAIRS // len(days), 1)
     for start in range(0, len(queries), step):

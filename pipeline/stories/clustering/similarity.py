@@ -15,7 +15,7 @@ TEMPLATE_PENALTY = 2.0  # if, on top of that, all the phrases around them do
 
 
 def compare(features: Features, rows: Indexes) -> Matrix:
-    """Returns the mean similarity between the articles of each cluster in `rows` and those of every cluster."""
+    """Returns the mean similarity between the articles of each cluster in `rows` and those of all others."""
 
     def products(vectors: Matrix) -> Matrix:
         return vectors[rows] @ vectors.T

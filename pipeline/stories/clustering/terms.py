@@ -52,7 +52,9 @@ def describe_terms(articles: Sequence[StoryArticle], languages: NDArray[np.str_]
         return normalize_rows(weights * in_lead, 1)
 
     masked = (["" if term in facts else word.lower() for word, term in lead] for lead in leads)
-    phrases = to_matrix(({" ".join(pair): 1 for pair in pairwise(words) if any(pair)} for words in masked), {})
+    phrases = to_matrix(
+        ({" ".join(pair): 1 for pair in pairwise(words) if any(pair)} for words in masked), {}
+    )
     return Terms(weights, weights.sign(), weigh(names), weigh(facts), normalize_rows(phrases, 2))
 
 

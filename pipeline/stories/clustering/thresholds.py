@@ -1,6 +1,6 @@
 """Decides how similar two clusters must be to merge.
 
-No single threshold works, because articles on a crowded subject all resemble each other. A pair must therefore
+No single threshold works, because articles on a crowded subject all resemble each other. A pair must
 stand out from its background, as in cross-domain similarity local scaling (Conneau et al., 2018).
 """
 
@@ -21,7 +21,8 @@ class ByLength(NamedTuple):
         return self.for_long + (self.for_short - self.for_long) / (1 + (words / self.halfway_words) ** 2)
 
 
-MIN_BACKGROUND = 0.15  # in a small batch, an article would otherwise join whatever is nearest
+MIN_BACKGROUND = 0.13  # in a small batch, an article would otherwise join whatever is nearest
+MAX_BACKGROUND = 0.5  # neighbours closer than this are the article's own story, or its copies
 MARGIN = ByLength(0.11, 0.2, 70)  # short texts match by chance more often
 COHESION_WEIGHT = ByLength(1, 0, 30)
 MAX_COHESION_MARGIN = 0.35
@@ -32,11 +33,11 @@ PUBLISHED_MARGIN = 0.03  # merging two published stories retires a URL, so it ta
 
 def merge_threshold(first: ArticleCluster, second: ArticleCluster) -> float:
     words = (first.words + second.words) / (len(first.members) + len(second.members))
-    background = (max(first.background, MIN_BACKGROUND) + max(second.background, MIN_BACKGROUND)) / 2
+    background = sum(min(max(side.background, MIN_BACKGROUND), MAX_BACKGROUND) for side in (first, second)) / 2
     threshold = background + MARGIN.at(words)
     if first.language == second.language:
         # On a crowded subject, two groups that are each closer within than to the other are two events.
-        limit = (first.background + second.background) / 2 + MAX_COHESION_MARGIN
+        limit = min((first.background + second.background) / 2, background) + MAX_COHESION_MARGIN
         cohesion = min(sqrt(first.cohesion * second.cohesion), limit)
         threshold = max(threshold, cohesion * COHESION_WEIGHT.at(words))
     growth = len(first.reports) + len(second.reports) - 2

@@ -51,7 +51,9 @@ def cluster(
     )
 
 
-def link_stories(articles: Sequence[StoryArticle], new: Collection[int], encoders: Encoders) -> dict[int, int]:
+def link_stories(
+    articles: Sequence[StoryArticle], new: Collection[int], encoders: Encoders
+) -> dict[int, int]:
     """Maps each story in `new` to the earlier story that it develops, if any. All articles have a story.
 
     This reaches further back than `cluster`, and cheaply: an article or two for each story is enough, and of

@@ -12,7 +12,7 @@ FERRY_ABROAD = [
     make_article(
         "Bote",
         "Fähre mit 212 Menschen läuft vor Skarvik auf Grund",
-        "Im dichten Nebel ist eine Fähre auf ein Riff gefahren. Die Küstenwache hat alle Passagiere gerettet.",
+        "Im Nebel ist eine Fähre auf ein Riff gefahren. Die Küstenwache hat alle Passagiere gerettet.",
     ),
     make_article(
         "Вести",
@@ -55,4 +55,13 @@ def test_a_mostly_foreign_run_waits_for_the_multilingual_model(offline):
 
 
 def test_a_named_english_model_is_obeyed_and_other_languages_cluster_by_words():
-    assert cluster([*GERMAN, FERRY_ABROAD[1], *FERRY], Encoders(TEXT_MODEL)).stories == [1, 1, 2, 3, 4, 5, 5, 5]
+    assert cluster([*GERMAN, FERRY_ABROAD[1], *FERRY], Encoders(TEXT_MODEL)).stories == [
+        1,
+        1,
+        2,
+        3,
+        4,
+        5,
+        5,
+        5,
+    ]

@@ -14,7 +14,9 @@ def results(outlet, company, profit):
 
 
 def death_notice(name, age):
-    text = f"{name} of Tannau died at home on Monday, aged {age}. The family will receive friends at the chapel."
+    text = (
+        f"{name} of Tannau died at home on Monday, aged {age}. The family will receive friends at the chapel."
+    )
     return make_article("Gazette", f"In memory of {name}", text)
 
 
@@ -24,7 +26,9 @@ def closure(outlet, place, town):
 
 
 def quake(outlet, dead, injured):
-    text = f"An earthquake in Veloria has killed {dead} people and injured {injured}, rescuers in Skarvik said."
+    text = (
+        f"An earthquake in Veloria has killed {dead} people and injured {injured}, rescuers in Skarvik said."
+    )
     return make_article(outlet, f"Veloria earthquake kills {dead}", text)
 
 
@@ -46,7 +50,9 @@ def test_one_template_with_other_names_makes_other_stories(encoders, articles):
 
 def test_a_second_report_finds_its_own_event_among_look_alikes(encoders):
     briefs = [results("Wire", company, 31 + 7 * number) for number, company in enumerate(COMPANIES)]
-    report = make_article("Ledger", "Norvane earns $31 million", "Norvane's quarterly profit was $31 million.")
+    report = make_article(
+        "Ledger", "Norvane earns $31 million", "Norvane's quarterly profit was $31 million."
+    )
     assert cluster([*briefs, report], encoders).stories == [*range(1, 9), 1]
 
 

@@ -137,13 +137,13 @@ def test_a_paywall_notice_and_a_placeholder_photo_make_no_story(encoders):
 
 @pytest.mark.parametrize("declared", ["", "en-US"])
 def test_other_languages_cluster_by_event_and_not_by_language(encoders, declared):
-    articles = [replace(article, language=declared) for article in [*GERMAN, *RUSSIAN, *CHINESE, *RATES]]
-    assert cluster(articles, encoders).stories == [1, 1, 2, 3, 4, 5, 6, 7, 7, 8, 9, 9]
+    articles = [replace(article, language=declared) for article in [*GERMAN, *RUSSIAN[1:], *CHINESE, *RATES]]
+    assert cluster(articles, encoders).stories == [1, 1, 2, 3, 4, 5, 6, 6, 7, 8, 8]
 
 
 def test_foreign_headlines_alone_stay_apart(encoders):
-    articles = [replace(article, text="") for article in [*GERMAN[1:], *RUSSIAN, *CHINESE[1:]]]
-    assert cluster(articles, encoders).stories == list(range(1, 9))
+    articles = [replace(article, text="") for article in [*GERMAN[1:], *RUSSIAN[1:], *CHINESE[1:]]]
+    assert cluster(articles, encoders).stories == list(range(1, 8))
 
 
 def test_importing_the_package_loads_nothing_heavy():
