@@ -7,7 +7,7 @@ from dataclasses import replace
 from pipeline.stories.records import StoryArticle
 
 MIN_REPEATS = 4  # under different headlines; fewer may be one article and its updates
-MIN_NOTICE_CHARACTERS = 60  # a shorter line does little harm
+MIN_NOTICE_CHARACTERS = 40  # a shorter line does little harm
 
 
 def remove_boilerplate(articles: Sequence[StoryArticle]) -> list[StoryArticle]:

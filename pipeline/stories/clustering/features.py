@@ -20,13 +20,14 @@ Indexes = NDArray[np.intp]
 
 @dataclass(frozen=True)
 class Features:
-    """Each field has a row for each article or cluster. `terms.Terms` describes the first five."""
+    """Each field has a row for each article or cluster. `terms.Terms` describes the first six."""
 
     weights: csr_array
     mentions: csr_array
     names: csr_array
     facts: csr_array
-    phrases: csr_array
+    slots: csr_array
+    fillers: csr_array
     photos: csr_array
     outlets: csr_array
     languages: Matrix  # the share of each language

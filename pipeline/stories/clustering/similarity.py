@@ -9,9 +9,9 @@ from pipeline.stories.clustering.features import Features, Indexes
 EMBEDDING_WEIGHT = 0.6  # terms have the rest
 TRANSLATION_WEIGHT = 0.7  # the embedding's weight between two languages, which share few terms
 PHOTO_WEIGHT = 0.1  # a shared photo only decides a close call, because outlets also reuse file photos
-SAME_OUTLET_PENALTY = 0.03  # for house style
-CONFLICT_PENALTY = 0.1  # if no name or figure agrees
-TEMPLATE_PENALTY = 2.0  # if, on top of that, all the phrases around them do
+SAME_OUTLET_PENALTY = 0.05  # for house style
+CONFLICT_PENALTY = 0.06  # if no name or figure agrees
+TEMPLATE_PENALTY = 3.0  # if, on top of that, they stand between the same words
 
 
 def compare(features: Features, rows: Indexes) -> Matrix:
@@ -39,10 +39,15 @@ def adjust(features: Features, first: Indexes, second: Indexes) -> Matrix:
         return _dot(matrix[first], matrix[second])
 
     same_outlet = shared(features.outlets)
-    conflict = _measure_conflict(features, first, second)
-    conflict **= 1 - same_outlet / 2  # an outlet is consistent about one event, so a small conflict says more
-    penalty = conflict * (CONFLICT_PENALTY + TEMPLATE_PENALTY * shared(features.phrases))
-    return PHOTO_WEIGHT * shared(features.photos) - SAME_OUTLET_PENALTY * same_outlet - penalty
+    # An outlet is consistent about one event, so there a conflict says more.
+    conflict = _measure_conflict(features, first, second) ** (1 - same_outlet / 2)
+    template = shared(features.slots) - shared(features.fillers)  # the same slots, filled differently
+    penalty: Matrix = (
+        SAME_OUTLET_PENALTY * same_outlet
+        + CONFLICT_PENALTY * conflict * (1 + 2 * same_outlet)
+        + TEMPLATE_PENALTY * np.sqrt(conflict) * template
+    )
+    return PHOTO_WEIGHT * shared(features.photos) - penalty
 
 
 def _measure_conflict(features: Features, first: Indexes, second: Indexes) -> Matrix:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ MAX_CHARACTERS = 2000
 LEAD_WORDS = 50
 HEADLINE_WEIGHT = 3  # a word of the lead counts twice
 IDF_PRIOR = 200  # is added to the article count, or in a small batch shared terms would seem common
+SLOT_PRIOR = 3  # is added to the count of slots, since one or two can match by chance
 MIN_CAPITALIZED = 0.75  # of a term's uses, for it to be a name
 
 
@@ -29,7 +30,8 @@ class Terms(NamedTuple):
     mentions: csr_array  # 1 for each term that the article has
     names: csr_array  # the weights of the names in the headline and lead, summing to 1
     facts: csr_array  # the same for names and figures together
-    phrases: csr_array  # the word pairs of the headline and lead, names and figures masked; of unit length
+    slots: csr_array  # the words around those names and figures
+    fillers: csr_array  # each slot together with what fills it
 
 
 def describe_terms(articles: Sequence[StoryArticle], languages: NDArray[np.str_]) -> Terms:
@@ -51,11 +53,12 @@ def describe_terms(articles: Sequence[StoryArticle], languages: NDArray[np.str_]
         in_lead = to_matrix(({term: 1 for _, term in lead if term in wanted} for lead in leads), columns)
         return normalize_rows(weights * in_lead, 1)
 
-    masked = (["" if term in facts else word.lower() for word, term in lead] for lead in leads)
-    phrases = to_matrix(
-        ({" ".join(pair): 1 for pair in pairwise(words) if any(pair)} for words in masked), {}
+    found = [_find_slots(lead, facts) for lead in leads]
+    slots = to_matrix((dict.fromkeys(slots, (len(slots) + SLOT_PRIOR) ** -0.5) for slots in found), {})
+    fillers = to_matrix(
+        ({f"{slot} {fact}": (len(slots) + SLOT_PRIOR) ** -0.5 for slot, fact in slots.items()} for slots in found), {}
     )
-    return Terms(weights, weights.sign(), weigh(names), weigh(facts), normalize_rows(phrases, 2))
+    return Terms(weights, weights.sign(), weigh(names), weigh(facts), slots, fillers)
 
 
 def to_matrix(rows: Iterable[Mapping[str, float]], columns: dict[str, int]) -> csr_array:
@@ -98,3 +101,14 @@ def _find_names(uses: Counter[tuple[str, str]]) -> set[str]:
     for (word, term), count in uses.items():
         balance[term] = balance.get(term, 0) + count * ((word != word.lower()) - MIN_CAPITALIZED)
     return {term for term, surplus in balance.items() if term and surplus >= 0}
+
+
+def _find_slots(lead: Sequence[tuple[str, str]], facts: set[str]) -> dict[str, str]:
+    """Maps the words on both sides of each name or figure, as in "in _ has", to that name or figure."""
+    runs = [(is_fact, list(run)) for is_fact, run in groupby(lead, lambda pair: pair[1] in facts)]
+    padded = [[("", "")], *(run for _, run in runs), [("", "")]]
+    return {
+        f"{before[-1][0]} _ {after[0][0]}".lower(): " ".join(term for _, term in run)
+        for (is_fact, run), before, after in zip(runs, padded, padded[2:], strict=False)
+        if is_fact
+    }

@@ -21,11 +21,11 @@ class ByLength(NamedTuple):
         return self.for_long + (self.for_short - self.for_long) / (1 + (words / self.halfway_words) ** 2)
 
 
-MIN_BACKGROUND = 0.13  # in a small batch, an article would otherwise join whatever is nearest
+MIN_BACKGROUND = 0.14  # in a small batch, an article would otherwise join whatever is nearest
 MAX_BACKGROUND = 0.5  # neighbours closer than this are the article's own story, or its copies
-MARGIN = ByLength(0.11, 0.2, 70)  # short texts match by chance more often
+MARGIN = ByLength(0.125, 0.215, 70)  # short texts match by chance more often
 COHESION_WEIGHT = ByLength(1, 0, 30)
-MAX_COHESION_MARGIN = 0.35
+MAX_COHESION_MARGIN = 0.45
 MAX_SIZE_DISCOUNT = ByLength(0.2, 0.82, 30)  # a big story is less uniform, above all in its headlines
 HALF_SIZE_DISCOUNT_AT = 6  # reports beyond the first two
 PUBLISHED_MARGIN = 0.03  # merging two published stories retires a URL, so it takes more similarity
