@@ -52,14 +52,6 @@ class ArticleCluster:
         self.words += other.words
 
 
-def find_reports(articles: Sequence[StoryArticle]) -> tuple[list[StoryArticle], list[int]]:
-    """Returns one article for each distinct opening, and for each article the index of its own among them."""
-    indexes: dict[str | int, int] = {}
-    keys = (opening(article.title, article.text) or index for index, article in enumerate(articles))
-    report_of = [indexes.setdefault(key, len(indexes)) for key in keys]
-    return list(dict(zip(report_of, articles, strict=True)).values()), report_of
-
-
 def start_clusters(articles: Sequence[StoryArticle], report_of: Sequence[int]) -> list[ArticleCluster]:
     """Returns a cluster for each live story, and one for each new report with its copies of the same day."""
     clusters: dict[object, ArticleCluster] = {}

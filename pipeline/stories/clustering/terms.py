@@ -56,7 +56,11 @@ def describe_terms(articles: Sequence[StoryArticle], languages: NDArray[np.str_]
     found = [_find_slots(lead, facts) for lead in leads]
     slots = to_matrix((dict.fromkeys(slots, (len(slots) + SLOT_PRIOR) ** -0.5) for slots in found), {})
     fillers = to_matrix(
-        ({f"{slot} {fact}": (len(slots) + SLOT_PRIOR) ** -0.5 for slot, fact in slots.items()} for slots in found), {}
+        (
+            {f"{slot} {fact}": (len(slots) + SLOT_PRIOR) ** -0.5 for slot, fact in slots.items()}
+            for slots in found
+        ),
+        {},
     )
     return Terms(weights, weights.sign(), weigh(names), weigh(facts), slots, fillers)
 

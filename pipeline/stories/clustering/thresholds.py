@@ -33,7 +33,9 @@ PUBLISHED_MARGIN = 0.03  # merging two published stories retires a URL, so it ta
 
 def merge_threshold(first: ArticleCluster, second: ArticleCluster) -> float:
     words = (first.words + second.words) / (len(first.members) + len(second.members))
-    background = sum(min(max(side.background, MIN_BACKGROUND), MAX_BACKGROUND) for side in (first, second)) / 2
+    background = (
+        sum(min(max(side.background, MIN_BACKGROUND), MAX_BACKGROUND) for side in (first, second)) / 2
+    )
     threshold = background + MARGIN.at(words)
     if first.language == second.language:
         # On a crowded subject, two groups that are each closer within than to the other are two events.

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from pipeline.progress import Progress, silent
 from pipeline.stories.clustering.boilerplate import remove_boilerplate
-from pipeline.stories.clustering.clusters import ArticleCluster, find_reports, start_clusters
+from pipeline.stories.clustering.clusters import ArticleCluster, start_clusters
+from pipeline.stories.clustering.reports import find_reports
 from pipeline.stories.records import Clustering, StoryArticle
 
 if TYPE_CHECKING:
