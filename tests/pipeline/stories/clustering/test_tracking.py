@@ -147,5 +147,5 @@ def test_foreign_headlines_alone_stay_apart(encoders):
 
 
 def test_importing_the_package_loads_nothing_heavy():
-    code = "import sys, pipeline.stories.ranking; print('numpy' in sys.modules)"
+    code = "import sys, pipeline.stories; print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
