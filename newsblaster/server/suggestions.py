@@ -13,21 +13,28 @@ from newsblaster.server.backend import Backend
 from newsblaster.server.errors import wants_json
 from newsblaster.server.guards import origin_of
 from newsblaster.server.rate_limit import TokenBucket
-from newsblaster.store import keywords, labels
+from newsblaster.store import keywords, labels, regrouping
 from newsblaster.store.archive import Archive
 
 BURST = 500  # suggestions, from all readers together
 PER_SECOND = 1
 MAX_REPUBLISH_WAIT = 3  # seconds that the redirect waits, so that the page shows the editor's label
 SITE_PAGE = re.compile(r"(?:[\w-]+/)*[\w-]+\.html")
+ALREADY_GROUPED = {
+    regrouping.SAME: "These are one story already.",
+    regrouping.WRONG: "That article is no longer in this story.",
+}
 
 
 def read_label_form(archive: Archive, config: Config) -> labelling.ProposedLabel:
     item, task, label = (request.form.get(name, "") for name in ("item", "task", "label"))
     try:
-        return labelling.validate_label(archive, config.tasks, item, task, label)
+        proposed = labelling.validate_label(archive, config.tasks, item, task, label)
     except InputError as error:
         abort(422, str(error))
+    if proposed.task in regrouping.TASKS and regrouping.holds(archive, *proposed):
+        abort(422, ALREADY_GROUPED[proposed.task])
+    return proposed
 
 
 def blueprint(backend: Backend) -> Blueprint:

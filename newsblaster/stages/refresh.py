@@ -9,7 +9,7 @@ from newsblaster.stages.classify import classify_queued
 from newsblaster.stages.context import RunContext, RunStats
 from newsblaster.stages.publish import compose_editions
 from newsblaster.stages.summarize import summarize_stories
-from newsblaster.store import stories
+from newsblaster.store import regrouping, stories
 from newsblaster.store.archive import Archive
 from pipeline.progress import silent
 
@@ -29,7 +29,8 @@ def refresh_stories(config: Config, archive: Archive) -> bool:
         return False
     with held:
         context = RunContext(config, archive, datetime.now(UTC), silent, RunStats())
-        summarize_stories(context)
+        with regrouping.lock(archive):
+            summarize_stories(context)
         classify_queued(context, "story")
         compose_editions(context)
     return True

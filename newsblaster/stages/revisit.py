@@ -11,7 +11,7 @@ from newsblaster.stages.context import RunContext
 from newsblaster.stages.crawl import build_plan, follow_plan
 from newsblaster.stages.publish import rank_stories
 from newsblaster.stages.summarize import summarize_stories
-from newsblaster.store import editions, revisits
+from newsblaster.store import editions, regrouping, revisits
 
 MAX_REVISITS = 200  # in one run
 MAX_REVISITS_PER_HOST = 30
@@ -32,8 +32,9 @@ def revisit_quoted(context: RunContext) -> None:
     if links:
         _read_again(context, links[:MAX_REVISITS])
         classify_articles(context)
-        cluster_articles(context)
-        summarize_stories(context)
+        with regrouping.lock(archive):
+            cluster_articles(context)
+            summarize_stories(context)
 
 
 def _read_again(context: RunContext, links: list[ArticleLink]) -> None:

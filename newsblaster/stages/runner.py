@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 
 from filelock import FileLock, Timeout
@@ -20,7 +20,7 @@ from newsblaster.stages.refresh import stages_lock
 from newsblaster.stages.revisit import revisit_quoted
 from newsblaster.stages.summarize import summarize_stories
 from newsblaster.stages.train import train_models
-from newsblaster.store import editions, runs
+from newsblaster.store import editions, regrouping, runs
 from newsblaster.store.archive import open_archive
 from pipeline.errors import ModelUnavailableError
 from pipeline.progress import Progress, silent
@@ -37,6 +37,7 @@ STAGES: dict[str, Callable[[RunContext], None]] = {
     "prune": prune_archive,
     "publish": publish_site,
 }
+REGROUPING_STAGES = "cluster", "summarize"
 RELABEL_AND_PUBLISH = ("annotate", "train", "classify", "prune", "publish")
 ANALYZE_AND_PUBLISH = ("genre", "cluster", "summarize", *RELABEL_AND_PUBLISH)
 COMMANDS: dict[str, Sequence[str]] = {
@@ -79,7 +80,8 @@ def _run_stages(context: RunContext, stages: Sequence[str]) -> None:
     for stage in stages:
         start = time.monotonic()
         try:
-            STAGES[stage](context)
+            with regrouping.lock(context.archive) if stage in REGROUPING_STAGES else nullcontext():
+                STAGES[stage](context)
         except ModelUnavailableError as error:
             raise NewsblasterError(
                 f"{error}\nWhat was crawled is kept, and the next run goes on with it."

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from newsblaster.store import changes, labels, photo_appearances
 from newsblaster.store.archive import Archive, to_json_array
+from newsblaster.store.genres import NEWS
 from newsblaster.store.items import article_id, subject_of
 from pipeline.classify.records import Prediction, Task
 
 _LabelRow = tuple[str, float, str, bool]  # label, confidence, evidence, accepted
 
-NEWS = "news"  # the genre that an article counts as until it is classified
 MIN_CONFIDENCE_CHANGE = 0.03  # a smaller change is not stored
 
 

@@ -14,6 +14,7 @@ from newsblaster.store import (
     frontier,
     images,
     photos,
+    regrouping,
     revisits,
     stories,
     vectors,
@@ -141,7 +142,7 @@ def _update(archive: Archive, old: sqlite3.Row, found: ArticleFound, now: dateti
     if is_reworded := old_words != new_words:
         vectors.delete(archive, [text_key(opening(*old_words))])
         if is_filled_in or _shared_words(opening(*old_words), opening(*new_words)) < MIN_SHARED_WORDS:
-            new["needs_clustering"] = True
+            new["needs_clustering"] = not regrouping.is_placed_by_editor(archive, old["id"])
         # Text that was never checked is from release 0.1.0, which extracted pages differently.
         is_comparable = old["checked"] or old["is_stub"] or old["title"] != new["title"]
         if not is_filled_in and (is_comparable or found.article.has_correction):

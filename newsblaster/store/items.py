@@ -18,8 +18,9 @@ PREVIEW_QUERIES: dict[Subject, str] = {
         (SELECT photo FROM articles CROSS JOIN images ON article = articles.id
             CROSS JOIN photos ON photos.id = photo
             WHERE story = summarized_stories.id AND NOT placeholder ORDER BY position, width * height DESC)
-        FROM summarized_stories WHERE id = ?""",
-    "article": """SELECT title, substr(text_or_summary, 1, 1000), outlet, known_time, NULL, story
+        FROM summarized_stories WHERE id = (SELECT coalesce(merged_into, id) FROM stories WHERE id = ?)""",
+    "article": """SELECT title, substr(text_or_summary, 1, 1000), outlet, known_time,
+        (SELECT photo FROM appearances WHERE article = articles.id ORDER BY position), story
         FROM articles WHERE id = CAST(substr(?, 2) AS INTEGER)""",
     "photo": """SELECT caption, title, outlet, known_time, photo
         FROM best_captions JOIN articles ON articles.id = article WHERE photo = ?""",

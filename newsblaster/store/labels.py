@@ -61,7 +61,9 @@ def get_decision_span(archive: Archive, label_ids: Collection[int]) -> str:
 
 def get_decided_in(archive: Archive, span: str) -> list[Label]:
     first, _, last = span.partition("/")
-    rows = archive.db.execute("SELECT * FROM labels WHERE decided BETWEEN ? AND ?", (first, last))
+    rows = archive.db.execute(
+        "SELECT * FROM labels WHERE decided BETWEEN ? AND ? ORDER BY decided", (first, last)
+    )
     return [Label(**dict(row)) for row in rows]
 
 
@@ -96,6 +98,10 @@ def rename_category(archive: Archive, task: str, old_id: str, new_id: str) -> No
 
 def move_to_item(archive: Archive, old_id: str, new_id: str) -> None:
     _update_or_merge(archive, {"item": old_id}, "item", new_id)
+
+
+def move_pending(archive: Archive, task: str, old_id: str, new_id: str) -> None:
+    _update_or_merge(archive, {"item": old_id, "task": task, "status": "pending"}, "item", new_id)
 
 
 def _update_or_merge(archive: Archive, where: Mapping[str, str], column: str, value: str) -> None:

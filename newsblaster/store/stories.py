@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
-from newsblaster.store import changes, labels
+from newsblaster.store import changes, labels, regrouping
 from newsblaster.store.archive import IS_CLASSIFIED, Archive, to_json_array, to_timestamp
 
 
@@ -19,7 +19,8 @@ def assign_articles(archive: Archive, stories_by_article: Mapping[int, int]) -> 
         ((story,) for story in stories),
     )
     archive.db.executemany(
-        "UPDATE articles SET story = ?2, edition = NULL, needs_clustering = 0 WHERE id = ?1",
+        """UPDATE articles SET story = ?2, former_story = NULL, edition = NULL, needs_clustering = 0
+        WHERE id = ?1""",
         stories_by_article.items(),
     )
 
@@ -46,7 +47,25 @@ def get_ids_needing_rebuild(archive: Archive) -> list[int]:
     return archive.column("SELECT DISTINCT coalesce(merged_into, id) FROM stories WHERE needs_rebuild")
 
 
+def count_articles(archive: Archive, story: int) -> int:
+    return int(archive.value("SELECT count(*) FROM articles WHERE story = ?", story))
+
+
 def merge(archive: Archive, retired: int, survivor: int) -> None:
+    """Merges two stories for good, with their labels, unless the editor keeps them apart."""
+    if regrouping.are_kept_apart(archive, retired, survivor):
+        return
+    for scope in "story = ?1", "withdrawn NOTNULL":
+        query = f"UPDATE articles SET former_story = ?2 WHERE {scope} AND former_story = ?1"
+        archive.db.execute(query, (retired, survivor))
+    retire(archive, retired, survivor)
+    labels.move_to_item(archive, str(retired), str(survivor))
+    for task in regrouping.TASKS:
+        labels.rename_category(archive, task, str(retired), str(survivor))
+
+
+def retire(archive: Archive, retired: int, survivor: int) -> None:
+    """Passes a story's articles and its URL on to another."""
     for statement in (
         "UPDATE articles SET story = :survivor WHERE story = :retired",
         "UPDATE stories SET merged_into = :survivor WHERE merged_into = :retired",
@@ -60,7 +79,6 @@ def merge(archive: Archive, retired: int, survivor: int) -> None:
         "DELETE FROM effective_labels WHERE item = :retired",
     ):
         archive.db.execute(statement, {"retired": retired, "survivor": survivor})
-    labels.move_to_item(archive, str(retired), str(survivor))
     changes.add(archive, "story", archive.column("SELECT id FROM stories WHERE merged_into = ?", survivor))
 
 

@@ -18,15 +18,15 @@ def withdraw_due(archive: Archive, now: datetime) -> int:
         due = {*archive.column(query, to_timestamp(now)), *_get_gone(archive)}
         for article in due:
             images.replace_all(archive, article, ())
-            query = """UPDATE articles SET withdrawn = ?, former_story = story, story = NULL,
-                needs_clustering = 0 WHERE id = ? RETURNING former_story"""
+            query = """UPDATE articles SET withdrawn = ?, former_story = coalesce(former_story, story),
+                story = NULL, needs_clustering = 0 WHERE id = ? RETURNING former_story"""
             stories.mark_for_rebuild(archive, archive.column(query, to_timestamp(now), article))
     return len(due)
 
 
 def restore(archive: Archive, article: int) -> None:
     """Puts a withdrawn article back in its story."""
-    query = """UPDATE articles SET withdrawn = NULL, former_story = NULL,
+    query = """UPDATE articles SET withdrawn = NULL,
         story = (SELECT coalesce(merged_into, id) FROM stories WHERE id = former_story)
         WHERE id = ? RETURNING story"""
     stories.mark_for_rebuild(archive, archive.column(query, article))

@@ -1,6 +1,10 @@
 // Sends a suggested label without leaving the page, and answers in place.
 
 const NOT_SAVED = "The server could not be reached, so your suggestion was not saved. Please try again later.";
+const CORRECTED = {
+  pending: "Thank you. The editor will look at your suggestion.",
+  accepted: "Your correction is in force. Reload the page in a moment to see it.",
+};
 const TIMEOUT_MS = 15_000;
 
 async function sendLabel(form, fields) {
@@ -53,17 +57,23 @@ document.addEventListener("submit", async (event) => {
 
   const isKeyword = label.matches(".keywords");
   const labelText = isKeyword ? fields.get("label").trim() : button.textContent;
-  const confirmation = {
+  const isCorrection = label.matches(".corrections");
+  const labelled = {
     pending: `Thank you. The editor will look at “${labelText}”.`,
     accepted: isKeyword ? `${button.name ? "Removed" : "Added"} “${labelText}”.` : `Filed under “${labelText}”.`,
-  }[status];
+  };
+  const confirmation = (isCorrection ? CORRECTED : labelled)[status];
   answer.textContent = confirmation ?? (error ? `Not saved. ${error}` : NOT_SAVED);
   answer.className = `answer notice${confirmation ? " taken" : ""}`;
-  if (status === "accepted") isKeyword ? showAcceptedKeyword(label, button, keyword) : showAcceptedLabel(label, button);
+  if (status === "accepted" && !isCorrection) {
+    isKeyword ? showAcceptedKeyword(label, button, keyword) : showAcceptedLabel(label, button);
+  }
   if (confirmation && isKeyword) {
     form.reset(); // it stays open, since corrections often come several at a time
   } else if (confirmation) {
-    label.querySelector("details").open = false;
-    label.querySelector("summary").focus();
+    const details = form.closest("details");
+    form.reset();
+    details.open = false;
+    details.querySelector("summary").focus();
   }
 });

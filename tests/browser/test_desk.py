@@ -149,3 +149,41 @@ def test_every_view_fits_a_phone_and_passes_axe(new_page, served):
     for view in VIEWS:
         page.goto(f"{served.url}/desk/{view}")
         assert_sound(page)
+
+
+def test_a_readers_merge_and_split_reach_the_site_once_accepted(new_page, served):
+    def await_articles(number):
+        for _ in range(300):
+            reader.goto(f"{served.url}/story/3.html")
+            if articles.count() == number:
+                return
+            reader.wait_for_timeout(100)
+        pytest.fail("the story's articles did not change")
+
+    def accept(words):
+        editor.goto(served.link)
+        editor.locator(".suggestion", has_text=words).get_by_role("button", name="Accept").click()
+
+    reader, editor = new_page(), new_page()
+    articles = reader.locator("form:has([value=genre]) option[value^=a]")
+    total = 0
+    for story in 3, 4:
+        reader.goto(f"{served.url}/story/{story}.html")
+        total += articles.count()
+    reader.get_by_text("This is the same as another story").click()
+    reader.get_by_label("Its address or number").fill(f"{served.url}/story/3.html")
+    reader.get_by_role("button", name="Merge").click()
+    expect(reader.locator(".corrections .answer")).to_contain_text("Thank you")
+    accept("Merge with")
+    await_articles(total)
+    reader.goto(f"{served.url}/story/4.html")
+    reader.wait_for_url("**/story/3.html")
+
+    plain = new_page(java_script_enabled=False)
+    plain.goto(reader.url)
+    plain.get_by_text("An article does not belong here").click()
+    plain.get_by_role("combobox", name="Which article?").select_option(index=1)
+    plain.get_by_role("button", name="Take it out").click()
+    expect(plain.locator("#suggested")).to_be_visible()
+    accept("Take out of")
+    await_articles(total - 1)

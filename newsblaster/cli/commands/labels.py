@@ -12,7 +12,7 @@ from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
 from newsblaster.cli.terminal import count, print_rows, say
 from newsblaster.errors import InputError
 from newsblaster.formats.rows import read_rows
-from newsblaster.store import effective_labels, items, labels
+from newsblaster.store import effective_labels, items, labels, regrouping
 
 app = typer.Typer(invoke_without_command=True)
 
@@ -39,7 +39,10 @@ def list_pending(config_file: ConfigFile = DEFAULT_CONFIG) -> None:
         for label in pending:
             about = items.get_preview(archive, label.item).words
             present = effective_labels.get(archive, label.item, label.task)
-            print_rows([asdict(label) | {"about": about, "present": present and present.label}])
+            row = asdict(label) | {"about": about, "present": present and present.label}
+            if label.task in regrouping.TASKS:
+                row["story"] = items.get_preview(archive, label.label).words
+            print_rows([row])
     say(f"{count(len(pending), 'suggestion')} pending.")
 
 

@@ -19,7 +19,7 @@ from newsblaster.server.backend import Backend
 from newsblaster.server.desk.views import redirect_to, render_page
 from newsblaster.server.guards import MAX_UPLOAD_BYTES
 from newsblaster.site.quotes import shorten
-from newsblaster.store import effective_labels, items, keywords, labels
+from newsblaster.store import effective_labels, items, keywords, labels, regrouping
 from newsblaster.store.archive import Archive
 
 MAX_PREVIEW_LENGTH = 100  # characters of a headline or caption
@@ -73,17 +73,24 @@ def blueprint(backend: Backend) -> Blueprint:
 
 
 def _in_force(archive: Archive, config: Config) -> Iterator[dict[str, str]]:
-    for item, task, label in *_categories(archive, config), *keywords.get_corrections_as_labels(archive):
+    regroupings = (
+        found for found in regrouping.get_corrections(archive) if regrouping.holds(archive, *found)
+    )
+    for item, task, label in (
+        *_categories(archive, config),
+        *keywords.get_corrections_as_labels(archive),
+        *regroupings,
+    ):
         about = shorten(items.get_preview(archive, item).words, MAX_PREVIEW_LENGTH)
         yield {"item": item, "task": task, "label": label, "about": about}
 
 
 def _categories(archive: Archive, config: Config) -> Iterator[tuple[str, str, str]]:
-    """Yields the accepted labels, except the subcategory of a photo that has since left its category."""
+    """Yields the accepted labels, except a merged story's, and a subcategory whose category has changed."""
     in_force = labels.get_accepted(archive, config.tasks)
     for task, assigned in in_force.items():
         for item, label in assigned.items():
-            if all(
+            if items.resolve_id(archive, config.tasks[task].subject, item) == item and all(
                 in_force[above][item] == said
                 for above, said in labels.implied_labels(config.tasks, task, label)
             ):

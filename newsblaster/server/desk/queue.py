@@ -9,10 +9,11 @@ from werkzeug import Response
 from newsblaster import labelling
 from newsblaster.server.backend import Backend
 from newsblaster.server.desk.views import entries, redirect_to, render_page
-from newsblaster.store import keywords, labels
+from newsblaster.store import items, keywords, labels, regrouping
 
 PAGE_SIZE = 50
 RECENT = 10
+CORRECTIONS = keywords.TASKS | regrouping.TASKS
 
 
 def blueprint(backend: Backend) -> Blueprint:
@@ -24,15 +25,20 @@ def blueprint(backend: Backend) -> Blueprint:
             waiting = labels.get_pending_ids(archive)
             pages = max(1, ceil(len(waiting) / PAGE_SIZE))
             number = min(max(request.args.get("page", 1, int), 1), pages)
+            pending = labels.get_pending(archive, (number - 1) * PAGE_SIZE, PAGE_SIZE)
+            decided = labels.get_latest_decisions(archive, [*backend.config.tasks, *CORRECTIONS], RECENT)
             return render_page(
                 backend,
                 archive,
                 "queue",
-                pending=entries(archive, labels.get_pending(archive, (number - 1) * PAGE_SIZE, PAGE_SIZE)),
-                decided=entries(
-                    archive,
-                    labels.get_latest_decisions(archive, [*backend.config.tasks, *keywords.TASKS], RECENT),
-                ),
+                pending=entries(archive, pending),
+                decided=entries(archive, decided),
+                corrections=CORRECTIONS,
+                named_stories={
+                    label.id: items.get_preview(archive, label.label)
+                    for label in (*pending, *decided)
+                    if label.task in regrouping.TASKS
+                },
                 newest=max(waiting, default=0),
                 number=number,
                 pages=pages,
@@ -41,7 +47,7 @@ def blueprint(backend: Backend) -> Blueprint:
     @routes.post("/<any(accept, reject):verb>")
     def decide(verb: str) -> Response:
         status: Literal["accepted", "rejected"] = "accepted" if verb == "accept" else "rejected"
-        with backend.archive() as archive, archive.transaction():
+        with backend.archive() as archive:
             chosen = _chosen(labels.get_pending_ids(archive))
             labelling.decide_suggestions(archive, backend.config.tasks, chosen, status)
             span = labels.get_decision_span(archive, chosen)

@@ -128,7 +128,7 @@ def test_suggestions_from_many_readers_during_a_run_survive_a_kill(demo, config,
         ThreadPoolExecutor(20) as readers,
     ):
         try:
-            assert any("Learning" in line for line in run.stderr)
+            assert any("Training" in line for line in run.stderr)
             assert set(readers.map(suggest, range(200))) == {200}
             assert run.poll() is None
         finally:

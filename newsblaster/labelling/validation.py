@@ -1,0 +1,116 @@
+"""Validates the labels that readers and the editor give."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+from unicodedata import normalize
+
+from newsblaster.config.tasks import require_label, require_task
+from newsblaster.errors import MAX_QUOTED_LENGTH, InputError
+from newsblaster.formats.rows import Row
+from newsblaster.identifiers import to_id
+from newsblaster.store import (
+    items,
+    keywords,
+    labels,
+    photos,
+    regrouping,
+    stories,
+    story_edits,
+)
+from newsblaster.store.archive import Archive
+from pipeline.classify.records import Task
+
+STORY_ADDRESS = re.compile(r"(?:^#?|story/)([0-9]{1,18})(?:\.html)?(?:[?#].*)?$")
+
+
+class ProposedLabel(NamedTuple):
+    """A validated category for an item, or a correction to a photo's keywords or to a story."""
+
+    item: str
+    task: str
+    label: str
+
+
+def validate_label(
+    archive: Archive, tasks: Mapping[str, Task], item: str, task: str, label: str
+) -> ProposedLabel:
+    if (correction := to_id(task).replace("_", "-")) in keywords.TASKS:
+        return _validate_keyword(archive, item.strip().lower(), correction, label)
+    if correction == regrouping.SAME:
+        older, newer = sorted(_require_story(archive, typed) for typed in (item, label))
+        return ProposedLabel(str(newer), correction, str(older))
+    if correction == regrouping.WRONG:
+        return _validate_wrong_story(archive, item, _require_story(archive, label))
+    found = require_task(tasks, task)
+    category = require_label(found, label)
+    return ProposedLabel(_require_item(archive, found.subject, item), found.id, category)
+
+
+def parse_label_rows(archive: Archive, tasks: Mapping[str, Task], rows: Iterable[Row]) -> list[ProposedLabel]:
+    """Validates imported rows, skipping those with no label and those that were never accepted."""
+    proposals = []
+    first_seen: dict[tuple[str, str], tuple[str, Row]] = {}
+    for row in sorted(rows, key=lambda row: row.text("decided")):
+        if not row.text("label") or to_id(row.text("status")) in ("pending", "rejected"):
+            continue
+        try:
+            proposal = validate_label(archive, tasks, row.text("item"), row.text("task"), row.text("label"))
+        except InputError as error:
+            raise row.error(f"{error} Nothing was imported.") from None
+        for task, label in get_effects(tasks, proposal).items():
+            rival, rival_row = first_seen.setdefault((proposal.item, task), (label, row))
+            if rival != label and not row.text("decided"):
+                raise row.error(
+                    f'{proposal.item} is "{label}" here, but "{rival}" on line {rival_row.line}. '
+                    "Keep one. Nothing was imported."
+                )
+        proposals.append(proposal)
+    return proposals
+
+
+def _require_item(archive: Archive, subject: items.Subject, typed: str) -> str:
+    if (item := items.resolve_id(archive, subject, typed.strip())) is None:
+        raise InputError(f'The archive has no {subject} "{typed[:MAX_QUOTED_LENGTH]}".')
+    return item
+
+
+def _require_story(archive: Archive, typed: str) -> int:
+    if not (address := STORY_ADDRESS.search(typed.strip())):
+        raise InputError(
+            f'"{typed[:MAX_QUOTED_LENGTH]}" is neither the address of a story on this site nor its number.'
+        )
+    return int(_require_item(archive, "story", address[1]))
+
+
+def _validate_wrong_story(archive: Archive, typed: str, story: int) -> ProposedLabel:
+    article = _require_item(archive, "article", typed)
+    if regrouping.get_story(archive, article) != story:
+        return ProposedLabel(article, regrouping.WRONG, str(story))
+    if stories.count_articles(archive, story) == 1:
+        raise InputError(f"Article {article} is the only one in story {story}, so it cannot be taken out.")
+    return ProposedLabel(article, regrouping.WRONG, str(story_edits.get_original_story(archive, article)))
+
+
+def _validate_keyword(archive: Archive, photo: str, task: str, typed: str) -> ProposedLabel:
+    if not photos.exists(archive, photo):
+        raise InputError(f'The archive has no photo "{photo[:MAX_QUOTED_LENGTH]}".')
+    if not keywords.is_valid(word := " ".join(normalize("NFKC", typed).lower().split())):
+        raise InputError(
+            f'"{typed[:MAX_QUOTED_LENGTH]}" is not a keyword, which has up to four words and '
+            f"{keywords.LONGEST} characters: letters, digits and hyphens."
+        )
+    if word not in (present.word for present in keywords.get_effective(archive, photo)):
+        from pipeline.annotate.default.vocabulary import normalize_keyword
+
+        word = normalized if keywords.is_valid(normalized := normalize_keyword(word)) else word
+    return ProposedLabel(photo, task, word)
+
+
+def get_effects(tasks: Mapping[str, Task], proposal: ProposedLabel) -> dict[str, str]:
+    """Returns what a proposal sets for its item: a label for each task, or a correction."""
+    if proposal.task in keywords.TASKS:
+        return {f"keyword {proposal.label}": proposal.task}
+    if proposal.task in regrouping.TASKS:
+        return {f"story {proposal.label}": proposal.task}
+    return dict(labels.implied_labels(tasks, proposal.task, proposal.label))
