@@ -11,7 +11,8 @@ TRANSLATION_WEIGHT = 0.7  # the embedding's weight between two languages, which 
 PHOTO_WEIGHT = 0.1  # a shared photo only decides a close call, because outlets also reuse file photos
 SAME_OUTLET_PENALTY = 0.05  # for house style
 CONFLICT_PENALTY = 0.06  # if no name or figure agrees
-TEMPLATE_PENALTY = 3.0  # if, on top of that, they stand between the same words
+TEMPLATE_PENALTY = 5.0  # if, on top of that, they stand between the same words
+CHANCE_SLOTS = 0.1  # the share of slots that any two articles may have in common
 
 
 def compare(features: Features, rows: Indexes) -> Matrix:
@@ -41,7 +42,8 @@ def adjust(features: Features, first: Indexes, second: Indexes) -> Matrix:
     same_outlet = shared(features.outlets)
     # An outlet is consistent about one event, so there a conflict says more.
     conflict = _measure_conflict(features, first, second) ** (1 - same_outlet / 2)
-    template = shared(features.slots) - shared(features.fillers)  # the same slots, filled differently
+    # A template has the same slots, filled differently.
+    template = (shared(features.slots) - shared(features.fillers) - CHANCE_SLOTS).clip(0)
     penalty: Matrix = (
         SAME_OUTLET_PENALTY * same_outlet
         + CONFLICT_PENALTY * conflict * (1 + 2 * same_outlet)

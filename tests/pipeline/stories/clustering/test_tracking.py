@@ -135,6 +135,17 @@ def test_a_paywall_notice_and_a_placeholder_photo_make_no_story(encoders):
     assert cluster(articles, encoders).stories == [1, 2, 3, 4]
 
 
+def test_the_parts_of_a_series_make_no_story(encoders):
+    articles = [make_article("Radio Skarvik", f"The news at {hour}:00") for hour in range(6, 10)]
+    assert cluster(articles, encoders).stories == [1, 2, 3, 4]
+
+
+def test_one_outlets_updates_of_a_toll_stay_one_story(encoders):
+    text = "The ferry Northern Tern ran aground off Skarvik in fog, and {} people were taken to hospital."
+    articles = [make_article("Gazette", f"{n} hurt on ferry", text.format(n)) for n in (11, 14, 19, 23)]
+    assert cluster(articles, encoders).stories == [1, 1, 1, 1]
+
+
 @pytest.mark.parametrize("declared", ["", "en-US"])
 def test_other_languages_cluster_by_event_and_not_by_language(encoders, declared):
     articles = [replace(article, language=declared) for article in [*GERMAN, *RUSSIAN[1:], *CHINESE, *RATES]]
