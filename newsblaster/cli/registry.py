@@ -40,6 +40,10 @@ COMMANDS = {
         "summarize:summarize",
         "Summarize stories in cited sentences. Rows have id and articles, or are articles with a story.",
     ),
+    "names": CommandEntry(
+        "names:names",
+        "Find people, places and the country. Rows have id, and any of title, text and caption.",
+    ),
     "classify": CommandEntry(
         "classify:classify",
         "Classify articles or photos. Rows have id and any of title, text, caption and image.",

@@ -11,7 +11,7 @@ from pipeline.names.records import INTERNATIONAL, Kind, Place
 from pipeline.names.resolution import resolve
 from pipeline.text.tokens import ENGLISH
 
-__all__ = ["INTERNATIONAL", "Kind", "Place", "country_of_url", "find_places", "locate"]
+__all__ = ["INTERNATIONAL", "Kind", "Place", "country_of_url", "find_country", "find_places", "locate"]
 
 MAX_CHARACTERS = 1500  # news says where it happens early
 HALF_WEIGHT_OFFSET = 600  # a mention this far into the text counts half
@@ -75,3 +75,16 @@ def _base_language(language: str) -> str:
     """Returns "pt" for "pt-BR". It names a cache file, so anything but a language code gives English."""
     code = re.match(r"[a-z]{2,3}(?![a-z])", language.lower())
     return code[0] if code else ENGLISH
+
+
+def find_country(text: str, language: str) -> str | None:
+    """Returns the country where the text says that it happens. A person's nationality does not count."""
+    mentions = [
+        mention
+        for mention in resolve(text[:MAX_CHARACTERS], _base_language(language))
+        if mention.probability >= MIN_PROBABILITY
+        and mention.place.kind not in {Kind.DEMONYM, Kind.INSTITUTION}
+        and mention.place.country != INTERNATIONAL
+    ]
+    stated = [m for m in mentions if m.is_location or m.place.kind is Kind.LANDMARK]
+    return stated[0].place.country if stated else None

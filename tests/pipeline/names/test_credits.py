@@ -1,0 +1,17 @@
+import pytest
+
+from pipeline.names.credits import parse_credit
+
+
+@pytest.mark.parametrize(
+    ("credit", "expected"),
+    [
+        ("REUTERS/Ana Ruiz/File Photo", ("Ana Ruiz", "Reuters")),
+        ("Photo by ANA RUIZ/AFP via Getty Images", ("Ana Ruiz", "AFP")),
+        ("Ana Ruiz for The Harbor Gazette", ("Ana Ruiz", "The Harbor Gazette")),
+        ("© Reuters", ("", "Reuters")),
+        ("", ("", "")),
+    ],
+)
+def test_splits_photographer_and_agency(credit, expected):
+    assert parse_credit(credit) == expected
