@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from newsblaster.stages.context import RunContext
@@ -11,6 +12,9 @@ from newsblaster.store.articles import StoredArticle
 
 if TYPE_CHECKING:
     from pipeline.stories import Clustering, StoryArticle
+
+LINK_PERIOD = timedelta(days=180)  # how far back a new story can find the story that it follows
+MAX_LINK_CANDIDATES = 1000  # stories
 
 
 def to_story_articles(articles: Sequence[StoredArticle]) -> list["StoryArticle"]:
@@ -46,10 +50,31 @@ def cluster_articles(context: RunContext) -> None:
         first_new,
         context.progress,
     )
+    follows = _link_to_older(context, unclustered, clustering, first_new, oldest - LIVE_PERIOD)
+    clustering = replace(clustering, follows=clustering.follows | follows)
     with archive.transaction():
         _save(archive, unclustered, clustering, first_new, {article.story for article in clustered})
         if placeholders := photos.mark_placeholders(archive, context.now):
             context.stats.skipped["photos: a placeholder that one outlet repeats"] += placeholders
+
+
+def _link_to_older(
+    context: RunContext,
+    unclustered: Sequence[StoredArticle],
+    clustering: "Clustering",
+    first_new: int,
+    before: datetime,
+) -> dict[int, int]:
+    """Links the new stories that follow no live story to the stories that ended before a time."""
+    from pipeline.stories import link_stories
+
+    new = {story for story in clustering.stories if story >= first_new} - clustering.follows.keys()
+    older = articles.get_first_of_stories(context.archive, before - LINK_PERIOD, before, MAX_LINK_CANDIDATES)
+    if not (new and older):
+        return {}
+    placed = zip(unclustered, clustering.stories, strict=False)
+    unlinked = [replace(article, story=story) for article, story in placed if story in new]
+    return link_stories(to_story_articles(older + unlinked), new, context.encoders)
 
 
 def _save(

@@ -94,6 +94,16 @@ def get_in_stories_between(archive: Archive, start: datetime, end: datetime) -> 
     return _select(archive, condition, to_timestamp(start), to_timestamp(end))
 
 
+def get_first_of_stories(archive: Archive, start: datetime, end: datetime, count: int) -> list[StoredArticle]:
+    """Returns the first two articles of the most widely covered stories that ended in a period."""
+    ids = """SELECT articles.id FROM (
+            SELECT id FROM stories WHERE updated >= ? AND updated < ? AND merged_into ISNULL
+            ORDER BY outlets DESC, updated DESC LIMIT ?
+        ) AS chosen CROSS JOIN articles
+        ON articles.id IN (SELECT id FROM articles WHERE story = chosen.id ORDER BY +dated, id LIMIT 2)"""
+    return _select(archive, f"id IN ({ids})", to_timestamp(start), to_timestamp(end), count)
+
+
 class ArticleMetadata(NamedTuple):
     """An article, without its text."""
 

@@ -1,7 +1,7 @@
 """Moves everything that refers to a renamed category to its new id."""
 
 from newsblaster.config import Config
-from newsblaster.store import effective_labels, labels, models, rules
+from newsblaster.store import editions, effective_labels, labels, models, rules
 from newsblaster.store.archive import Archive
 
 
@@ -10,5 +10,5 @@ def apply_renames(archive: Archive, config: Config) -> None:
         for old_id, new_id in config.settings_of(task.id).renamed.items():
             if old_id not in task.labels:  # an id that is in use again keeps its labels
                 with archive.transaction():
-                    for table in labels, rules, models, effective_labels:
+                    for table in labels, rules, models, effective_labels, editions:
                         table.rename_category(archive, task.id, old_id, new_id)

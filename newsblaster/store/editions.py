@@ -115,6 +115,11 @@ def get_section(archive: Archive, date: str, story: int) -> tuple[str, float]:
     return section or "", confidence or 0
 
 
+def rename_category(archive: Archive, task: str, old_id: str, new_id: str) -> None:
+    if task == "section":
+        archive.db.execute("UPDATE edition_stories SET section = ? WHERE section = ?", (new_id, old_id))
+
+
 def lists_story(archive: Archive, date: str, story: int) -> bool:
     return bool(archive.value("SELECT 1 FROM edition_stories WHERE story = ? AND edition = ?", story, date))
 

@@ -240,6 +240,19 @@ def test_a_lasting_404_and_an_expiry_withdraw(crawls):
         assert crawls.withdrawn == expected
 
 
+def test_a_story_follows_one_from_weeks_before(crawls):
+    crawls.store(*map(crawls.found, REPORTS))
+    crawls.build()
+    crawls.room.now += 40 * DAY
+    crawls.room.report(
+        title="Inquiry into the ferry that ran aground off Port Maren",
+        text="An inquiry blamed thick fog for the passenger ferry that ran aground off Port Maren.",
+    )
+    crawls.build()
+    *_, inquiry = exports.export_stories(crawls.archive)
+    assert inquiry["follows"] == crawls.articles[0]["story"]
+
+
 def test_old_news_has_pages_but_is_in_no_edition(crawls):
     crawls.store(crawls.found("ferry"), crawls.found("cup", age=400 * DAY))
     crawls.build()
