@@ -36,8 +36,8 @@ def build_timeline(
     for article in story_articles:
         by_day[context.to_local_day(article.known_time)].append(article)
     headlines = {find_headline_source(version, story_articles).id: version.title for version in versions}
-    shown = versions[-1].summary + versions[-1].whats_new
-    former = [c for version in versions for c in version.whats_new or version.summary if c not in shown]
+    shown = {cited["text"] for cited in versions[-1].summary + versions[-1].whats_new}
+    former = [c for old in versions for c in old.whats_new or old.summary if c["text"] not in shown]
 
     def build_entry(day: str, reports: list[ArticleMetadata]) -> TimelineEntry:
         edition, ids = min(article.edition for article in reports), {article.id for article in reports}
