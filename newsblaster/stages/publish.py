@@ -17,7 +17,7 @@ def rank_stories(context: RunContext, date: str, closed: datetime) -> list[int]:
 
     def to_ranked(article: CandidateArticle) -> RankedArticle:
         return RankedArticle(
-            article.title,
+            article.opening,
             article.outlet,
             datetime.fromisoformat(article.dated),
             article.language,
@@ -28,7 +28,10 @@ def rank_stories(context: RunContext, date: str, closed: datetime) -> list[int]:
         )
 
     candidates = editions.get_candidates(context.archive, date, closed - MAX_STORY_AGE)
-    ranked = [RankedStory(list(map(to_ranked, found.articles)), found.outlets) for found in candidates]
+    ranked = [
+        RankedStory(list(map(to_ranked, found.articles)), found.outlets, found.section)
+        for found in candidates
+    ]
     return [candidates[index].story for index in rank(ranked, closed)]
 
 

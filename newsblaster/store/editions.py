@@ -12,7 +12,7 @@ from newsblaster.store.stories import mark_for_rebuild
 
 
 class CandidateArticle(NamedTuple):
-    title: str
+    opening: str  # its headline and the first 200 characters of its text
     outlet: str
     source: str
     dated: str
@@ -25,6 +25,7 @@ class CandidateArticle(NamedTuple):
 class EditionCandidate(NamedTuple):
     story: int
     outlets: int
+    section: str
     articles: list[CandidateArticle]  # without promotions and filler
 
 
@@ -70,9 +71,11 @@ def get_uncomposed(archive: Archive) -> list[tuple[str, datetime]]:
 def get_candidates(archive: Archive, date: str, recent: datetime) -> list[EditionCandidate]:
     """Returns the stories that gained articles in an edition, and the recent ones of earlier editions."""
     rows = archive.db.execute(
-        f"""SELECT story, outlets, title, outlet, source, dated, language, listing_position, {GENRE} AS genre,
+        f"""SELECT story, outlets, coalesce(label, ''), title || '. ' || substr(text_or_summary, 1, 200),
+            outlet, source, dated, language, listing_position, {GENRE} AS genre,
             articles.edition < ?1 AND (SELECT is_issued FROM editions WHERE date = articles.edition)
         FROM stories CROSS JOIN articles ON story = stories.id
+        LEFT JOIN effective_labels ON item = CAST(story AS TEXT) AND task = 'section'
         WHERE merged_into IS NULL AND genre NOT IN {UNLISTED} AND (
             stories.edition = ?1 AND EXISTS (SELECT 1 FROM articles WHERE story = stories.id AND edition = ?1)
             OR updated >= ?2 AND +stories.edition <= ?1
@@ -80,8 +83,8 @@ def get_candidates(archive: Archive, date: str, recent: datetime) -> list[Editio
         (date, to_timestamp(recent)),
     )
     return [
-        EditionCandidate(story, outlets, [CandidateArticle(*row[2:]) for row in group])
-        for (story, outlets), group in groupby(rows, lambda row: row[:2])
+        EditionCandidate(story, outlets, section, [CandidateArticle(*row[3:]) for row in group])
+        for (story, outlets, section), group in groupby(rows, lambda row: row[:3])
     ]
 
 

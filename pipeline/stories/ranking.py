@@ -17,12 +17,13 @@ SEEN_WEIGHT = 0.2  # of an article that an earlier edition had
 OPINION_WEIGHT = 0.5
 SUBJECT_PENALTY = 12.0  # times the squared similarity to a story just above
 OUTLET_PENALTY = 0.25  # for a story just above from the same outlet
+SECTION_PENALTY = 0.05  # and for one in the same section
 PENALTY_DECAY = 0.98  # for each place in between
 
 
 @dataclass(frozen=True)
 class RankedArticle:
-    title: str
+    opening: str  # its headline, and the start of its text
     outlet: str
     published: datetime
     language: str = ""
@@ -36,6 +37,7 @@ class RankedArticle:
 class RankedStory:
     articles: Sequence[RankedArticle]  # at least one
     independent_outlets: int
+    section: str = ""
 
 
 def rank(stories: Sequence[RankedStory], now: datetime) -> list[int]:
@@ -45,17 +47,18 @@ def rank(stories: Sequence[RankedStory], now: datetime) -> list[int]:
     votes = [_votes_by_outlet(story, now) for story in stories]
     coverage = np.array([_coverage(*pair) for pair in zip(stories, votes, strict=True)])
     outlets = to_shares([dict.fromkeys(by_outlet, 1.0) for by_outlet in votes])
-    similarity = compare_subjects([[(a.title, a.language) for a in story.articles] for story in stories])
+    similarity = compare_subjects([[(a.opening, a.language) for a in story.articles] for story in stories])
     # A widely covered subject adds at most one vote, so it orders the small stories and overturns no big one.
     related = _related_coverage(similarity, outlets, coverage)
     best_votes = np.array([max(by_outlet.values()) for by_outlet in votes])
-    return _diversify(coverage + best_votes * related / (related + 2), similarity, outlets)
+    scores = coverage + best_votes * related / (related + 2)
+    return _diversify(scores, similarity, outlets, np.array([story.section for story in stories]))
 
 
 def _vote(article: RankedArticle, now: datetime) -> float:
     freshness = 1 / (1 + max((now - article.published) / HALF_FRESH_AT, 0) ** 2)
-    # The top place counts 1.75 times, the tenth as much as an unknown place, and the last 0.75 times.
-    placement = 1 if article.position is None else 0.75 + 3 / (3 + article.position)
+    # The top place counts about 1.4 times, the tenth as much as an unknown place, and the last 0.9 times.
+    placement = 1 if article.position is None else 0.875 + 1.5 / (3 + article.position)
     novelty = 1 if article.is_new else SEEN_WEIGHT
     return article.weight * freshness * placement * novelty * (OPINION_WEIGHT if article.is_opinion else 1)
 
@@ -80,8 +83,10 @@ def _related_coverage(
     return np.asarray(by_outlet.sum(axis=1) - by_outlet.multiply(outlets.sign()).sum(axis=1))
 
 
-def _diversify(scores: NDArray[np.float64], similarity: csr_array, outlets: csr_array) -> list[int]:
-    """Takes the best story in turn, and marks down those that share its subject or its outlets."""
+def _diversify(
+    scores: NDArray[np.float64], similarity: csr_array, outlets: csr_array, sections: NDArray[np.str_]
+) -> list[int]:
+    """Takes the best story in turn, and marks down those that share its subject, outlets or section."""
     order: list[int] = []
     remaining, penalties = scores.copy(), np.zeros(len(scores))
     subject_penalties, stories_by_outlet = SUBJECT_PENALTY * similarity.power(2), outlets.T.tocsr()
@@ -89,5 +94,7 @@ def _diversify(scores: NDArray[np.float64], similarity: csr_array, outlets: csr_
         order.append(best := int(np.argmax(remaining / (1 + penalties))))
         remaining[best] = -np.inf
         added = subject_penalties[[best]] + OUTLET_PENALTY * (outlets[[best]] @ stories_by_outlet)
-        penalties = PENALTY_DECAY * penalties + added.toarray()[0]
+        penalties = (
+            PENALTY_DECAY * penalties + added.toarray()[0] + SECTION_PENALTY * (sections == sections[best])
+        )
     return order

@@ -80,6 +80,11 @@ def test_neither_an_outlet_nor_a_subject_fills_the_page():
     assert order(*floods, story("Cup", "JKL")) == [0, 2, 1]
 
 
+def test_sections_take_turns_among_equals():
+    titles = {"Cup": "sports", "Derby": "sports", "Rates": "finance"}
+    assert order(*(replace(story(title, [title]), section=titles[title]) for title in titles)) == [0, 2, 1]
+
+
 def test_odd_dates_weights_and_headlines_are_ranked():
     assert order(story("", hours=24 * 365 * 100), story("", "B", weight=0), story("", "C", -500)) == [2, 0, 1]
     assert order() == []
