@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from newsblaster.stages.context import RunContext
-from newsblaster.store import articles, photos, stories, withdrawals
+from newsblaster.store import articles, photos, regrouping, stories, withdrawals
 from newsblaster.store.archive import Archive
 from newsblaster.store.articles import StoredArticle
 
@@ -44,12 +44,13 @@ def cluster_articles(context: RunContext) -> None:
     pending = {article.id for article in unclustered}
     clustered = [article for article in nearby if article.id not in pending]
     first_new = stories.get_next_id(archive)
-    clustering = cluster(
-        to_story_articles([*(replace(article, story=None) for article in unclustered), *clustered]),
-        context.encoders,
-        first_new,
-        context.progress,
-    )
+    batch = [*(replace(article, story=None) for article in unclustered), *clustered]
+    apart_from = regrouping.get_apart_from(archive)
+    story_articles = [
+        replace(converted, apart_from=apart_from.get(article.id, frozenset()))
+        for article, converted in zip(batch, to_story_articles(batch), strict=True)
+    ]
+    clustering = cluster(story_articles, context.encoders, first_new, context.progress)
     follows = _link_to_older(context, unclustered, clustering, first_new, oldest - LIVE_PERIOD)
     clustering = replace(clustering, follows=clustering.follows | follows)
     with archive.transaction():

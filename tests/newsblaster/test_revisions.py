@@ -241,13 +241,12 @@ def test_a_lasting_404_and_an_expiry_withdraw(crawls):
 
 
 def test_a_story_follows_one_from_weeks_before(crawls):
-    crawls.store(*map(crawls.found, REPORTS))
+    crawls.store(crawls.found("ferry"), crawls.found("cup"))
     crawls.build()
     crawls.room.now += 40 * DAY
-    crawls.room.report(
-        title="Inquiry into the ferry that ran aground off Port Maren",
-        text="An inquiry blamed thick fog for the passenger ferry that ran aground off Port Maren.",
-    )
+    title = "Inquiry into the ferry that ran aground off Port Maren"
+    text = "An inquiry blamed thick fog for the passenger ferry that ran aground off Port Maren."
+    crawls.store(crawls.found("rates", title=title, text=text))
     crawls.build()
     *_, inquiry = exports.export_stories(crawls.archive)
     assert inquiry["follows"] == crawls.articles[0]["story"]
