@@ -76,9 +76,8 @@ def resolve_id(archive: Archive, subject: Subject, item: str) -> str | None:
             WHERE story = (SELECT coalesce(merged_into, id) FROM stories WHERE id = ?)"""
         found = archive.value(query, item)
     elif subject == "article":
-        number = archive.value(
-            "SELECT id FROM articles WHERE id = ?", item.lower().removeprefix(ARTICLE_PREFIX)
-        )
+        query = "SELECT id FROM articles WHERE id = ? OR url = ?"
+        number = archive.value(query, item.lower().removeprefix(ARTICLE_PREFIX), item)
         found = number and article_item(number)
     else:
         found = archive.value("SELECT id FROM photos WHERE id = ?", item.lower())

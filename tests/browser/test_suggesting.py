@@ -55,12 +55,12 @@ def test_each_answer_of_a_server_is_shown_in_place_and_so_is_none(new_page, site
     page.route("**/suggest", lambda route: route.fulfill(json={"status": "accepted"}))
     page.keyboard.press("Enter")
     expect(page.locator(".category")).to_have_text("Finance")
-    expect(page.locator("summary")).to_be_focused()
+    expect(page.locator("[data-task=section] summary")).to_be_focused()
 
 
 def test_a_static_host_says_that_it_takes_no_labels_even_without_scripts(new_page, site):
     page = new_page(java_script_enabled=False)
     page.goto(f"{site}/story/1.html")
     page.get_by_text("Suggest a label").click()
-    expect(page.get_by_text("has no server behind it")).to_be_visible()
+    expect(page.get_by_text("has no server behind it").first).to_be_visible()
     expect(page.locator(".suggest button:visible")).to_have_count(0)

@@ -53,6 +53,13 @@ def test_anything_else_is_refused(room, typed):
         labelling.validate_label(room.archive, room.config.tasks, "1", "same-story", typed)
 
 
+def test_an_article_is_named_by_its_id_or_address(room):
+    for typed in "2", "a2", room.archive.value("SELECT url FROM articles WHERE id = 2"):
+        assert (
+            labelling.validate_label(room.archive, room.config.tasks, typed, "wrong-story", "1").item == "a2"
+        )
+
+
 def test_undoing_one_merge_of_several_leaves_the_others(room):
     room.label(3, "section", "sports")
     correct(room, 3, "same-story", 4)

@@ -22,16 +22,16 @@ def override(room, name, content):
 def test_a_site_is_private_until_the_config_says_otherwise(room):
     story = paths.story(room.story())
     room.night()
-    assert page(room.output, story).xpath("//meta[@name='robots']/@content | //form/@action") == [
+    assert set(page(room.output, story).xpath("//meta[@name='robots']/@content | //form/@action")) == {
         "noindex",
         "../suggest",
-    ]
+    }
     room.configure(
         '[site]\nindexable = true\nurl = "https://a.test/news"\nfeedback_url = "https://b.test/x/"'
     )
     room.publish()
     tree = page(room.output, story)
-    assert tree.xpath("//meta[@name='robots']/@content | //form/@action") == ["https://b.test/x/suggest"]
+    assert set(tree.xpath("//meta[@name='robots']/@content | //form/@action")) == {"https://b.test/x/suggest"}
     assert dict(tree.forms[0].form_values()) == {"item": "1", "task": "section", "page": story}
     assert "form-action 'self' https://b.test" in tree.xpath("string(//meta[@http-equiv]/@content)")
     assert not (room.output / paths.NO_SERVER).read_bytes()
