@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 from crawler.records import ArticleFound
@@ -115,7 +115,7 @@ def _insert(archive: Archive, found: ArticleFound, now: datetime) -> int:
         "outlet": archive.value("SELECT name FROM sources WHERE url = ?", found.link.source),
         "fetched": to_timestamp(now),
         "listing_position": found.link.position,
-    } | _columns(found, now)
+    } | _columns(found, max(now, datetime.now(UTC)))  # `now` is when the run began
     query = (
         f"INSERT INTO articles ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))}) RETURNING id"
     )
