@@ -13,15 +13,18 @@ from pipeline.classify.records import Sample
 
 # These weights are logits.
 LABEL_WEIGHT, AMBIGUOUS_LABEL_WEIGHT = 20, 2
-PHRASE_WEIGHTS = {"phrases": 3.0, "weak_phrases": 1.0}
+PHRASE_WEIGHTS = {"phrases": 3.0, "weak_phrases": 0.75}
+OPENING_WEIGHT = 1.5
 LEAD_FRACTION = 0.6  # of a phrase's weight, where it is in the lead and not in the headline
 MAX_PHRASES = 3  # of one kind
 MAX_CHARACTERS = 300  # of a headline, a lead or a label
 
 BRACKETED = re.compile(r"[\[(【]([^\[\]()【】]+)[\])】]")
 TAG_SEPARATOR = re.compile(r"[:|/>•]|\s[-\u2013\u2014]\s|(?<=[A-Z]{4})\.\s")
+QUOTATION = re.compile(r'"[^"]*"|“[^”]*”|„[^“]*“|«[^»]*»|(?<!\w)[\'\u2018].*?[\'\u2019](?!\w)')
 ACCENT = re.compile("[\u0300-\u036f]")
 PUNCTUATION = re.compile(r"[^\w$€%*#]+|_")
+GAP = r"(?: \S+){0,6}? "  # what "..." stands for in a cue
 UNSPACED_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 
 
@@ -52,6 +55,8 @@ class GenreCueScorer:
         tags += PublisherSection.from_sample(sample).folders
         if len(parts := TAG_SEPARATOR.split(title)) > 1:
             tags += parts[0], parts[-1]
+        if len(parts := TAG_SEPARATOR.split(sample.text[:MAX_CHARACTERS])) > 1:
+            tags.append(parts[0])
         tags = [*map(_normalize, tags), *bracketed]
         for column, patterns in self._patterns.items():
             if "labels" not in patterns:
@@ -64,13 +69,18 @@ class GenreCueScorer:
         return scores
 
     def _score_phrases(self, sample: Sample) -> Scores:
-        title, lead = _normalize(sample.title), _normalize(sample.text)
+        # What a report quotes says nothing of its own genre.
+        title, lead = (
+            _normalize(QUOTATION.sub(" ", text[:MAX_CHARACTERS])) for text in (sample.title, sample.text)
+        )
         scores = np.zeros(self._class_count)
         for column, patterns in self._patterns.items():
             for kind in patterns.keys() & PHRASE_WEIGHTS.keys():
                 in_title, in_lead = (set(patterns[kind].findall(text)) for text in (title, lead))
                 count = len(in_title) + LEAD_FRACTION * len(in_lead - in_title)
                 scores[column] += PHRASE_WEIGHTS[kind] * min(count, MAX_PHRASES)
+            if "openings" in patterns and patterns["openings"].match(title):
+                scores[column] += OPENING_WEIGHT
         return scores
 
 
@@ -84,6 +94,7 @@ def _normalize(text: str) -> str:
 def _compile(cues: Iterable[str]) -> re.Pattern[str]:
     spaced: list[str] = []
     unspaced: list[str] = []
-    for cue in sorted(map(_normalize, cues), key=len, reverse=True):
-        (unspaced if UNSPACED_SCRIPT.search(cue) else spaced).append(re.escape(cue).replace(r"\*", r"[\w#]*"))
+    for cue in sorted(cues, key=len, reverse=True):
+        parts = (re.escape(_normalize(part)).replace(r"\*", r"[\w#]*") for part in cue.split("..."))
+        (unspaced if UNSPACED_SCRIPT.search(cue) else spaced).append(GAP.join(parts))
     return re.compile("|".join([rf"(?<!\w)(?:{'|'.join(spaced)})(?!\w)", *unspaced]))

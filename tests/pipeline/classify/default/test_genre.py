@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from pipeline.classify.default.genre_cues import GenreCueScorer
 from pipeline.classify.records import LabelledSample, MethodSpec, Sample
 from pipeline.classify.taxonomy import GENRE
 from pipeline.classify.training import train
@@ -21,6 +22,7 @@ def model(encoders):
         (Sample(f"[Sponsored] {HEADLINES['finance']}"), "promotion"),
         (Sample(f"{PLAIN} (Ad)"), "promotion"),
         (Sample(f"Opinion | {HEADLINES['us']}"), "opinion"),
+        (Sample(PLAIN, "OPINION: The cranes have stood idle for a year."), "opinion"),
         (Sample(PLAIN, genre_hints=("https://schema.org/OpinionNewsArticle",)), "opinion"),
         (Sample(PLAIN, genre_hints=("Ports", "AdvertiserContentArticle")), "promotion"),
         (Sample(PLAIN, url="https://courier.example/paid-content/harbour"), "promotion"),
@@ -46,6 +48,21 @@ def test_words_tell_the_genre_but_news_about_one_is_news(model):
         "Miners agree two deals worth $4 billion": "news",
     }
     assert predict_labels(model, genres, "title") == list(genres.values())
+
+
+@pytest.mark.parametrize(
+    ("with_cue", "without", "genre"),
+    [
+        ("Best kettles and toasters under $50", "Best " + "very " * 7 + "kettles under $50", "promotion"),
+        ("Grab this kettle", "Thieves grab this kettle", "promotion"),
+        ("Mayor: we must build", "Mayor: “we must build”", "opinion"),
+        ("Mayor's plan: we must build 'now'", "Mayor's plan: 'we must build now'", "opinion"),
+    ],
+)
+def test_a_cue_counts_by_where_it_stands(with_cue, without, genre):
+    cues = GenreCueScorer({label: label for label in GENRE.labels}, GENRE.labels)
+    more, less = cues.score([Sample(with_cue), Sample(without)])[:, GENRE.labels.index(genre)]
+    assert more > less
 
 
 def test_corrections_teach_similar_articles_and_leave_other_news_alone(encoders):
