@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from pipeline.classify.default import seed_data
+from pipeline.classify.default.dated_headlines import is_title_and_date
 from pipeline.classify.default.publishers import PublisherSection
 from pipeline.classify.protocols import Scores
 from pipeline.classify.records import Sample
@@ -15,6 +16,7 @@ from pipeline.classify.records import Sample
 LABEL_WEIGHT, AMBIGUOUS_LABEL_WEIGHT = 20, 2
 PHRASE_WEIGHTS = {"phrases": 3.0, "weak_phrases": 0.75}
 OPENING_WEIGHT = 1.5
+TITLE_AND_DATE_WEIGHT = 2.0  # for filler
 LEAD_FRACTION = 0.6  # of a phrase's weight, where it is in the lead and not in the headline
 MAX_PHRASES = 3  # of one kind
 MAX_CHARACTERS = 300  # of a headline, a lead or a label
@@ -33,6 +35,7 @@ class GenreCueScorer:
 
     def __init__(self, current_ids: Mapping[str, str], classes: Sequence[str]) -> None:
         self._class_count = len(classes)
+        self._filler = np.array([label == current_ids.get("filler") for label in classes])
         self._patterns = {
             classes.index(current_ids[genre]): {kind: _compile(cues) for kind, cues in kinds.items()}
             for genre, kinds in seed_data.load_genre_cues().items()
@@ -40,7 +43,9 @@ class GenreCueScorer:
         }
 
     def score(self, samples: Sequence[Sample]) -> Scores:
-        return np.array([self._score_labels(sample) + self._score_phrases(sample) for sample in samples])
+        return np.array(
+            [self._score_labels(s) + self._score_phrases(s) + self._score_date(s) for s in samples]
+        )
 
     def is_labelled(self, sample: Sample) -> bool:
         """Whether the publisher's own markup decides the genre."""
@@ -67,6 +72,9 @@ class GenreCueScorer:
             elif any(map(ambiguous, tags)):
                 scores[column] = AMBIGUOUS_LABEL_WEIGHT
         return scores
+
+    def _score_date(self, sample: Sample) -> Scores:
+        return self._filler * TITLE_AND_DATE_WEIGHT * is_title_and_date(sample.title[:MAX_CHARACTERS])
 
     def _score_phrases(self, sample: Sample) -> Scores:
         # What a report quotes says nothing of its own genre.

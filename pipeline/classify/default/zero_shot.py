@@ -8,6 +8,7 @@ from scipy.special import softmax
 
 from pipeline.classify.default.batch import SampleBatch
 from pipeline.classify.default.embeddings import RoutedTexts
+from pipeline.classify.default.foreign_terms import ForeignTermScorer
 from pipeline.classify.default.genre_cues import GenreCueScorer
 from pipeline.classify.default.scorers import ExemplarScorer, LexiconScorer
 from pipeline.classify.default.seed_data import TextKind
@@ -47,7 +48,7 @@ PHOTO_TASK_WEIGHTS = {
 }
 
 RIDGE_WEIGHT, DENSITY_WEIGHT, LEXICON_WEIGHT = 2.8, 0.85, 1.3  # their weights in the score of a text
-FOREIGN_RIDGE_WEIGHT, FOREIGN_DENSITY_WEIGHT = 4.0, 0.7  # for other languages, which have no lexicon
+FOREIGN_RIDGE_WEIGHT, FOREIGN_DENSITY_WEIGHT = 4.0, 0.7  # for other languages
 
 
 class ZeroShotClassifier:
@@ -66,6 +67,7 @@ class ZeroShotClassifier:
         self._exemplars = ExemplarScorer(self._examples, task.labels, self._encoders.texts)
         self._scenes = [(f"a photo of {text}.", label) for text, label in seeds.sentences("scenes")]
         self._lexicon = LexiconScorer(seeds.terms(), task.labels)
+        self._foreign_terms = ForeignTermScorer(task.id, seeds.current_ids, self._classes)
 
     def predict_proba(self, batch: SampleBatch) -> Scores:
         weights, classes = self._weights, self._classes
@@ -111,4 +113,5 @@ class ZeroShotClassifier:
         if routed.foreign.present.any():
             scores += FOREIGN_RIDGE_WEIGHT * self._multilingual_exemplars.score_ridge(routed.foreign, 3)
             scores += FOREIGN_DENSITY_WEIGHT * self._multilingual_exemplars.score_density(routed.foreign)
+            scores += self._foreign_terms.score(texts, routed.languages)
         return scores

@@ -54,6 +54,9 @@ def test_words_tell_the_genre_but_news_about_one_is_news(model):
     ("with_cue", "without", "genre"),
     [
         ("Best kettles and toasters under $50", "Best " + "very " * 7 + "kettles under $50", "promotion"),
+        ("Morning report, 3 May", "Council will publish its report on the harbour by 3 May", "filler"),
+        ("Вести от 3 мая", "Вести от 3 до 5 уроков", "filler"),
+        ("Abendschau vom 03.05.2026", "Abendschau vom Dach", "filler"),
         ("Grab this kettle", "Thieves grab this kettle", "promotion"),
         ("Mayor: we must build", "Mayor: “we must build”", "opinion"),
         ("Mayor's plan: we must build 'now'", "Mayor's plan: 'we must build now'", "opinion"),
