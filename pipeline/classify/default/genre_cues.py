@@ -74,7 +74,8 @@ class GenreCueScorer:
         return scores
 
     def _score_date(self, sample: Sample) -> Scores:
-        return self._filler * TITLE_AND_DATE_WEIGHT * is_title_and_date(sample.title[:MAX_CHARACTERS])
+        is_dated = is_title_and_date(sample.title[:MAX_CHARACTERS])
+        return np.where(self._filler & is_dated, TITLE_AND_DATE_WEIGHT, 0.0)
 
     def _score_phrases(self, sample: Sample) -> Scores:
         # What a report quotes says nothing of its own genre.
