@@ -41,7 +41,8 @@ def build_timeline(
 
     def build_entry(day: str, reports: list[ArticleMetadata]) -> TimelineEntry:
         edition, ids = min(article.edition for article in reports), {article.id for article in reports}
-        source = max(reports, key=lambda article: (article.id in headlines, article.genre == genres.NEWS))
+        chosen = [a for a in reports if a.id in headlines] or [a for a in reports if a.genre == genres.NEWS]
+        source = find_headline_source(versions[-1], chosen or reports)  # the closest to the story's headline
         news = budget.quote([cited for cited in former if cited["article"] in ids][:1])
         title = headlines.get(source.id, source.title)
         return TimelineEntry(edition, edition in context.editions, title, news, reports, day, source)
