@@ -8,6 +8,8 @@ from typing import Any, Self
 
 from pydantic import Field, PrivateAttr, model_validator
 
+from newsblaster.config.home import resolve_site_tasks
+from newsblaster.config.locales import find_country
 from newsblaster.config.settings import (
     ArchiveSettings,
     ComputeSettings,
@@ -19,10 +21,11 @@ from newsblaster.config.settings import (
     SourceSettings,
 )
 from newsblaster.config.table import Table
-from newsblaster.config.tasks import TaskSettings, TaskTables, find_label, resolve_tasks
+from newsblaster.config.tasks import TaskSettings, TaskTables, find_label
 from newsblaster.errors import InputError, list_allowed
 from newsblaster.identifiers import to_id
 from pipeline.classify.records import Task
+from pipeline.classify.taxonomy import UNITED_STATES, US_LABEL, WORLD_LABEL
 
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
@@ -90,7 +93,7 @@ class Config(Table):
     @cached_property
     def tasks(self) -> dict[str, Task]:
         """The tasks by id, with parents before their children."""
-        return resolve_tasks(self.task_settings)
+        return resolve_site_tasks(self.task_settings, self.site.country, self.site.language)
 
     def check_environment(self) -> None:
         """Fails at once on a folder or a time zone that a run would miss only near its end."""
@@ -99,14 +102,22 @@ class Config(Table):
     def settings_of(self, task: str) -> TaskSettings:
         return self.task_settings.get(task, TaskSettings())
 
+    @property
+    def world_section(self) -> str:
+        return self.settings_of("section").renamed.get(WORLD_LABEL, WORLD_LABEL)
+
     def section_of(self, source: SourceSettings) -> str:
-        """The id of a source's section, which may be given by its name or a former id."""
+        """The id of a source's section, which may be given by its name, a former id or a country."""
         task, settings = self.tasks["section"], self.settings_of("section")
         given = to_id(source.section)
         if not given or given in settings.removed:
             return ""
-        if section := settings.renamed.get(given) or find_label(task, given):
+        is_abroad = given == US_LABEL and task.country != UNITED_STATES  # even if `us` was renamed
+        if section := (not is_abroad and settings.renamed.get(given)) or find_label(task, given):
             return section
+        if country := find_country(source.section):
+            section = task.home if country == task.country else self.world_section
+            return section if section in task.labels else ""
         raise ValueError(
             f'sources "{source.name}": "{source.section}" is not a section. '
             + list_allowed(given, task.labels)

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 from tzlocal import get_localzone
 
 from crawler.records import CrawlPolicy
+from newsblaster.config.locales import Country, Language
 from newsblaster.config.table import Table
 from newsblaster.config.values import (
     NonEmptyText,
@@ -20,6 +21,7 @@ from newsblaster.config.values import (
 )
 from newsblaster.errors import InputError, list_allowed
 from newsblaster.identifiers import to_id
+from pipeline.classify.taxonomy import UNITED_STATES
 from pipeline.defaults import IMAGE_MODEL, TEXT_MODEL
 
 DEFAULT_POLICY = CrawlPolicy()
@@ -108,6 +110,8 @@ class ArchiveSettings(Table):
 
 class SiteSettings(Table):
     title: NonEmptyText = "Newsblaster"
+    country: Country = UNITED_STATES
+    language: Language = "en"
     url: WebAddress | None = None
     feedback_url: WebAddress | None = None
     indexable: bool = False

@@ -11,7 +11,7 @@ from newsblaster.config.table import Table, keys_as_ids
 from newsblaster.errors import MAX_QUOTED_LENGTH, InputError, list_allowed
 from newsblaster.identifiers import to_id
 from pipeline.classify.records import METHOD_NAMES, Category, MethodSpec, Task
-from pipeline.classify.taxonomy import DEFAULT_TASKS
+from pipeline.classify.taxonomy import DEFAULT_TASKS, SECTION
 
 GENRE_IS_TAKEN = (
     "`genre` is now the built-in task for articles. Give your own photo task another id, such as "
@@ -78,6 +78,9 @@ class TaskSettings(Table):
     def removed(self) -> set[str]:
         return {key for key, category in self.categories.items() if category is None}
 
+    def describes(self, key: str) -> bool:
+        return bool((category := self.categories.get(key)) and category.description)
+
 
 TaskTables = Annotated[dict[str, TaskSettings], BeforeValidator(_by_id)]
 
@@ -105,8 +108,8 @@ def require_task(tasks: Mapping[str, Task], words: str) -> Task:
     return task
 
 
-def resolve_tasks(settings: dict[str, TaskSettings]) -> dict[str, Task]:
-    tasks = {task.id: task for task in DEFAULT_TASKS}
+def resolve_tasks(settings: dict[str, TaskSettings], section: Task = SECTION) -> dict[str, Task]:
+    tasks = {task.id: task for task in DEFAULT_TASKS} | {section.id: section}
     for key, changes in settings.items():
         tasks[key] = _apply_settings(tasks.get(key, Task(key, _name(key), "photo", ())), changes)
 

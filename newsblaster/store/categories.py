@@ -1,7 +1,7 @@
-"""Moves everything that refers to a renamed category to its new id."""
+"""Moves everything that refers to a renamed category to its new id, and follows a change of country."""
 
 from newsblaster.config import Config
-from newsblaster.store import editions, effective_labels, labels, models, rules
+from newsblaster.store import editions, effective_labels, home_labels, labels, models, rules
 from newsblaster.store.archive import Archive
 
 
@@ -12,3 +12,4 @@ def apply_renames(archive: Archive, config: Config) -> None:
                 with archive.transaction():
                     for table in labels, rules, models, effective_labels, editions:
                         table.rename_category(archive, task.id, old_id, new_id)
+    home_labels.follow_country(archive, config.tasks["section"], config.world_section)

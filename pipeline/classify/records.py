@@ -31,6 +31,8 @@ class Task:
     subject: Literal["story", "article", "photo"]
     categories: tuple[Category, ...]
     parent: tuple[str, str] | None = None  # the task and category whose photos this one subdivides
+    country: str = ""  # the ISO 3166 code of the country whose news is the category `home`
+    home: str = ""
 
     @property
     def labels(self) -> tuple[str, ...]:

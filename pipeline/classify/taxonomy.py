@@ -1,6 +1,12 @@
 """The tasks that a new installation starts with."""
 
+from dataclasses import replace
+
 from pipeline.classify.records import Category, Task
+
+UNITED_STATES = "US"
+US_LABEL, WORLD_LABEL = "us", "world"
+HOME_DESCRIPTION = "News from inside {}: its government, courts, crime, weather and life."
 
 
 def _make_categories(*rows: tuple[str, str, str]) -> tuple[Category, ...]:
@@ -12,17 +18,15 @@ SECTION = Task(
     "Section",
     "story",
     _make_categories(
-        (
-            "us",
-            "U.S.",
-            "News from inside the United States: its government, courts, crime, weather and life.",
-        ),
-        ("world", "World", "Events abroad, foreign governments, wars and international affairs."),
+        (US_LABEL, "U.S.", HOME_DESCRIPTION.format("the United States")),
+        (WORLD_LABEL, "World", "Events abroad, foreign governments, wars and international affairs."),
         ("finance", "Finance", "Business, stock markets, earnings, the economy and household money."),
         ("entertainment", "Entertainment", "Movies, TV shows, music, theater, literature, art and stars."),
         ("scitech", "Science/Technology", "Scientific discoveries, medicine, space, software and gadgets."),
         ("sports", "Sports", "Matches, tournaments, teams, players and coaches."),
     ),
+    country=UNITED_STATES,
+    home=US_LABEL,
 )
 GENRE = Task(
     "genre",
@@ -88,3 +92,19 @@ POLITICS = Task(
 )
 
 DEFAULT_TASKS: tuple[Task, ...] = (SECTION, GENRE, SETTING, EVENT, DISASTER, POLITICS)
+
+
+def make_section_task(country: str, language: str) -> Task:
+    """Returns the sections of a site in that country, with the home section named in that language."""
+    if (country, language.partition("-")[0]) == (UNITED_STATES, "en"):
+        return SECTION
+    from babel import Locale
+
+    default, *others = SECTION.categories
+    english_name = Locale("en").territories[country]
+    home = Category(
+        country.lower(),
+        Locale.parse(language, sep="-").territories.get(country, english_name),
+        default.description if country == UNITED_STATES else HOME_DESCRIPTION.format(english_name),
+    )
+    return replace(SECTION, categories=(home, *others), country=country, home=home.id)

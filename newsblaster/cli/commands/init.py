@@ -1,14 +1,38 @@
 """`init` writes the config for a new site."""
 
+import re
+from typing import Annotated
+
+import typer
+
 from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
 from newsblaster.cli.terminal import say
 from newsblaster.config.loading import default_config
+from newsblaster.config.locales import require_country, require_language
 from newsblaster.errors import InputError
 
 
-def init(config_file: ConfigFile = DEFAULT_CONFIG) -> None:
+def init(
+    country: Annotated[
+        str | None, typer.Option(metavar="CODE", help="The home section's country, such as AT or Austria.")
+    ] = None,
+    language: Annotated[
+        str | None, typer.Option(metavar="CODE", help="The site's language, such as de or German.")
+    ] = None,
+    config_file: ConfigFile = DEFAULT_CONFIG,
+) -> None:
     if config_file.exists():
         raise InputError(f"{config_file} exists already, and was left as it is.")
+    text = default_config()
+    for key, typed, require in (
+        ("country", country, require_country),
+        ("language", language, require_language),
+    ):
+        if typed is not None:
+            try:
+                text = re.sub(rf'(?m)^# {key} = "\w+"', f'{key} = "{require(typed)}"  ', text)
+            except ValueError as error:
+                raise InputError(f"--{key}: {error}") from None
     config_file.parent.mkdir(parents=True, exist_ok=True)
-    config_file.write_text(default_config(), "utf-8")
+    config_file.write_text(text, "utf-8")
     say(f"Wrote {config_file}. Choose your sources there, then start `newsblaster serve` beside it.")

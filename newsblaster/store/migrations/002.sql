@@ -170,3 +170,17 @@ ALTER TABLE edition_stories ADD confidence REAL;
 UPDATE edition_stories SET (section, confidence) = (
     SELECT label, confidence FROM effective_labels WHERE item = CAST(story AS TEXT) AND task = 'section'
 );
+
+-- The country whose home section the labels and rules refer to.
+CREATE TABLE site_country (code TEXT NOT NULL);
+INSERT INTO site_country VALUES ('US');
+
+-- What a home or World label was in the country where it was given.
+CREATE TABLE moved_labels (
+    id       INTEGER PRIMARY KEY REFERENCES labels ON DELETE CASCADE,
+    country  TEXT NOT NULL,
+    was_home INTEGER NOT NULL
+);
+
+-- The rules that decided for a former country's home section.
+CREATE TABLE moved_rules (word TEXT PRIMARY KEY, country TEXT NOT NULL) WITHOUT ROWID;

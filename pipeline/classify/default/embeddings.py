@@ -54,10 +54,11 @@ class RoutedTexts:
 
     @cached_property
     def foreign(self) -> MaskedEmbeddings:
-        texts = [
-            "" if code == ENGLISH else text for text, code in zip(self._texts, self.languages, strict=True)
-        ]
-        return MaskedEmbeddings.from_values(texts, lambda found: self._encoders.multilingual.texts(found))
+        return self._encode_foreign(lambda texts: self._encoders.multilingual.texts(texts))
+
+    @cached_property
+    def foreign_as_english(self) -> MaskedEmbeddings:
+        return self._encode_foreign(self._encoders.texts)
 
     @cached_property
     def aligned(self) -> MaskedEmbeddings:
@@ -71,3 +72,9 @@ class RoutedTexts:
             vectors[self.english.present] = self.english.vectors
         present = self.english.present | self.foreign.present
         return MaskedEmbeddings(present, vectors[present])
+
+    def _encode_foreign(self, encode: Callable[[list[str]], Matrix]) -> MaskedEmbeddings:
+        texts = [
+            "" if code == ENGLISH else text for text, code in zip(self._texts, self.languages, strict=True)
+        ]
+        return MaskedEmbeddings.from_values(texts, encode)

@@ -1,4 +1,4 @@
-"""A lexicon for captions that are not in English, on which the multilingual encoder alone is weak."""
+"""A lexicon for texts that are not in English, on which the multilingual encoder alone is weak."""
 
 import re
 import tomllib
@@ -44,4 +44,5 @@ def _to_pattern(stems: str) -> str:
 @cache
 def _load_stems() -> dict[str, dict[str, dict[str, str]]]:
     """Returns the stems by task, category and language."""
-    return tomllib.loads((SEEDS_FOLDER / "terms" / "foreign.toml").read_text("utf-8"))
+    paths = sorted(SEEDS_FOLDER.glob("terms/foreign*.toml"))
+    return {task: stems for path in paths for task, stems in tomllib.loads(path.read_text("utf-8")).items()}

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.classify.default.batch import SampleBatch
+from pipeline.classify.default.home import HomeSectionModel
 from pipeline.classify.default.publishers import PublisherSection, PublisherSectionModel
 from pipeline.classify.default.residuals import ResidualRegressor
 from pipeline.classify.default.seed_examples import SeedExamples
@@ -36,7 +37,7 @@ class WeakLabelPrior:
     def predict_proba(self, batch: SampleBatch) -> Scores:
         if all(sample in self._cache for sample in batch.samples):
             return np.array([self._cache[sample] for sample in batch.samples])
-        rows = self._zero_shot.predict_proba(batch)
+        rows = self._predict_zero_shot(batch)
         if self._task.subject != "story":
             return rows
         residuals, sections = self._weak_label_models
@@ -56,9 +57,17 @@ class WeakLabelPrior:
                 guesses[row] = not cues.is_labelled(batch.samples[row])
         return guesses
 
+    def _predict_zero_shot(self, batch: SampleBatch) -> Scores:
+        rows = self._zero_shot.predict_proba(batch)
+        return self._home.divide(batch, rows) if self._home else rows
+
     @cached_property
     def _seeds(self) -> SeedExamples:
-        return SeedExamples(self._task, self._encoders)
+        return SeedExamples(self._task, self._encoders, by_topic=True)
+
+    @cached_property
+    def _home(self) -> HomeSectionModel | None:
+        return HomeSectionModel(self._seeds, self._encoders) if self._seeds.divides_by_place else None
 
     @cached_property
     def _zero_shot(self) -> ZeroShotClassifier:
@@ -66,15 +75,14 @@ class WeakLabelPrior:
 
     @cached_property
     def _weak_label_models(self) -> tuple[ResidualRegressor | None, PublisherSectionModel]:
-        sections = PublisherSectionModel(
-            self._seeds.publisher_words(), self._task.labels, self._seeds.class_priors()
-        )
+        seeds = SeedExamples(self._task, self._encoders)
+        sections = PublisherSectionModel(seeds.publisher_words(), self._task.labels, seeds.class_priors())
         with_section = [
             sample for sample in self._unlabelled if PublisherSection.from_sample(sample).is_named
         ]
         if not with_section:
             return None, sections
         batch = SampleBatch(with_section, self._task, self._encoders)
-        predicted = self._zero_shot.predict_proba(batch)
+        predicted = self._predict_zero_shot(batch)
         weak_labels = sections.fit(with_section, predicted).adjust(with_section, predicted)
         return ResidualRegressor(batch, predicted, weak_labels, PUBLISHER_NOISE), sections

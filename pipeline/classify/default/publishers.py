@@ -15,7 +15,8 @@ URL_PATTERN = re.compile(r"\w+://([^/?#]*)([^?#]*)/[^/?#]")  # the host, and the
 UNNAMED_CATEGORY_WEIGHT = 0.05  # the odds of a category that the section's name does not suggest
 NAME_PSEUDO_COUNT = 10  # a section's name counts for as much as this many of its articles
 EM_ITERATIONS = 5
-MAX_TIE_RATIO = 3  # named categories whose lifts are within this ratio are treated as equal
+MIN_DOMINANT_SHARE = 0.6  # of a section whose name says nothing, as the model sees it unaided
+MAX_TIE_RATIO = 5  # named categories whose lifts are within this ratio are treated as equal
 
 
 class PublisherSection(NamedTuple):
@@ -40,7 +41,8 @@ class PublisherSection(NamedTuple):
 class PublisherSectionModel:
     """Estimates each publisher section's mixture of categories, first from its name and then by EM.
 
-    A "World" feed that is full of U.S. news thus comes to count for both, and another for World alone.
+    A "World" feed that is full of U.S. news thus comes to count for both, and another for World alone. EM
+    magnifies the model's own bias between categories that it confuses, so only large differences are trusted.
     """
 
     def __init__(self, words: LabelledTexts, classes: Sequence[str], class_priors: Scores) -> None:
@@ -59,7 +61,10 @@ class PublisherSectionModel:
             for _ in range(EM_ITERATIONS):
                 expected_counts = self._posterior(probabilities[members], mixture).sum(axis=0)
                 mixture = (NAME_PSEUDO_COUNT * initial + expected_counts) / (NAME_PSEUDO_COUNT + len(members))
-            self._mixtures[section] = self._level_named(mixture, self._votes(section) > 0)
+            if (named := self._votes(section) > 0).any():
+                self._mixtures[section] = self._level_named(mixture, named)
+            else:
+                self._mixtures[section] = self._favour_dominant(mixture, probabilities[members].mean(axis=0))
         return self
 
     def adjust(self, samples: Sequence[Sample], probabilities: Scores) -> Scores:
@@ -74,15 +79,19 @@ class PublisherSectionModel:
         return np.asarray(joint / joint.sum(axis=1, keepdims=True))
 
     def _level_named(self, mixture: Scores, named: NDArray[np.bool_]) -> Scores:
-        """Leaves the choice between named categories to the article, if the section has plenty of each.
-
-        EM magnifies the model's own bias between two categories that it confuses, such as U.S. and World.
-        """
-        if named.any():
-            lift = mixture[named] / self._class_priors[named]
-            levelled = self._class_priors[named] * np.minimum(lift, lift.max() / MAX_TIE_RATIO)
-            mixture[named] = mixture[named].sum() * levelled / levelled.sum()
+        """Leaves the choice between named categories to the article, if the section has plenty of each."""
+        lift = mixture[named] / self._class_priors[named]
+        levelled = self._class_priors[named] * np.minimum(lift, lift.max() / MAX_TIE_RATIO)
+        mixture[named] = mixture[named].sum() * levelled / levelled.sum()
         return mixture
+
+    def _favour_dominant(self, mixture: Scores, shares: Scores) -> Scores:
+        """Favours the category that most of a section is of, and treats all others like the runner-up."""
+        if shares.max() < MIN_DOMINANT_SHARE:
+            return self._class_priors
+        lift = mixture / self._class_priors
+        levelled = self._class_priors * np.maximum(lift, np.delete(lift, shares.argmax()).max())
+        return np.asarray(levelled / levelled.sum())
 
     def _initial_mixture(self, section: PublisherSection) -> Scores:
         mixture = self._class_priors * (UNNAMED_CATEGORY_WEIGHT + self._votes(section))
@@ -90,7 +99,9 @@ class PublisherSectionModel:
 
     def _votes(self, section: PublisherSection) -> Scores:
         """Averages the votes of the feed, the name and the URL, since they mostly repeat one another."""
-        names = section.feed, section.name, " ".join(section.folders)
+        # A folder such as /de/ names a language more often than a country's section.
+        folders = [name for name in section.folders if len(name) > 2 or name in self._labels_by_word]
+        names = section.feed, section.name, " ".join(folders)
         votes = [
             np.isin(self._classes, list(named)) for name in names if (named := self._labels_named_by(name))
         ]

@@ -22,6 +22,8 @@ class EvidenceWeights:
     """The weight of each kind of evidence. The values are chosen to calibrate the confidences."""
 
     text: float = 1.0
+    stems: float = 1.0  # a fraction of the usual weight of a foreign text's stems
+    names: float = 0.0  # for a foreign text as the English encoder reads it, which knows more names
     article: float = 1.0  # a fraction of `text`, for an article that stands in for a caption
     context: float = 0.0  # for an article beside a caption
     term_position: float = 0.0  # for the caption's first terms
@@ -30,7 +32,7 @@ class EvidenceWeights:
     captioned_image: float = 0.0  # replaces `image` where a caption has already said much the same
 
 
-TEXT_TASK_WEIGHTS = {"story": EvidenceWeights(text=0.9), "article": EvidenceWeights(text=0.6)}
+TEXT_TASK_WEIGHTS = {"story": EvidenceWeights(text=0.9, stems=0.6, names=4), "article": EvidenceWeights(text=0.6)}
 # A file photo need not show its article's event, and no article says how a photo is framed.
 TOPIC_WEIGHTS = EvidenceWeights(text=1.1, article=0.5, context=0.1, image=0.7, captioned_image=0.25)
 SUBCATEGORY_WEIGHTS = EvidenceWeights(
@@ -56,18 +58,18 @@ class ZeroShotClassifier:
 
     def __init__(self, seeds: SeedExamples, encoders: Encoders) -> None:
         task, self._encoders = seeds.task, encoders.shipped
-        self._classes = task.labels
+        self._classes = seeds.labels
         fallback = CUSTOM_SUBCATEGORY_WEIGHTS if task.parent else TOPIC_WEIGHTS
         self._weights = TEXT_TASK_WEIGHTS.get(task.subject) or PHOTO_TASK_WEIGHTS.get(task.id, fallback)
         self._class_priors = seeds.class_priors()
         self._seeds = seeds
         self._kind: TextKind = "captions" if task.subject == "photo" else "articles"
         self._examples = seeds.sentences(self._kind)
-        self.cues = GenreCueScorer(seeds.current_ids, task.labels) if task.subject == "article" else None
-        self._exemplars = ExemplarScorer(self._examples, task.labels, self._encoders.texts)
+        self.cues = GenreCueScorer(seeds.current_ids, seeds.labels) if task.subject == "article" else None
+        self._exemplars = ExemplarScorer(self._examples, seeds.labels, self._encoders.texts)
         self._scenes = [(f"a photo of {text}.", label) for text, label in seeds.sentences("scenes")]
-        self._lexicon = LexiconScorer(seeds.terms(), task.labels)
-        self._foreign_terms = ForeignTermScorer(task.id, seeds.current_ids, self._classes)
+        self._lexicon = LexiconScorer(seeds.terms(), seeds.labels)
+        self._foreign_terms = ForeignTermScorer(task.id, seeds.current_ids, seeds.labels)
 
     def predict_proba(self, batch: SampleBatch) -> Scores:
         weights, classes = self._weights, self._classes
@@ -113,5 +115,7 @@ class ZeroShotClassifier:
         if routed.foreign.present.any():
             scores += FOREIGN_RIDGE_WEIGHT * self._multilingual_exemplars.score_ridge(routed.foreign, 3)
             scores += FOREIGN_DENSITY_WEIGHT * self._multilingual_exemplars.score_density(routed.foreign)
-            scores += self._foreign_terms.score(texts, routed.languages)
+            scores += self._weights.stems * self._foreign_terms.score(texts, routed.languages)
+            if self._weights.names:
+                scores += self._weights.names * self._exemplars.score_ridge(routed.foreign_as_english, 3)
         return scores

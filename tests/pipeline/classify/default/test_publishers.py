@@ -92,3 +92,20 @@ def test_publishers_teach_new_words_and_the_editor_outweighs_them(encoders):
     corrected = [LabelledSample(sample, "scitech") for sample in feed[:5]]
     model = train(SECTION, encoders, corrected, unlabelled=feed)
     assert model.predict([replace(feed[0], title="Zorblat plan changes again")])[0].label == "scitech"
+
+
+def fit_unnamed_feed(rows):
+    feed = [Sample(title=VAGUE, url="https://courier.example/news/a")] * len(rows)
+    model = PublisherSectionModel([], ("us", "finance", "sports"), np.full(3, 1 / 3))
+    return model.fit(feed, np.array(rows)), feed
+
+
+def test_a_mixed_feed_does_not_erase_a_category_that_the_model_is_less_sure_of():
+    rows = [[0.45, 0.35, 0.2]] * 100 + [[0.05, 0.9, 0.05]] * 450 + [[0.05, 0.05, 0.9]] * 450
+    model, feed = fit_unnamed_feed(rows)
+    assert model.adjust(feed, np.array(rows)) == pytest.approx(np.array(rows))
+
+
+def test_a_feed_that_is_all_sport_settles_a_close_call():
+    model, feed = fit_unnamed_feed([[0.05, 0.05, 0.9]] * 40)
+    assert model.adjust(feed[:1], np.array([[0.6, 0.2, 0.2]])).argmax() == 2

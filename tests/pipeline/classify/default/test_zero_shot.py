@@ -5,6 +5,7 @@ from PIL import Image
 from skimage import data
 
 from pipeline.classify.default import seed_data
+from pipeline.classify.default.seed_examples import GENERAL_LABEL
 from pipeline.classify.records import Sample
 from pipeline.classify.taxonomy import DEFAULT_TASKS, DISASTER, EVENT, POLITICS, SECTION, SETTING
 from pipeline.classify.training import train
@@ -95,7 +96,9 @@ def test_a_story_follows_most_of_its_articles(encoders):
 def test_seed_texts_cover_the_categories_and_no_others(task):
     for kind in ("articles",) if task.subject != "photo" else ("captions", "scenes"):
         texts = seed_data.load_texts(task.id, kind)
-        assert {label for _, label in texts} == set(task.labels)
+        assert {label for _, label in texts} - {GENERAL_LABEL} == set(task.labels)
         assert len(dict(texts)) == len(texts)
     if task.subject != "article":  # genres have cues instead
-        assert {label for _, label in seed_data.load_texts(task.id, "terms")} == set(task.labels)
+        assert {label for _, label in seed_data.load_texts(task.id, "terms")} - {GENERAL_LABEL} == set(
+            task.labels
+        )
