@@ -7,7 +7,7 @@ from typing import get_args
 from urllib.parse import urlsplit
 
 from crawler.canonical import content_key, is_confirmed_canonical, plausible_canonical, text_key
-from crawler.errors import BlockedError, NoindexError, UnreadableError
+from crawler.errors import BlockedError, UnreadableError
 from crawler.extract import ArticleImage, ExtractedArticle
 from crawler.extract.records import Precision
 from crawler.permissions import Permissions
@@ -28,10 +28,7 @@ def accept_page(
     """
     if page.is_challenge:  # This check comes first, since a challenge's noindex is not the publisher's.
         raise BlockedError("challenged by a firewall")
-    if not permissions.index:
-        raise NoindexError("marked noindex")
-    if permissions.unavailable_after and permissions.unavailable_after <= datetime.now(UTC):
-        raise NoindexError("past its unavailable_after date")
+    permissions.raise_if_noindex()
     if page.rejection or not (page.title or link.title):
         raise UnreadableError(page.rejection or "no title")
     canonical = without_tracking(plausible_canonical(page.canonical, url))
@@ -111,21 +108,20 @@ def _merge_images(
         if matches:
             match = images[matches[0]]
             images[matches[0]] = replace(
-                _with_fallback(match, extra.url),
+                _with_fallbacks(match, extra),
                 caption=match.caption or extra.caption,
                 credit=match.credit or extra.credit,
             )
         elif extra.caption:
             images.append(extra)
         elif extra is listed[0]:  # Without a caption, it is most likely a smaller copy of the lead photo.
-            images[0] = _with_fallback(images[0], extra.url)
+            images[0] = _with_fallbacks(images[0], extra)
     return tuple({image.url: image for image in images}.values())[:MAX_IMAGES]
 
 
-def _with_fallback(image: ArticleImage, url: str) -> ArticleImage:
-    return (
-        image if url in (image.url, *image.fallbacks) else replace(image, fallbacks=(*image.fallbacks, url))
-    )
+def _with_fallbacks(image: ArticleImage, copy: ArticleImage) -> ArticleImage:
+    _, *fallbacks = dict.fromkeys((image.url, *image.fallbacks, copy.url, *copy.fallbacks))
+    return replace(image, fallbacks=tuple(fallbacks))
 
 
 def _is_same_photo(one: ArticleImage, other: ArticleImage) -> bool:

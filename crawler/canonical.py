@@ -27,11 +27,15 @@ def is_confirmed_canonical(canonical: str, url: str, title: str) -> bool:
     if declared == own:
         return _parameters(canonical) <= _parameters(url)
     declared_words, own_words = _slug_words(canonical), _slug_words(url)
-    if own.startswith(f"{declared}/") or any(map(_SERIAL_NUMBER.fullmatch, declared_words & own_words)):
+    if own.startswith(f"{declared}/") or share_serial_number(canonical, url):
         return True
     if declared.rpartition("/")[0] == own.rpartition("/")[0] != "":
         return False  # siblings, such as /town/fire-update and /town/fire-update-2
     return bool(own_words and own_words <= declared_words) or declared_words <= words_of(title)
+
+
+def share_serial_number(one: str, other: str) -> bool:
+    return any(map(_SERIAL_NUMBER.fullmatch, _slug_words(one) & _slug_words(other)))
 
 
 def content_key(canonical: str, article: CrawledArticle) -> str:

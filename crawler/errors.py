@@ -2,6 +2,7 @@
 
 MAX_TRIES = 4
 MAX_POSTPONEMENTS = 24
+KNOWN_ELSEWHERE = "known under another address"
 
 
 class CrawlError(Exception):

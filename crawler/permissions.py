@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 
+from crawler.errors import NoindexError
 from crawler.extract import parse_date
 
 ROBOT_NAME = "newsblaster"
@@ -22,6 +23,12 @@ class Permissions:
     large_preview: bool = True
     max_snippet: int | None = None
     unavailable_after: datetime | None = None
+
+    def raise_if_noindex(self) -> None:
+        if not self.index:
+            raise NoindexError("marked noindex")
+        if self.unavailable_after and self.unavailable_after <= datetime.now(UTC):
+            raise NoindexError("past its unavailable_after date")
 
 
 def read_permissions(lines: Iterable[str]) -> Permissions:

@@ -54,6 +54,8 @@ class ArticleLink:
     position: int | None = None  # from 0, in a listing whose order the publisher chose
     article: int | None = None  # for a revisit, the caller's id of the stored article
     validators: CacheValidators | None = None  # for a conditional revisit
+    restamps: int = 0  # changes of the entry's time alone, since its article last changed
+    former: "ArticleLink | None" = None  # a stored entry that has left the listing, and may be this one
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +64,7 @@ class KnownEntry:
 
     article: int
     digest: str  # as this source last listed it, or "" if that is not known
+    restamps: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +119,9 @@ class SeenUrls(Protocol):
     def find_entry(self, link: ArticleLink) -> KnownEntry | None:
         """Returns the stored article that has this link's key, or its guid in the same source."""
 
+    def get_recent_entries(self, source: str) -> list[ArticleLink]:
+        """Returns the source's latest stored entries, each with its `article`."""
+
 
 class NoSeenUrls:
     def has_page(self, key: str) -> bool:
@@ -126,6 +132,9 @@ class NoSeenUrls:
 
     def find_entry(self, link: ArticleLink) -> KnownEntry | None:
         return None
+
+    def get_recent_entries(self, source: str) -> list[ArticleLink]:
+        return []
 
 
 @dataclass(frozen=True, slots=True)
@@ -197,10 +206,11 @@ class SourceListed:
     validators: tuple[CacheValidators, ...]
     spares: tuple[ArticleLink, ...] = ()  # other links to the same articles, in case the first are dead
     changed: tuple[ArticleLink, ...] = ()  # known entries with a new digest, each with its `article`
-    # Known entries that had no digest, each with its `article`. They are to be noted, and are not fetched.
+    # Known entries whose new digest is to be stored, though their pages are not fetched.
     noted: tuple[ArticleLink, ...] = ()
     stats: ListingStats | None = None  # None if the listing is unchanged
     moved_to: str = ""  # for the next `CrawlSource`
+    history: tuple[str, ...] = ()  # undated entries past the limit; keys to mark as seen, to give them up
 
 
 @dataclass(frozen=True, slots=True)

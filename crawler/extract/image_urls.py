@@ -38,7 +38,7 @@ class ImageUrls(NamedTuple):
 
 
 def image_urls(image: HtmlElement, base: str) -> ImageUrls | None:
-    versions = sorted(_versions(image), key=lambda version: _rank(version[0]))
+    versions = sorted(_versions(image), key=lambda version: rank_width(version[0]))
     ranked = dict.fromkeys(url for _, url in versions)
     best = list(islice(filter(_is_usable, ranked), MAX_URLS))
     if not best or not (urls := tuple(filter(None, (absolute_url(base, url) for url in best)))):
@@ -52,7 +52,8 @@ def _is_usable(url: str) -> bool:
     return not is_placeholder(url) and not url.lower().endswith(UNREADABLE_FILES)
 
 
-def _rank(width: float) -> tuple[int, float]:
+def rank_width(width: float) -> tuple[int, float]:
+    """Returns a sort key that puts first the smallest width that fills a thumbnail."""
     if width > MAX_WIDTH:
         return 2, width
     if width >= USEFUL_WIDTH:

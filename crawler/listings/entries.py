@@ -35,12 +35,16 @@ def with_date(link: ArticleLink, *candidates: str) -> ArticleLink:
     return link
 
 
-def with_digest(link: ArticleLink, *details: str) -> ArticleLink:
-    """Sets a digest of the entry and further details, without what changes while the article does not."""
-    words = " ".join([link.title, link.summary, link.text, *(image.caption for image in link.images)])
+def with_digest(link: ArticleLink, *dates: str, headline: str = "") -> ArticleLink:
+    """Sets a digest of the form CONTENT-DATES, without what changes while the article does not."""
+    words = [link.title, headline, link.summary, link.text, *(image.caption for image in link.images)]
     photos = (urlsplit(image.url).path for image in link.images)
-    content = " ".join([*re.findall(r"\w+", _NOISE.sub(" ", " ".join([words, *details]).lower())), *photos])
-    return replace(link, digest=hashlib.sha256(content.encode()).hexdigest()[:16])
+    return replace(link, digest=f"{_hash([*words, *photos])}-{_hash(dates)}")
+
+
+def _hash(texts: Sequence[str]) -> str:
+    words = re.findall(r"\w+", _NOISE.sub(" ", " ".join(texts).lower()))
+    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:12]
 
 
 def with_words(link: ArticleLink, summary: str, text: str) -> ArticleLink:

@@ -28,7 +28,7 @@ def read_front_page(content: bytes, url: str, content_type: str) -> Listing:
     anchors = list(_article_anchors(root, url, base))
     headlines = {link.key: _headline(anchor) for link, anchor in reversed(anchors) if _is_headline(anchor)}
     distinct = dict.fromkeys(link for link, _ in anchors)
-    links = with_positions([with_digest(link, headlines.get(link.key, "")) for link in distinct])
+    links = with_positions([with_digest(link, headline=headlines.get(link.key, "")) for link in distinct])
     feeds = list(_announced_feeds(root, base))
     if not links and not feeds:
         raise UnreadableError("no feed and no article links")

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lxml import etree
 
 from crawler.articles import MAX_IMAGES
 from crawler.extract import ArticleImage
+from crawler.extract.image_urls import MAX_URLS, READABLE_TYPE, rank_width
 from crawler.listings.listing import make_image
 from crawler.listings.markup import Element, one_line, parse_fragment, parse_xml, plain_text, text_at
 from crawler.urls import web_url
@@ -33,9 +34,9 @@ def media_by_entry(markup: str, url: str) -> list[EntryMedia]:
 
 
 def _parse_media(entry: Element, base: str) -> EntryMedia:
-    elements = _image_elements(entry)[:MAX_IMAGES]
-    images = tuple(_parse_image(image, _base(image, base)) for image in elements)
-    if not all(str(image.tag).endswith("thumbnail") for image in elements):
+    photos = _image_elements(entry)[:MAX_IMAGES]
+    images = tuple(_parse_photo(sizes, base) for sizes in photos)
+    if not all(str(sizes[0].tag).endswith("thumbnail") for sizes in photos):
         return EntryMedia(images)
     descriptions = filter(_is_media_rss, entry.iter("{*}description", "{*}text"))
     return EntryMedia(images, next((plain_text(text_at(each, ".")) for each in descriptions), ""))
@@ -46,15 +47,19 @@ def _base(element: Element | None, outer: str) -> str:
     return outer if element is None else web_url(element.base or "", outer) or outer
 
 
-def _image_elements(entry: Element) -> list[Element]:
-    """Returns Media RSS images, or else enclosures, or else a thumbnail, each in its largest size."""
+def _image_elements(entry: Element) -> list[list[Element]]:
+    """Returns each photo's sizes, the best first: from Media RSS, or else enclosures, or else a thumbnail."""
     for path in (".//{*}content[@url]", "{*}enclosure", "{*}link[@rel='enclosure']", ".//{*}thumbnail[@url]"):
         sizes: dict[object, list[Element]] = {}
         for image in filter(_is_image, entry.iterfind(path)):
             sizes.setdefault(_photo_key(image), []).append(image)
         if sizes:
-            return [max(images, key=_width) for images in sizes.values()]
+            return [sorted(images, key=_rank)[:MAX_URLS] for images in sizes.values()]
     return []
+
+
+def _rank(image: Element) -> tuple[bool, tuple[int, float]]:
+    return not READABLE_TYPE.match(image.get("type", "")), rank_width(_width(image))
 
 
 def _photo_key(image: Element) -> object:
@@ -64,6 +69,12 @@ def _photo_key(image: Element) -> object:
     if (group := next(image.iterancestors("{*}group"), None)) is not None:
         return group
     return _url(image).partition("?")[0] if _width(image) else _url(image)
+
+
+def _parse_photo(sizes: list[Element], base: str) -> ArticleImage:
+    best, *others = (_parse_image(size, _base(size, base)) for size in sizes)
+    caption, credit = next(((e.caption, e.credit) for e in (best, *others) if e.caption), ("", best.credit))
+    return replace(best, caption=caption, credit=credit, fallbacks=tuple(e.url for e in others if e.url))
 
 
 def _parse_image(image: Element, base: str) -> ArticleImage:

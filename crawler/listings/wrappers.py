@@ -7,7 +7,7 @@ from crawler.canonical import words_of
 from crawler.listings.listing import make_link
 from crawler.listings.markup import one_line, parse_fragment
 from crawler.records import ArticleLink
-from crawler.urls import page_path, same_site, site_of
+from crawler.urls import looks_like_article, page_path, same_site, site_of
 
 # An entry with more words of its own is an article that happens to have a link.
 MAX_WORDS_WITH_HEADLINE = 12
@@ -28,9 +28,11 @@ def find_linked_article(post: ArticleLink, body: str, has_headline: bool) -> str
     targets = {}
     for anchor in fragment.iterfind(".//a[@href]"):
         target, label = make_link(anchor.get("href", ""), post.url), one_line(anchor.text_content())
-        if target and (
-            _POINTER.fullmatch(label) or (label == post.title and not same_site(target.url, post.url))
-        ):
+        if target is None:
+            continue
+        is_most_of_post = len(label.split()) > max(len(own_words), 2) and looks_like_article(target.url)
+        is_outside = not same_site(target.url, post.url)
+        if _POINTER.fullmatch(label) or (is_outside and (label == post.title or is_most_of_post)):
             targets[target.key] = target.url
     if len(targets) != 1:
         return ""

@@ -6,7 +6,7 @@ Links with the same key need not all work, so the first is followed and the othe
 from collections.abc import Iterable
 from dataclasses import replace
 
-from crawler.records import ArticleLink, SeenUrls
+from crawler.records import ArticleLink, KnownEntry, SeenUrls
 
 MAX_LINKS_PER_ARTICLE = 4  # including the link that is being followed
 
@@ -33,13 +33,13 @@ class LinkDeduplicator:
 
     def compare_known(
         self, links: Iterable[ArticleLink]
-    ) -> tuple[list[tuple[ArticleLink, str]], list[ArticleLink]]:
-        """Returns each stored article's first entry with its stored digest, and the unknown entries."""
-        known: dict[int, tuple[ArticleLink, str]] = {}
+    ) -> tuple[list[tuple[ArticleLink, KnownEntry]], list[ArticleLink]]:
+        """Returns each stored article's first entry with what is stored of it, and the unknown entries."""
+        known: dict[int, tuple[ArticleLink, KnownEntry]] = {}
         unknown = []
         for link in links:
             if entry := self._seen.find_entry(link):
-                known.setdefault(entry.article, (replace(link, article=entry.article), entry.digest))
+                known.setdefault(entry.article, (replace(link, article=entry.article), entry))
             else:
                 unknown.append(link)
         return list(known.values()), unknown

@@ -6,12 +6,12 @@ from dataclasses import replace
 from scrapy.http import Response
 
 from crawler.articles import accept_page
-from crawler.canonical import text_key, words_of
-from crawler.errors import ExcludedError, FetchError, NotFoundError, UnreadableError
+from crawler.canonical import share_serial_number, text_key, words_of
+from crawler.errors import KNOWN_ELSEWHERE, ExcludedError, FetchError, NotFoundError, UnreadableError
 from crawler.extract import ExtractedArticle
 from crawler.permissions import Permissions, read_permissions
 from crawler.readers import read_page
-from crawler.records import ArticleFound, ArticleLink, DeadLink, PageSkipped
+from crawler.records import ArticleFound, ArticleGone, ArticleLink, DeadLink, PageSkipped
 from crawler.remote.client import RemoteFetcher
 from crawler.spiders.deduplicator import LinkDeduplicator
 from crawler.spiders.outcomes import Outcome, failed_first_visit, failed_revisit
@@ -30,7 +30,7 @@ _LOGIN_OR_CONSENT = re.compile(
 
 class _AlreadySeenError(ExcludedError):
     def __init__(self, target: ArticleLink) -> None:
-        super().__init__("known under another address")
+        super().__init__(KNOWN_ELSEWHERE)
         self.target = target
 
 
@@ -52,9 +52,13 @@ class LinkFollower:
                 permissions = read_permissions([*page.robots, *robots_headers(response)])
                 self._blocks.record_success(url)
             found = self._add_aliases(accept_page(link, page, url, permissions), page, url)
+            if link.article is None and link.former and await self._has_moved(link.former, found, page):
+                found = replace(found, aliases=(*found.aliases, link.former.key))
             return replace(found, validators=read_validators(url, response))
         except FetchError as error:
             await self._blocks.record_error(requested[-1], error)
+            if link.article is not None and isinstance(error, _AlreadySeenError):
+                return ArticleGone(link, "redirected to another article", is_explicit=True)
             if link.article is not None:
                 return failed_revisit(link, error, permissions, is_changed)
             if isinstance(error, NotFoundError):
@@ -78,6 +82,30 @@ class LinkFollower:
                 return response, page
         raise UnreadableError("too many redirects")
 
+    async def _has_moved(self, former: ArticleLink, found: ArticleFound, page: ExtractedArticle) -> bool:
+        """Returns whether the former entry's article is the one found. If need be, its old URL is asked."""
+        keys = {found.article.key, *found.aliases}
+        if former.key in keys:
+            return True
+        names_former = page_key(web_url(page.canonical, found.article.url)) == former.key
+        if former.published == found.link.published and (
+            names_former or share_serial_number(former.url, found.article.url)
+        ):
+            return True
+
+        def check_url(url: str) -> None:
+            if page_key(url) in keys:
+                raise _AlreadySeenError(found.link)
+            self._blocks.check_url(url)
+
+        try:
+            _, old_page = await self._client.fetch(former.url, read_page, FetchOptions(PAGE, check_url))
+        except NotFoundError:
+            return former.guid == found.link.guid != ""
+        except FetchError as error:
+            return isinstance(error, _AlreadySeenError)
+        return page_key(web_url(old_page.redirect or old_page.canonical, former.url)) in keys
+
     def _add_aliases(self, found: ArticleFound, page: ExtractedArticle, url: str) -> ArticleFound:
         article = found.article
         hashes = {hash(article.title), hash(article.text)}
@@ -97,7 +125,9 @@ class LinkFollower:
         is_redirect = key != link.key
         if is_redirect and is_home_page(url):
             raise UnreadableError("redirected to the home page")
-        if link.article is None:
+        if link.former and key == link.former.key:
+            is_seen = False
+        elif link.article is None:
             is_seen = key in self._found or (is_redirect and not self._deduplicator.is_unclaimed(key))
         else:
             is_seen = is_redirect and self._deduplicator.is_another_article(link, key)

@@ -33,7 +33,8 @@ class NewsSpider(PoliteSpider):
     name = "news"
 
     def __init__(self, send: Send, policy: CrawlPolicy, plan: Plan) -> None:
-        super().__init__(send, policy, [source.url for source in plan.sources])
+        configured = {source.url for source in plan.sources} | {link.source for link in plan.revisits}
+        super().__init__(send, policy, configured)
         self._plan = plan
         # Listings are always fetched locally, so that a crawl that finds nothing new needs no workers.
         self._client = RemoteFetcher(self, plan.workers) if plan.workers else self
@@ -85,7 +86,8 @@ class NewsSpider(PoliteSpider):
         if is_contested and random.getrandbits(1):
             return SourceListed(source.url, (), source.validators, moved_to=source.moved_to)
         listed = await SourceReader(self, source).read()
-        return select_links(listed, source, self._deduplicator, self.policy.max_articles_per_source)
+        limit = self.policy.max_articles_per_source
+        return select_links(listed, source, self._plan.seen, self._deduplicator, limit)
 
     async def _follow(self, link: ArticleLink, is_changed: bool = False) -> None:
         async with self._page_limiter.slot(link.url):

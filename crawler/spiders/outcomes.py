@@ -2,6 +2,7 @@
 
 from crawler.articles import build_article
 from crawler.errors import (
+    MAX_POSTPONEMENTS,
     BlockedError,
     CrawlDelayError,
     ExcludedError,
@@ -21,9 +22,9 @@ Outcome = ArticleFound | ArticleUnchanged | ArticleGone | PageSkipped | DeadLink
 
 
 def failed_first_visit(link: ArticleLink, error: FetchError, permissions: Permissions) -> Outcome:
-    # A refusal or a long delay may last for days, so the listing's words do not wait for the page.
-    is_lasting = isinstance(error, BlockedError | RefusedError | CrawlDelayError)
-    if isinstance(error, ExcludedError) or (error.should_retry(link.failures) and not is_lasting):
+    # The listing's words do not wait for the page if they are complete, or if the cause may last for days.
+    cannot_wait = isinstance(error, BlockedError | RefusedError | CrawlDelayError) or bool(link.text)
+    if isinstance(error, ExcludedError) or (error.should_retry(link.failures) and not cannot_wait):
         return PageSkipped(link, str(error), error.should_retry(link.failures))
     return _from_listing(link, error, permissions)
 
@@ -43,10 +44,12 @@ def failed_revisit(
 
 def _from_listing(link: ArticleLink, error: FetchError, permissions: Permissions) -> Outcome:
     if not link.title:
-        return PageSkipped(link, str(error), error.should_retry(link.failures))
+        return PageSkipped(link, str(error), _may_pass(link, error) and link.failures + 1 < MAX_POSTPONEMENTS)
     article = build_article(link, ExtractedArticle(), link.url, permissions)
     return ArticleFound(link, article, page_error=str(error), try_again=_may_pass(link, error))
 
 
 def _may_pass(link: ArticleLink, error: FetchError) -> bool:
-    return isinstance(error, BlockedError | PostponedError) or error.should_retry(link.failures)
+    return isinstance(error, BlockedError | RefusedError | PostponedError) or error.should_retry(
+        link.failures
+    )

@@ -20,11 +20,11 @@ from crawler.errors import (
     TransientError,
     UnreadableError,
 )
-from crawler.permissions import ROBOT_NAME
+from crawler.permissions import ROBOT_NAME, read_permissions
 from crawler.records import HostClosed
 from crawler.urls import host_of, web_url
 from crawler.web.hosts import MAX_CLOSURE, MAX_WAIT, HostThrottle
-from crawler.web.requests import ROBOTS, FetchOptions
+from crawler.web.requests import PAGE, ROBOTS, FetchOptions
 from crawler.web.responses import (
     BUSY,
     PERMANENT_REDIRECTS,
@@ -33,6 +33,7 @@ from crawler.web.responses import (
     raise_if_blocked,
     redirect_target,
     retry_after,
+    robots_headers,
 )
 from crawler.web.robots import read_robots
 
@@ -90,6 +91,8 @@ class Fetcher:
                     response.flags.append(MOVED)
                 return response
             elif response.status == 304 and options.is_conditional:
+                if options.resource_type is PAGE:  # A new header does not change the page's ETag.
+                    read_permissions(robots_headers(response)).raise_if_noindex()
                 raise NotModifiedError("not modified")
             else:
                 raise error_for_status(response.status)

@@ -91,7 +91,7 @@ def error_for_status(status: int) -> FetchError:
         return TransientError(f"server busy (HTTP {status})")
     if status >= 500:
         return TransientError(f"server error (HTTP {status})")
-    return (RefusedError if status in (202, 403) else UnreadableError)(f"refused (HTTP {status})")
+    return (RefusedError if status in (202, 403, 406) else UnreadableError)(f"refused (HTTP {status})")
 
 
 def error_for_download(error: Exception) -> FetchError:

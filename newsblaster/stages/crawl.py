@@ -32,9 +32,10 @@ def crawl_sources(context: RunContext) -> None:
     with archive.transaction():
         frontier.delete_orphaned_links(archive, urls)
         plan = build_plan(context, config.sources, revisits.get_due(archive, urls, context.now)[:MAX_RETRIES])
+        pending = frontier.get_pending_links(archive, urls)
         plan = replace(
             plan,
-            links=frontier.get_pending_links(archive, urls),
+            links=tuple(revisits.without_blocked(archive, pending, context.now)),
             photos=frontier.get_pending_images(archive) if plan.follow_images else (),
         )
     follow_plan(context, plan, "Fetching sources and articles")

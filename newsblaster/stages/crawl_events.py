@@ -2,6 +2,7 @@
 
 import io
 
+from crawler.errors import KNOWN_ELSEWHERE
 from crawler.records import (
     ArticleFound,
     ArticleGone,
@@ -76,6 +77,8 @@ def _store_article(context: RunContext, event: ArticleFound) -> None:
     outcome = found_articles.save(archive, event, context.now)
     stats.articles += outcome == "new"
     stats.changed += outcome == "changed"
+    if outcome == "changed" and event.link.article:
+        entries.reset_restamps(archive, event.link.article)
     if outcome != "known":
         is_complete = event.article.text and not event.try_again
         source_health.record_page(archive, event.link, "" if is_complete else event.page_error, context.now)
@@ -103,7 +106,7 @@ def _store_other_outcome(
             skipped[_describe("revisits", event)] += 1
         case PageSkipped():
             frontier.skip_page(archive, event)
-            if event.try_again:
+            if event.reason != KNOWN_ELSEWHERE:
                 source_health.record_page(archive, event.link, event.reason, now)
             skipped[_describe("pages", event)] += 1
         case DeadLink():

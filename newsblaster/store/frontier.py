@@ -45,6 +45,9 @@ class StoredSeenUrls:
     def find_entry(self, link: ArticleLink) -> KnownEntry | None:
         return entries.find(self._db, link)
 
+    def get_recent_entries(self, source: str) -> list[ArticleLink]:
+        return entries.get_recent(self._db, source)
+
 
 def add_links(archive: Archive, links: Iterable[ArticleLink]) -> None:
     """Queues links for fetching, except those whose article has already been seen."""

@@ -81,6 +81,11 @@ def unblock_host(archive: Archive, url: str) -> None:
     archive.db.execute("DELETE FROM blocked_hosts WHERE host = ?", (host_of(url),))
 
 
+def without_blocked(archive: Archive, links: Iterable[ArticleLink], now: datetime) -> list[ArticleLink]:
+    blocked = set(archive.column("SELECT host FROM blocked_hosts WHERE until > ?", to_timestamp(now)))
+    return [link for link in links if host_of(link.url) not in blocked]
+
+
 def get_due(archive: Archive, sources: Iterable[str], now: datetime) -> list[ArticleLink]:
     """Returns the revisits that are due, those that have failed least first."""
     condition = "id IN (SELECT article FROM revisits WHERE due <= :now)"
@@ -112,12 +117,11 @@ def get_quoted(
 def _select(
     archive: Archive, condition: str, order: str, sources: Iterable[str], now: datetime, **parameters: str
 ) -> list[ArticleLink]:
-    blocked = set(archive.column("SELECT host FROM blocked_hosts WHERE until > ?", to_timestamp(now)))
     rows = archive.db.execute(
         f"{SELECT} WHERE {condition} AND +source IN (SELECT value FROM json_each(:sources)) ORDER BY {order}",
         parameters | {"now": to_timestamp(now), "sources": to_json_array(sources)},
     )
-    return [link for link in map(_to_link, rows) if host_of(link.url) not in blocked]
+    return without_blocked(archive, map(_to_link, rows), now)
 
 
 def _to_link(row: sqlite3.Row) -> ArticleLink:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from pydantic import TypeAdapter
 
 from crawler.records import CacheValidators, CrawlSource, ListingStats, SourceListed
-from newsblaster.store import changes
+from newsblaster.store import changes, frontier
 from newsblaster.store.archive import Archive, to_json_array, to_timestamp
 from newsblaster.store.photo_appearances import get_photo_ids
 
@@ -39,7 +39,9 @@ def _rename_outlet(archive: Archive, url: str, name: str) -> None:
 def limit_history(archive: Archive, listed: SourceListed, now: datetime) -> None:
     """Gives up the history that did not fit into one crawl. Entries that are news stay wanted."""
     query = "SELECT last_success FROM sources WHERE url = ?"
-    last_read = datetime.fromisoformat(archive.value(query, listed.source) or to_timestamp(now))
+    if not (last_success := archive.value(query, listed.source)):
+        frontier.mark_seen(archive, listed.history, skipped="history")
+    last_read = datetime.fromisoformat(last_success) if last_success else now
     oldest = min([last_read - MIN_HISTORY_AGE, *(link.published for link in listed.links if link.published)])
     query = "UPDATE sources SET oldest_wanted = ? WHERE url = ? AND oldest_wanted ISNULL"
     archive.db.execute(query, (to_timestamp(oldest), listed.source))

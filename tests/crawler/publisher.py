@@ -93,6 +93,9 @@ class FakeSeenUrls:
     def find_entry(self, link):
         return self.entries.get(link.key)
 
+    def get_recent_entries(self, source):
+        return []
+
 
 @dataclass
 class FailingSeenUrls(FakeSeenUrls):

@@ -78,6 +78,33 @@ def test_a_proxy_is_given_only_what_the_guard_allows(open_site):
     assert not site.hits
 
 
+def test_https_is_tunnelled_through_the_proxy_and_verified(open_site, tmp_path, monkeypatch):
+    authority, proxy = trustme.CA(), open_site("127.0.0.1")
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+    secure, misnamed = (
+        open_site("localhost", authority.issue_cert(name)) for name in ("localhost", "a.test")
+    )
+    tunnels = {site.base.removeprefix("https://"): site for site in (secure, misnamed)}
+    asked = set()
+
+    class Tunnel(proxy.RequestHandlerClass):
+        def do_CONNECT(self):  # noqa: N802
+            asked.add(self.path)
+            self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+            self.close_connection, site = True, tunnels[self.path]
+            with site.socket.context.wrap_socket(self.connection, server_side=True) as inner:
+                site.finish_request(inner, self.client_address)
+
+    proxy.RequestHandlerClass = Tunnel
+    policy = CrawlPolicy(delay=0, proxy=proxy.base.replace("//", "//ada:secret@"))
+    crawled = CrawlResult([publish(site, {"/1": article()}) for site in (secure, misnamed)], policy=policy)
+    assert asked == set(tunnels)
+    assert crawled.pages[secure.url("/1")].article.text
+    assert not any(hit.headers["Proxy-Authorization"] for hit in secure.hits)
+    assert crawled.sources[misnamed.url("/feed")].reason.endswith("certificate not trusted")
+
+
 def test_only_http_is_followed(run):
     assert len(run.crawled.sources[run.site.url("/outward")].links) == 1
     assert run.crawled.pages[run.site.url("/to-file")].reason == "not an http(s) address"

@@ -41,6 +41,8 @@ STORED = {
     "/2026/missing": Reply(status=404),
     "/2026/hidden": article(headers={"X-Robots-Tag": "noindex"}),
     "/2026/expired": article(headers={"X-Robots-Tag": "unavailable_after: 2020-01-01"}),
+    "/2026/hidden-unchanged": Reply(status=304, headers={"X-Robots-Tag": "noindex"}),
+    "/2026/merged": redirect("/2026/quiet", 301),
     "/2026/failing": Reply(status=500),
     "/2026/renamed": redirect("/2026/new-name", 301),
 }
@@ -139,6 +141,8 @@ def test_a_changed_entry_gives_its_words_if_its_page_cannot_be_read(run):
         ("failing", PageSkipped, None),
         ("removed", ArticleGone, True),
         ("hidden", ArticleGone, True),
+        ("hidden-unchanged", ArticleGone, True),
+        ("merged", ArticleGone, True),
         ("expired", ArticleGone, True),
         ("missing", ArticleGone, False),
     ],
@@ -146,6 +150,14 @@ def test_a_changed_entry_gives_its_words_if_its_page_cannot_be_read(run):
 def test_a_revisit_says_what_became_of_the_article(run, name, kind, is_explicit):
     event = run.page(f"/2026/{name}")
     assert (type(event), getattr(event, "is_explicit", None)) == (kind, is_explicit)
+
+
+def test_the_guard_trusts_the_source_of_a_revisit(open_site):
+    site = open_site()
+    site.routes["/1"] = article()
+    link = ArticleLink(page_key(site.url("/1")), site.url("/1"), site.url("/feed"), article=1)
+    [found] = crawl(Plan((), FakeSeenUrls(), CrawlPolicy(delay=0), revisits=(link,)))
+    assert found.article.text
 
 
 def test_only_a_permanent_redirect_to_a_working_listing_is_remembered(run):
