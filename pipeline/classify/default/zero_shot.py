@@ -32,7 +32,10 @@ class EvidenceWeights:
     captioned_image: float = 0.0  # replaces `image` where a caption has already said much the same
 
 
-TEXT_TASK_WEIGHTS = {"story": EvidenceWeights(text=0.9, stems=0.6, names=4), "article": EvidenceWeights(text=0.6)}
+TEXT_TASK_WEIGHTS = {
+    "story": EvidenceWeights(text=0.9, stems=0.6, names=4),
+    "article": EvidenceWeights(text=0.6),
+}
 # A file photo need not show its article's event, and no article says how a photo is framed.
 TOPIC_WEIGHTS = EvidenceWeights(text=1.1, article=0.5, context=0.1, image=0.7, captioned_image=0.25)
 SUBCATEGORY_WEIGHTS = EvidenceWeights(
