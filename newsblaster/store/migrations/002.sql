@@ -184,3 +184,35 @@ CREATE TABLE moved_labels (
 
 -- The rules that decided for a former country's home section.
 CREATE TABLE moved_rules (word TEXT PRIMARY KEY, country TEXT NOT NULL) WITHOUT ROWID;
+
+-- The people, places and credits of each photo and article. `key` is equal for the spellings of one name.
+CREATE TABLE names (
+    item TEXT NOT NULL,  -- a photo's id, or "a" and an article's
+    kind TEXT NOT NULL,  -- person, place, country, photographer or agency
+    key  TEXT NOT NULL,
+    name TEXT NOT NULL,
+    PRIMARY KEY (item, kind, key)
+) WITHOUT ROWID;
+CREATE INDEX names_by_key ON names (kind, key);
+
+-- The items whose names are yet to be found.
+CREATE TABLE naming_queue (item TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TRIGGER photo_needs_names AFTER INSERT ON photo_revisions BEGIN
+    INSERT INTO naming_queue SELECT new.photo WHERE new.photo NOT IN naming_queue;
+END;
+CREATE TRIGGER photo_loses_names AFTER DELETE ON photos BEGIN
+    DELETE FROM names WHERE item = old.id;
+    DELETE FROM naming_queue WHERE item = old.id;
+END;
+CREATE TRIGGER article_needs_names AFTER INSERT ON articles BEGIN
+    INSERT INTO naming_queue SELECT 'a' || new.id WHERE 'a' || new.id NOT IN naming_queue;
+END;
+CREATE TRIGGER changed_article_needs_names AFTER UPDATE OF title, summary, text ON articles
+WHEN (old.title, old.summary, old.text) != (new.title, new.summary, new.text) BEGIN
+    INSERT INTO naming_queue SELECT 'a' || new.id WHERE 'a' || new.id NOT IN naming_queue;
+END;
+CREATE TRIGGER article_loses_names AFTER DELETE ON articles BEGIN
+    DELETE FROM names WHERE item = 'a' || old.id;
+    DELETE FROM naming_queue WHERE item = 'a' || old.id;
+END;
+INSERT INTO naming_queue SELECT 'a' || id FROM articles UNION ALL SELECT photo FROM photo_revisions;
