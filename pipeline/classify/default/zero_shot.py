@@ -34,7 +34,7 @@ class EvidenceWeights:
 
 TEXT_TASK_WEIGHTS = {
     "story": EvidenceWeights(text=0.9, stems=0.6, names=4),
-    "article": EvidenceWeights(text=0.6),
+    "article": EvidenceWeights(text=0.4),
 }
 # A file photo need not show its article's event, and no article says how a photo is framed.
 TOPIC_WEIGHTS = EvidenceWeights(text=1.1, article=0.5, context=0.1, image=0.7, captioned_image=0.25)
