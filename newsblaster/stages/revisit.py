@@ -3,7 +3,6 @@
 from collections import Counter
 from datetime import datetime, timedelta
 
-from crawler.records import ArticleLink
 from crawler.urls import host_of
 from newsblaster.stages.classify import classify_articles
 from newsblaster.stages.cluster import cluster_articles
@@ -30,16 +29,8 @@ def revisit_quoted(context: RunContext) -> None:
         if per_host[host_of(link.url)] <= MAX_REVISITS_PER_HOST:
             links.append(link)
     if links:
-        _read_again(context, links[:MAX_REVISITS])
+        follow_plan(context, build_plan(context, (), links[:MAX_REVISITS]), "Revisiting quoted articles")
         classify_articles(context)
         with regrouping.lock(archive):
             cluster_articles(context)
             summarize_stories(context)
-
-
-def _read_again(context: RunContext, links: list[ArticleLink]) -> None:
-    # The links' sources go into the plan, as the address guard trusts only the hosts of a plan's sources.
-    reached, listed = context.stats.sources_reached, {link.source for link in links}
-    plan = build_plan(context, [source for source in context.config.sources if source.url in listed], links)
-    follow_plan(context, plan, "Revisiting quoted articles")
-    context.stats.sources_reached = reached
