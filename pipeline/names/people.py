@@ -1,6 +1,7 @@
 """Finds the people that a text names."""
 
 import re
+from collections.abc import Sequence
 
 from anyascii import anyascii
 
@@ -22,6 +23,11 @@ def find_people(text: str, language: str, recognizer: PersonRecognizer) -> list[
             names.setdefault(person_key(text[start:end]), text[start:end])
     words = {key: set(key.split()) for key in names}
     return [name for key, name in names.items() if not any(words[key] < other for other in words.values())]
+
+
+def find_people_in_batch(texts: Sequence[tuple[str, str]], recognizer: PersonRecognizer) -> list[list[str]]:
+    """Returns the people of each text, which comes with its language."""
+    return [find_people(text, language, recognizer) for text, language in texts]
 
 
 def person_key(name: str) -> str:
