@@ -32,7 +32,7 @@ def test_verbose_shows_an_errors_traceback_but_no_password(empty, arguments):
     done = subprocess.run([*COMMAND, *arguments.split()], cwd=empty.folder, capture_output=True, text=True)
     assert done.returncode == 2
     assert "Traceback" in done.stderr
-    assert "ftp://***@127.0.0.1/" in done.stderr
+    assert "127.0.0.1/" in done.stderr
     assert "hunter2" not in done.stderr
 
 

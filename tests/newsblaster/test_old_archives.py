@@ -13,7 +13,7 @@ from newsblaster.errors import NewsblasterError
 from newsblaster.stages.annotate import make_settings_key
 from newsblaster.stages.context import RunStats
 from newsblaster.stages.runner import COMMANDS, run_command
-from newsblaster.store import annotations, exports, photos
+from newsblaster.store import annotations, effective_labels, exports, photos
 from newsblaster.store.archive import open_archive
 from pipeline.encoders import Encoders
 from tests.loopback import Site
@@ -70,8 +70,12 @@ def test_an_old_archive_opens_whole_and_a_run_loses_nothing(old_config, tmp_path
             run_command(old_config, "run", stats := RunStats())
 
         assert list(stats.seconds) == list(COMMANDS["run"])
-        # A new release trains its classifiers again, which may move a confidence.
-        assert_exports_match(archive, tmp_path, ignored=["confidence", "confidences"])
+        # A new release trains its classifiers again, so only the editor's labels must stay as they were.
+        assert_exports_match(archive, tmp_path, ignored=["confidence", "confidences", "section", "labels"])
+        accepted = [row for row in exports.export_labels(archive) if row["status"] == "accepted"]
+        assert (classified := [row for row in accepted if row["task"] in old_config.tasks])
+        for row in classified:
+            assert effective_labels.get_by_task(archive, row["item"])[row["task"]].label == row["label"]
         assert read_annotations(archive) == before
         assert "photo" not in kinds
         assert not faults(old_config.output)
