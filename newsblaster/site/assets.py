@@ -1,35 +1,11 @@
-"""Finds the templates, styles and scripts. A user's file overrides the built-in one of the same name."""
+"""Builds the site's stylesheet and script, and gathers its other static files."""
 
-from pathlib import Path
-
-import site_templates
 from newsblaster.config import Config
-from newsblaster.errors import InputError
 from newsblaster.site import paths
+from newsblaster.site.template_folders import template_files
+from newsblaster.site.translations import get_translator
 
-BUILT_IN_TEMPLATES = Path(site_templates.__file__).parent
 RATIOS = range(25, 355, 5)  # width to height, in hundredths
-
-
-def template_folders(config: Config) -> list[Path]:
-    """Returns the folders to search for a template, in order of precedence."""
-    if (user_folder := config.templates) is None:
-        return [BUILT_IN_TEMPLATES]
-    if config.output.resolve().is_relative_to(user_folder.resolve()):
-        raise InputError(
-            f"{config.path}: site.templates: {user_folder} holds the site itself. Name another folder."
-        )
-    return [user_folder, BUILT_IN_TEMPLATES]
-
-
-def template_files(config: Config) -> dict[str, Path]:
-    """Returns every template file by name. The user's additions come last, so their styles win."""
-    return {
-        name: file
-        for folder in reversed(template_folders(config))
-        for file in sorted(folder.rglob("*"))
-        if file.is_file() and _is_template(name := file.relative_to(folder).as_posix())
-    }
 
 
 def build_assets(config: Config) -> dict[str, bytes]:
@@ -44,12 +20,8 @@ def build_assets(config: Config) -> dict[str, bytes]:
     ratio_classes = "".join(f".ratio-{ratio} {{ --ratio: {ratio / 100} }}\n" for ratio in RATIOS)
     assets = {name: file.read_bytes() for name, file in files.items() if name.startswith("assets/")}
     assets["assets/site.css"] = ratio_classes.encode() + concatenate("styles/", ".css")
-    assets["assets/site.js"] = concatenate("scripts/", ".js")
+    preamble = f'"use strict";\n{get_translator(config).catalog.to_script()}'
+    assets["assets/site.js"] = preamble.encode() + concatenate("scripts/", ".js")
     if config.site.feedback_url:
         assets[paths.NO_SERVER] = b""
     return assets
-
-
-def _is_template(name: str) -> bool:
-    """Returns False for Python's own files and for hidden files."""
-    return not any(part.startswith((".", "__")) for part in name.split("/"))

@@ -41,6 +41,10 @@ class StoryCard(NamedTuple):
         return self.headline_source.genre
 
     @property
+    def language(self) -> str:
+        return self.headline_source.language
+
+    @property
     def teaser(self) -> list[Quote]:
         """The sentences to show under the headline."""
         return without_repeats(self.whats_new, self.title) or without_repeats(self.summary, self.title)

@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from newsblaster.config import Config
 from newsblaster.site import paths
-from newsblaster.site.assets import template_files
+from newsblaster.site.template_folders import template_files
 from newsblaster.store import changes, editions
 from newsblaster.store.archive import Archive, snapshot
 from newsblaster.store.changes import count_all
@@ -36,7 +36,7 @@ def publish(config: Config, archive: Archive, progress: Progress = silent) -> in
 
 
 def _stamp(config: Config) -> str:
-    """Returns a digest of what every page depends on: the release, the settings and the templates."""
+    """Returns a digest of what every page depends on: the release, the settings, templates and catalogs."""
     templates = [(name, content_key(file.read_bytes())) for name, file in template_files(config).items()]
     inputs = (
         version("newsblaster"),

@@ -2,24 +2,28 @@
 
 import re
 import traceback
-from datetime import date, datetime
+from datetime import datetime, tzinfo
 from functools import lru_cache
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 from urllib.parse import urlsplit
 
+from babel import Locale, localedata
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFound
+from markupsafe import Markup
 
 from newsblaster.config import Config
 from newsblaster.errors import InputError
 from newsblaster.site import paths
-from newsblaster.site.assets import template_folders
 from newsblaster.site.csp import content_security_policy
 from newsblaster.site.quotes import paragraphs, shorten, without_repeats
+from newsblaster.site.template_folders import template_folders
+from newsblaster.site.translations import Translator, get_translator
 from newsblaster.store import keywords
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+DESK = re.compile(r"desk/(?!refusal|first-edition)")  # the templates that only the editor sees
 # Templates read these names, so they are spelled out here and stay the same whatever the store calls them.
 KEYWORD_CORRECTIONS = SimpleNamespace(
     MISSING=keywords.MISSING, WRONG=keywords.WRONG, TASKS=keywords.TASKS, LONGEST=keywords.LONGEST
@@ -27,16 +31,13 @@ KEYWORD_CORRECTIONS = SimpleNamespace(
 
 
 def create_environment(config: Config) -> Environment:
-    zone = config.schedule.zone
+    """Returns the environment of the readers' pages. Its `desk` is the editor's, in English."""
+    templates = _create_environment(config, get_translator(config))
+    templates.extend(desk=_create_environment(config, Translator()))
+    return templates
 
-    @lru_cache(4096)
-    def moment(time: str) -> str:
-        if "T" not in time:
-            return short_day(time)
-        given = datetime.fromisoformat(time)
-        local = given.astimezone(zone) if given.tzinfo else given
-        return f"{local:%b} {local.day}, {local:%Y, %H:%M} {local.tzname() or 'local time'}"
 
+def _create_environment(config: Config, translator: Translator) -> Environment:
     templates = Environment(
         loader=FileSystemLoader(template_folders(config)),
         autoescape=True,
@@ -44,9 +45,10 @@ def create_environment(config: Config) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        extensions=["jinja2.ext.i18n"],
     )
-    templates.filters |= {"moment": moment, "day": day, "month": month, "counted": counted}
-    templates.filters |= {"short_day": short_day, "without_repeats": without_repeats}
+    _install_translator(templates, translator, config.schedule.zone)
+    templates.filters |= {"counted": counted, "without_repeats": without_repeats, "lang": language_attributes}
     templates.filters |= {"shorten": shorten, "paragraphs": paragraphs, "slug": paths.slug, "web": web}
     templates.globals |= {
         "site": config.site,
@@ -59,7 +61,35 @@ def create_environment(config: Config) -> Environment:
     return templates
 
 
+def _install_translator(templates: Environment, translator: Translator, zone: tzinfo | None) -> None:
+    def moment(time: str) -> str:
+        if "T" not in time:
+            return translator.short_day(time)
+        given = datetime.fromisoformat(time)
+        return translator.moment(given.astimezone(zone) if given.tzinfo else given)
+
+    templates.policies["ext.i18n.trimmed"] = True
+    templates.install_gettext_callables(  # type: ignore[attr-defined]
+        translator.catalog.find,
+        translator.find_plural,
+        newstyle=True,
+        pgettext=lambda context, message: translator.catalog.find(message, context),
+    )
+    formats = translator.day, translator.short_day, translator.month, translator.number, translator.percent
+    for function in moment, translator.category, translator.language_name, *formats:
+        templates.filters[function.__name__] = lru_cache(4096)(function)
+    is_translated = translator.language == translator.message_language
+    templates.globals |= {
+        "language": translator.language,
+        "message_language": translator.message_language,
+        "direction": translator.locale.text_direction,
+        "date_lang": "" if is_translated else " " + language_attributes(translator.language),
+    }
+
+
 def render_template(templates: Environment, name: str, page: str, values: dict[str, Any]) -> bytes:
+    if DESK.match(name):
+        templates = templates.desk  # type: ignore[attr-defined]
     try:
         text = templates.get_template(name).render(values, page=page, root=paths.root_from(page))
     except Exception as error:  # a user's template can raise anything
@@ -70,18 +100,18 @@ def render_template(templates: Environment, name: str, page: str, values: dict[s
     return NOT_IN_XML.sub("", text).encode()
 
 
-def day(iso_date: str) -> str:
-    parsed = date.fromisoformat(iso_date)
-    return f"{parsed:%A, %B} {parsed.day}, {parsed.year}"
-
-
-def short_day(iso_date: str) -> str:
-    parsed = date.fromisoformat(iso_date)
-    return f"{parsed:%b} {parsed.day}, {parsed.year}"
+@lru_cache(256)
+def language_attributes(language: str) -> Markup:
+    """Returns `lang` and `dir` for a text. Right-to-left text may well begin with a name in Latin letters."""
+    if not language:
+        return Markup('dir="auto"')
+    code = language.partition("-")[0]
+    is_rtl = code.isalpha() and localedata.exists(code) and Locale.parse(code).text_direction == "rtl"
+    return Markup('lang="{}" dir="{}"').format(language, "rtl" if is_rtl else "auto")
 
 
 def month(iso_month: str) -> str:
-    return f"{date.fromisoformat(f'{iso_month}-01'):%B %Y}"
+    return Translator().month(iso_month)
 
 
 def counted(number: int, one: str, many: str = "") -> str:

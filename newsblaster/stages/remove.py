@@ -20,7 +20,7 @@ def remove_articles(context: RunContext, ids: Collection[int], reason: str = del
     for batch in in_batches(list(by_story), BATCH_SIZE, "Removing articles", context.progress):
         removed = {article for story in batch for article in by_story[story]}
         rebuilt = {
-            story: rebuild_versions(archive, story, remaining, latest)
+            story: rebuild_versions(archive, story, remaining, latest, context.config.site.language)
             for story in batch
             if story
             and latest

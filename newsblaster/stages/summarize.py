@@ -12,14 +12,14 @@ BATCH_SIZE = 100
 
 
 def summarize_stories(context: RunContext) -> None:
-    archive = context.archive
+    archive, language = context.archive, context.config.site.language
     today = max(context.config.edition_date(context.now), editions.get_latest_date(archive) or "")
     backdate_old_articles(context, today)
     ids = stories.get_ids_needing_summary(archive)
     if any(articles.has_unsummarized(archive, story) for story in ids):
         editions.reopen(archive, today, context.now)
     for batch in in_batches(ids, BATCH_SIZE, "Summarizing stories", context.progress):
-        versions = [_build_next_version(archive, story, today) for story in batch]
+        versions = [_build_next_version(archive, story, today, language) for story in batch]
         with archive.transaction():
             for edition, version in versions:
                 story_versions.save_summary(archive, edition, version)
@@ -28,20 +28,24 @@ def summarize_stories(context: RunContext) -> None:
     _rebuild_stories(context, today)
 
 
-def _build_next_version(archive: Archive, story: int, today: str) -> tuple[str, NewStoryVersion]:
+def _build_next_version(
+    archive: Archive, story: int, today: str, language: str
+) -> tuple[str, NewStoryVersion]:
     """Returns an edition and the story's version for it. Only a new article starts a new edition."""
     found = articles.get_by_story(archive, story)
     edition = max([editions.get_latest_date(archive) or "", *(a.edition or today for a in found)])
     earlier_sentences = story_versions.get_earlier_sentences(archive, story, edition)
-    return edition, build_version(story, edition, found, earlier_sentences)
+    return edition, build_version(story, edition, found, earlier_sentences, language)
 
 
 def _rebuild_stories(context: RunContext, today: str) -> None:
     """Writes versions anew for the stories whose articles changed, so that none quotes a former text."""
-    archive = context.archive
+    archive, language = context.archive, context.config.site.language
     ids = stories.get_ids_needing_rebuild(archive)
     for batch in in_batches(ids, BATCH_SIZE, "Revising stories", context.progress):
-        rebuilt = {s: rebuild_versions(archive, s, articles.get_by_story(archive, s), today) for s in batch}
+        rebuilt = {
+            s: rebuild_versions(archive, s, articles.get_by_story(archive, s), today, language) for s in batch
+        }
         with archive.transaction():
             if any(articles.has_unsummarized(archive, story) for story in batch):
                 editions.reopen(archive, today, context.now)

@@ -10,22 +10,27 @@ from newsblaster.store.articles import StoredArticle
 from newsblaster.store.story_versions import Citation, NewStoryVersion, StoryVersion, VersionKey
 
 MAX_WHATS_NEW_WORDS = 50
-LANGUAGE = ""  # the one to prefer for headlines and summaries; empty leaves it to each story's articles
 
 
 def build_version(
-    story: int, edition: str, articles: Sequence[StoredArticle], earlier_sentences: Sequence[str]
+    story: int,
+    edition: str,
+    articles: Sequence[StoredArticle],
+    earlier_sentences: Sequence[str],
+    language: str,
 ) -> NewStoryVersion:
+    """Returns a version whose headline and summary are in the site's language, if a report is."""
     from pipeline.stories import choose_headline, find_headline_article, summarize
 
+    language = language.partition("-")[0]
     listed = _without_unlisted(articles)
     reports = [article for article in listed if article.genre != genres.OPINION] or listed
     fresh = [article for article in reports if article.edition in (None, edition)]
     story_articles = to_story_articles(reports)
-    headline = find_headline_article(story_articles, LANGUAGE) if reports else None
-    summary = summarize(story_articles, language=LANGUAGE)
+    headline = find_headline_article(story_articles, language) if reports else None
+    summary = summarize(story_articles, language=language)
     whats_new = (
-        summarize(to_story_articles(fresh), MAX_WHATS_NEW_WORDS, earlier_sentences, language=LANGUAGE)
+        summarize(to_story_articles(fresh), MAX_WHATS_NEW_WORDS, earlier_sentences, language=language)
         if earlier_sentences and fresh
         else []
     )
@@ -41,7 +46,7 @@ def build_version(
 
 
 def rebuild_versions(
-    archive: Archive, story: int, articles: Sequence[StoredArticle], today: str
+    archive: Archive, story: int, articles: Sequence[StoredArticle], today: str, language: str
 ) -> dict[VersionKey, NewStoryVersion]:
     """Returns the versions of a story and of those it absorbed, now that it has only these articles.
 
@@ -61,7 +66,7 @@ def rebuild_versions(
     def build(key: VersionKey, covered: Sequence[StoredArticle]) -> NewStoryVersion:
         earlier = (v for other, v in versions.items() if other.story == key.story and other < key)
         sentences = [cited["text"] for version in earlier for cited in version.summary + version.whats_new]
-        return build_version(key.story, key.edition, covered, sentences)
+        return build_version(key.story, key.edition, covered, sentences, language)
 
     def revise(old: StoryVersion, covered: Sequence[StoredArticle]) -> NewStoryVersion:
         edits = dict.fromkeys(old.articles) | {article.id: article.edits for article in covered}

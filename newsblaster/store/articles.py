@@ -10,6 +10,8 @@ from typing import NamedTuple
 from newsblaster.store.archive import Archive, parse_json_columns, to_json_array, to_timestamp
 from newsblaster.store.genres import ACCEPTED_GENRE, GENRE
 
+LANGUAGE = "articles.language"
+
 
 def count_daily(archive: Archive, now: datetime, days: int) -> dict[str, list[int]]:
     """Returns each source's article count for every 24 hours up to now, oldest first."""
@@ -118,14 +120,15 @@ class ArticleMetadata(NamedTuple):
     revision: str | None  # "corrected" or "updated"
     revised: str | None
     edits: int
+    language: str
     genre: str
     accepted_genre: str | None  # the editor's
 
 
 def get_summarized_metadata(archive: Archive, story: int) -> list[ArticleMetadata]:
     """Returns the articles that a story's versions cover, oldest first."""
-    query = f"""SELECT {", ".join(ArticleMetadata._fields[:-2])}, {GENRE}, {ACCEPTED_GENRE} FROM articles
-        WHERE story = ? AND edition IS NOT NULL ORDER BY latest_time, +dated, id"""
+    query = f"""SELECT {", ".join(ArticleMetadata._fields[:-3])}, {LANGUAGE}, {GENRE}, {ACCEPTED_GENRE}
+        FROM articles WHERE story = ? AND edition IS NOT NULL ORDER BY latest_time, +dated, id"""
     return [ArticleMetadata(*row) for row in archive.db.execute(query, (story,))]
 
 

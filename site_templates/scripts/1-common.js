@@ -1,6 +1,5 @@
 // The files of this folder are joined into one plain script, because browsers refuse modules to a page that is
 // opened from disk.
-"use strict";
 
 document.documentElement.classList.add("scripted");
 

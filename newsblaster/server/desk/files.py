@@ -5,7 +5,7 @@ from typing import Literal
 from flask import Blueprint, Response, abort, send_file, send_from_directory
 
 from newsblaster.server.backend import Backend
-from newsblaster.site.assets import template_files
+from newsblaster.site.template_folders import template_files
 from newsblaster.store import photos
 
 
