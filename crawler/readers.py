@@ -16,6 +16,10 @@ def read_page(content: bytes, url: str, content_type: str) -> ExtractedArticle:
     return extract(content, url, content_type)
 
 
+def read_own_copy(content: bytes, url: str) -> ExtractedArticle:
+    return extract(content, url, is_own_copy=True)
+
+
 def read_photo(content: bytes, url: str, content_type: str) -> Thumbnails:
     from crawler.thumbnails import make_thumbnails  # Only a sandbox needs Pillow.
 

@@ -4,12 +4,12 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import fields
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from crawler.errors import FetchError
-from crawler.extract import ArticleImage, ExtractedArticle, extract
+from crawler.extract import ArticleImage, ExtractedArticle
+from crawler.readers import read_own_copy
 from crawler.sandbox import CORES, SandboxPool
 from newsblaster.errors import InputError
 from newsblaster.formats.rows import read_rows
@@ -94,7 +94,7 @@ def _extract_file(page: PageInput, sandboxes: SandboxPool) -> ExtractedArticle:
     try:
         if page.path.stat().st_size > MAX_FILE_BYTES:
             return ExtractedArticle(rejection=f"the file is larger than {MAX_FILE_BYTES // 10**6} MB")
-        return sandboxes.call(partial(extract, is_own_copy=True), page.path.read_bytes(), page.url)
+        return sandboxes.call(read_own_copy, page.path.read_bytes(), page.url)
     except OSError as error:
         return ExtractedArticle(rejection=f"the file cannot be read: {error.strerror}")
     except FetchError as failure:

@@ -290,7 +290,7 @@ def test_a_bare_date_is_shown_as_one_and_is_not_first(crawls):
     crawls.store(
         crawls.found("ferry", images=(image,), published=midnight, precision="day"),
         crawls.found("cup", images=(image,)),
-        crawls.found("rates", age=-DAY),
+        crawls.found("rates", published=datetime.now(UTC) + DAY),
     )
     photos.attach(crawls.archive, image.url, photo := crawls.room.photo())
     crawls.build()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 
 def poisoned(function):
-    def call(content, *arguments):
+    def call(content, *arguments, **options):
         if b"POISON crash" in content:
             signal.raise_signal(signal.SIGSEGV)
         if b"POISON exit" in content:
@@ -26,7 +26,7 @@ def poisoned(function):
                 signal.raise_signal(signal.SIGKILL)
         if b"POISON import" in content:
             raise ImportError("no decoder")
-        return function(content, *arguments)
+        return function(content, *arguments, **options)
 
     return call
 
