@@ -6,7 +6,16 @@ from typing import Literal
 
 from newsblaster.errors import InputError
 from newsblaster.labelling.validation import ProposedLabel, get_effects
-from newsblaster.store import changes, effective_labels, keywords, labels, regrouping, stories, story_edits
+from newsblaster.store import (
+    changes,
+    effective_labels,
+    keywords,
+    labels,
+    names,
+    regrouping,
+    stories,
+    story_edits,
+)
 from newsblaster.store.archive import Archive
 from pipeline.classify.records import Task
 
@@ -58,7 +67,7 @@ def undo_decisions(archive: Archive, tasks: Mapping[str, Task], span: str) -> li
         stories.mark_for_rebuild(
             archive, effective_labels.reclassify(archive, tasks, {label.item for label in undone})
         )
-        _log_keyword_changes(archive, undone)
+        _log_corrections(archive, undone)
     return undone
 
 
@@ -84,11 +93,12 @@ def _apply_decisions(
     affected = {label.item for label in decided}
     labels.reinstate_photos(archive, affected)
     stories.mark_for_rebuild(archive, effective_labels.reclassify(archive, tasks, affected))
-    _log_keyword_changes(archive, decided)
+    _log_corrections(archive, decided)
 
 
-def _log_keyword_changes(archive: Archive, decided: Iterable[ProposedLabel | labels.Label]) -> None:
+def _log_corrections(archive: Archive, decided: Collection[ProposedLabel | labels.Label]) -> None:
     changes.add(archive, "photo", {label.item for label in decided if label.task in keywords.TASKS})
+    names.mark_corrected(archive, {label.item for label in decided if label.task in names.TASKS})
 
 
 def _drop_redundant(
@@ -97,7 +107,10 @@ def _drop_redundant(
     affected = {proposal.item for proposal in proposals}
     accepted = labels.get_accepted(archive, tasks, affected)
     before = {(item, task): label for task, by_item in accepted.items() for item, label in by_item.items()}
-    for correction in map(ProposedLabel._make, keywords.get_corrections_as_labels(archive, affected)):
+    corrections = keywords.get_corrections_as_labels(archive, affected) + names.get_corrections(
+        archive, affected
+    )
+    for correction in map(ProposedLabel._make, corrections):
         before |= {(correction.item, task): label for task, label in get_effects(tasks, correction).items()}
     after, effective = dict(before), []
     for proposal in proposals:

@@ -13,6 +13,7 @@ from newsblaster.store import (
     items,
     keywords,
     labels,
+    names,
     photos,
     regrouping,
     stories,
@@ -25,7 +26,7 @@ STORY_ADDRESS = re.compile(r"(?:^#?|story/)([0-9]{1,18})(?:\.html)?(?:[?#].*)?$"
 
 
 class ProposedLabel(NamedTuple):
-    """A validated category for an item, or a correction to a photo's keywords or to a story."""
+    """A validated category for an item, or a correction to a photo's keywords or names or to a story."""
 
     item: str
     task: str
@@ -37,6 +38,11 @@ def validate_label(
 ) -> ProposedLabel:
     if (correction := to_id(task).replace("_", "-")) in keywords.TASKS:
         return _validate_keyword(archive, item.strip().lower(), correction, label)
+    if correction in names.TASKS:
+        from newsblaster.labelling.names import spell_correction  # loads the gazetteer
+
+        photo = _require_item(archive, "photo", item)
+        return ProposedLabel(photo, correction, spell_correction(archive, photo, correction, label))
     if correction == regrouping.SAME:
         older, newer = sorted(_require_story(archive, typed) for typed in (item, label))
         return ProposedLabel(str(newer), correction, str(older))
@@ -111,6 +117,11 @@ def get_effects(tasks: Mapping[str, Task], proposal: ProposedLabel) -> dict[str,
     """Returns what a proposal sets for its item: a label for each task, or a correction."""
     if proposal.task in keywords.TASKS:
         return {f"keyword {proposal.label}": proposal.task}
+    if proposal.task in names.TASKS:
+        name = names.from_label(proposal.task, proposal.label)
+        effects = {f"{name.kind} {name.key}": proposal.task}
+        # A photo has one country, so adding one replaces any that was added before.
+        return effects | ({"the country": name.key} if proposal.task == names.MISSING_COUNTRY else {})
     if proposal.task in regrouping.TASKS:
         return {f"story {proposal.label}": proposal.task}
     return dict(labels.implied_labels(tasks, proposal.task, proposal.label))

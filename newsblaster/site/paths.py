@@ -13,6 +13,7 @@ FRONT = "index.html"
 STAMP = "assets/stamp.txt"
 NO_SERVER = "assets/no-server.css"
 KEYWORDS = "photos/keywords.html"
+NAMES = "names.html"
 THEMES = "themes.html"
 
 UNSURE = "not-sure"
@@ -22,6 +23,16 @@ ALL_PHOTOS = "all-photos"
 BY_OUTLET = "by-outlet"
 BY_MONTH = "by-month"
 BY_KEYWORD = "by-keyword"
+BY_PERSON = "by-person"
+BY_COUNTRY = "by-country"
+BY_PHOTOGRAPHER = "by-photographer"
+BY_AGENCY = "by-agency"
+NAME_GROUPS = {
+    "person": BY_PERSON,
+    "country": BY_COUNTRY,
+    "photographer": BY_PHOTOGRAPHER,
+    "agency": BY_AGENCY,
+}
 NEWEST = "~"  # the page boundary of a listing's first page, which is above every sort key
 
 LONGEST_SLUG = identifiers.MAX_SLUG_LENGTH
@@ -76,6 +87,16 @@ def keyword(word: str) -> str:
 def keyword_of(listing: str) -> str | None:
     group, _, key = listing.partition("/")
     return key.replace("_", " ") if group == BY_KEYWORD else None
+
+
+def name_listing(kind: str, key: str) -> str:
+    """Returns the listing of the photos that have a name, whose kind is one of `NAME_GROUPS`."""
+    return f"{NAME_GROUPS[kind]}/{key}"
+
+
+def name(kind: str, key: str) -> str:
+    """Returns the path of a person's or a place's page."""
+    return f"{kind}/{key}.html"
 
 
 def root_from(page: str) -> str:

@@ -19,7 +19,7 @@ from newsblaster.server.backend import Backend
 from newsblaster.server.desk.views import redirect_to, render_page
 from newsblaster.server.guards import MAX_UPLOAD_BYTES
 from newsblaster.site.quotes import shorten
-from newsblaster.store import effective_labels, items, keywords, labels, regrouping
+from newsblaster.store import effective_labels, items, keywords, labels, names, regrouping
 from newsblaster.store.archive import Archive
 
 MAX_PREVIEW_LENGTH = 100  # characters of a headline or caption
@@ -79,6 +79,7 @@ def _in_force(archive: Archive, config: Config) -> Iterator[dict[str, str]]:
     for item, task, label in (
         *_categories(archive, config),
         *keywords.get_corrections_as_labels(archive),
+        *names.get_corrections(archive),
         *regroupings,
     ):
         about = shorten(items.get_preview(archive, item).words, MAX_PREVIEW_LENGTH)

@@ -9,11 +9,11 @@ from werkzeug import Response
 from newsblaster import labelling
 from newsblaster.server.backend import Backend
 from newsblaster.server.desk.views import entries, redirect_to, render_page
-from newsblaster.store import items, keywords, labels, regrouping
+from newsblaster.store import items, keywords, labels, names, regrouping
 
 PAGE_SIZE = 50
 RECENT = 10
-CORRECTIONS = keywords.TASKS | regrouping.TASKS
+CORRECTIONS = keywords.TASKS | names.TASKS | regrouping.TASKS
 
 
 def blueprint(backend: Backend) -> Blueprint:
