@@ -73,7 +73,8 @@ def test_an_old_archive_opens_whole_and_a_run_loses_nothing(old_config, tmp_path
         # A new release trains its classifiers again, so only the editor's labels must stay as they were.
         assert_exports_match(archive, tmp_path, ignored=["confidence", "confidences", "section", "labels"])
         accepted = [row for row in exports.export_labels(archive) if row["status"] == "accepted"]
-        assert (classified := [row for row in accepted if row["task"] in old_config.tasks])
+        classified = [row for row in accepted if row["task"] in old_config.tasks]
+        assert classified
         for row in classified:
             assert effective_labels.get_by_task(archive, row["item"])[row["task"]].label == row["label"]
         assert read_annotations(archive) == before
