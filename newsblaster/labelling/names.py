@@ -43,11 +43,10 @@ def spell_correction(archive: Archive, photo: str, task: str, typed: str) -> str
 
 
 def _country_code(text: str) -> str:
+    if code := names.find_country_code(names.make(names.COUNTRY, text.upper()).name):
+        return code
     if (place := _whole_place(text)) and place.kind is Kind.COUNTRY and place.country != INTERNATIONAL:
         return place.country
-    code = text.upper()
-    if code.isalpha() and code != INTERNATIONAL and names.make(names.COUNTRY, code).name != code:
-        return code
     raise InputError(f'"{text}" is not a country. Give its English name or its two-letter code.')
 
 

@@ -14,6 +14,7 @@ from newsblaster.config import Config
 from newsblaster.site import paths
 from newsblaster.site.display_photos import DisplayPhoto, first_captioned
 from newsblaster.site.templating import create_environment, render_template
+from newsblaster.site.translations import Translator, get_translator
 from newsblaster.store import articles, editions, photo_appearances
 from newsblaster.store.archive import Archive
 from newsblaster.store.manifest import photo_tiles
@@ -40,6 +41,10 @@ class RenderContext:
     @cached_property
     def templates(self) -> Environment:
         return create_environment(self.config)
+
+    @cached_property
+    def translator(self) -> Translator:
+        return get_translator(self.config)
 
     @cached_property
     def editions(self) -> list[str]:

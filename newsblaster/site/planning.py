@@ -5,11 +5,12 @@ from itertools import zip_longest
 from newsblaster.site import paths, search
 from newsblaster.site.cards import build_card
 from newsblaster.site.context import RenderContext
+from newsblaster.site.coverage import update_coverage
 from newsblaster.site.similar import update_similar_photos
 from newsblaster.site.tiles import update_tiles
 from newsblaster.store import editions, photo_appearances, photos, stories
 from newsblaster.store.changes import Changes, count_all
-from newsblaster.store.manifest import photo_tiles
+from newsblaster.store.manifest import coverage, photo_tiles
 from newsblaster.store.manifest.database import BuildTarget
 from newsblaster.store.photo_appearances import get_photo_ids
 
@@ -26,7 +27,7 @@ def mark_dirty_targets(context: RenderContext, changes: Changes | None) -> None:
         if changes is None:
             changes = _all_as_changed(context)
             manifest.mark_all_dirty()
-            manifest.mark_dirty([BuildTarget("static assets")])
+            manifest.mark_dirty([BuildTarget("static assets"), BuildTarget("name index")])
 
         changed_stories = changes.stories.union(stories.get_related_ids(archive, changes.stories))
         gone = [story for story in changes.stories if not stories.has_own_page(archive, story)]
@@ -44,6 +45,7 @@ def mark_dirty_targets(context: RenderContext, changes: Changes | None) -> None:
 
         changed_stories.update(photo_appearances.get_story_ids(archive, changed_displays))
         manifest.mark_dirty(BuildTarget("story", str(story)) for story in changed_stories)
+        update_coverage(context, changed_stories, changed_photos)
         _mark_dirty_editions(context, changes.editions, changed_stories)
 
         content_removed = search.update_entries(context, changes.stories, changed_photos, everything)
@@ -53,7 +55,8 @@ def mark_dirty_targets(context: RenderContext, changes: Changes | None) -> None:
 
 def _all_as_changed(context: RenderContext) -> Changes:
     every_photo = {*photos.get_all_ids(context.archive), *photo_tiles.get_all_ids(context.manifest)}
-    return Changes(set(stories.get_all_ids(context.archive)), every_photo, set(context.editions), through=0)
+    every_story = {*stories.get_all_ids(context.archive), *coverage.get_story_ids(context.manifest)}
+    return Changes(every_story, every_photo, set(context.editions), through=0)
 
 
 def _mark_dirty_editions(context: RenderContext, composed: set[str], changed_stories: set[int]) -> None:

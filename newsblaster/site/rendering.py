@@ -6,7 +6,7 @@ from newsblaster.config import Config
 from newsblaster.site import search
 from newsblaster.site.assets import build_assets
 from newsblaster.site.context import RenderContext, RenderedFiles
-from newsblaster.site.pages import editions, grids, keywords, photo, story
+from newsblaster.site.pages import editions, grids, keywords, names, photo, story
 from newsblaster.site.planning import mark_dirty_targets
 from newsblaster.site.staging import StagedOutput
 from newsblaster.store.archive import Archive
@@ -33,6 +33,8 @@ RENDERERS: dict[str, Callable[[RenderContext, str], RenderedFiles]] = {
     "photo index": grids.render_photo_index,
     "keyword": keywords.render_keyword,
     "keyword index": keywords.render_keyword_index,
+    "name": names.render_name,
+    "name index": names.render_name_index,
     "search shard": search.render_shard,
     "search shard list": search.render_shard_list,
     "edition": editions.render_edition,

@@ -3,8 +3,12 @@
 A correction is a label on a photo. Its task is, for example, "missing-person" or "wrong-agency".
 """
 
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
+
+from anyascii import anyascii
 
 from newsblaster.identifiers import slug
 from newsblaster.store import changes
@@ -27,15 +31,24 @@ class Name(NamedTuple):
 
 def make(kind: str, text: str) -> Name:
     """Returns a name with its key. The text of a country is its ISO code."""
-    from anyascii import anyascii
-    from babel import Locale
-
+    if kind == COUNTRY:
+        return Name(kind, text, _country_names().get(text, text))
+    if kind in (PLACE, AGENCY):
+        return Name(kind, slug(anyascii(text) or text), text)
     from pipeline.names.people import person_key  # loads NumPy
 
-    if kind == COUNTRY:
-        return Name(kind, text, Locale("en").territories.get(text, text))
-    words = person_key(text) if kind in (PERSON, PHOTOGRAPHER) else anyascii(text)
-    return Name(kind, slug(words or text), text)
+    return Name(kind, slug(person_key(text) or text), text)
+
+
+def find_country_code(english_name: str) -> str | None:
+    return next((code for code, name in _country_names().items() if name == english_name), None)
+
+
+@cache
+def _country_names() -> dict[str, str]:
+    from babel import Locale
+
+    return {code: name for code, name in Locale("en").territories.items() if code.isalpha() and code != "ZZ"}
 
 
 def from_label(task: str, label: str) -> Name:
@@ -104,6 +117,28 @@ def get_spelling(archive: Archive, kind: str, key: str) -> str:
     if spelling := archive.value(query, kind, key):
         return str(spelling)
     return next((name.name for _, name in _get_added(archive, kind) if name.key == key), key)
+
+
+def get_by_story(archive: Archive, story: int) -> defaultdict[int, list[Name]]:
+    """Returns the names of a story's articles, by article."""
+    query = """SELECT id, kind, key, name FROM articles CROSS JOIN names ON item = 'a' || id
+        WHERE story = ? ORDER BY id, kind, key"""
+    found = defaultdict(list)
+    for article, *name in archive.db.execute(query, (story,)):
+        found[article].append(Name(*name))
+    return found
+
+
+def iterate_photo_ids(archive: Archive, kind: str, key: str) -> Iterator[str]:
+    """Yields the photos that have a name, newest first."""
+    query = """SELECT id FROM photos WHERE id IN (
+            SELECT item FROM names WHERE kind = ? AND key = ? AND item GLOB 'p*'
+            UNION SELECT value FROM json_each(?)
+        ) ORDER BY first_seen DESC, id"""
+    added = (photo for photo, name in _get_added(archive, kind) if name.key == key)
+    for photo in archive.column(query, kind, key, to_json_array(added)):
+        if any((name.kind, name.key) == (kind, key) for name in get_effective(archive, photo)):
+            yield photo
 
 
 def _get_found(archive: Archive, item: str) -> list[Name]:

@@ -30,6 +30,12 @@ CREATE TABLE IF NOT EXISTS similar_photos (
     photo TEXT PRIMARY KEY, vector_key TEXT, similar TEXT
 ) WITHOUT ROWID;
 
+CREATE TABLE IF NOT EXISTS coverage (
+    topic TEXT, story INTEGER, day TEXT, outlet TEXT, name TEXT, articles INTEGER,
+    PRIMARY KEY (topic, story, day, outlet, name)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS coverage_by_story ON coverage (story);
+
 CREATE TABLE IF NOT EXISTS search_entries (id INTEGER PRIMARY KEY, page TEXT UNIQUE, entry TEXT);
 CREATE TABLE IF NOT EXISTS stale_shards (position INTEGER PRIMARY KEY, shard INTEGER UNIQUE, urgent INTEGER);
 """
