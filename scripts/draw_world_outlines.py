@@ -1,7 +1,7 @@
 """Prints site_templates/parts/world_outlines.html, given the unpacked npm package world-atlas 2.
 
-    npm pack world-atlas@2 && tar xzf world-atlas-2*.tgz
-    python scripts/draw_world_outlines.py package > site_templates/parts/world_outlines.html
+npm pack world-atlas@2 && tar xzf world-atlas-2*.tgz
+python scripts/draw_world_outlines.py package > site_templates/parts/world_outlines.html
 """
 
 import json
@@ -74,4 +74,6 @@ def draw(package: Path) -> dict[str, str]:
 
 if __name__ == "__main__":
     outlines = json.dumps(draw(Path(sys.argv[1])), indent=0)
-    sys.stdout.write(f"{HEADER}\n{{% set WIDTH, HEIGHT = {WIDTH}, {HEIGHT} %}}\n{{% set OUTLINES = {outlines} %}}\n")
+    sys.stdout.write(
+        f"{HEADER}\n{{% set WIDTH, HEIGHT = {WIDTH}, {HEIGHT} %}}\n{{% set OUTLINES = {outlines} %}}\n"
+    )

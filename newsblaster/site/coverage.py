@@ -22,7 +22,9 @@ def listed(item: object) -> str:
     return f"listed {item}"
 
 
-def update_coverage(context: RenderContext, changed_stories: Collection[int], changed_photos: Collection[str]) -> None:
+def update_coverage(
+    context: RenderContext, changed_stories: Collection[int], changed_photos: Collection[str]
+) -> None:
     manifest = context.manifest
     before: dict[str, object] = {}
     for story in changed_stories:
@@ -38,7 +40,9 @@ def update_coverage(context: RenderContext, changed_stories: Collection[int], ch
     pages = {topic for topic in before if _is_name(topic) and (before[topic] or after[topic])}
     if pages:
         manifest.mark_dirty([BuildTarget("name index")])
-    in_photos = {topic_of(name) for photo in changed_photos for name in names.get_effective(context.archive, photo)}
+    in_photos = {
+        topic_of(name) for photo in changed_photos for name in names.get_effective(context.archive, photo)
+    }
     pages.update(topic for topic in in_photos if topic and has_page(context, topic))
     manifest.mark_dirty(BuildTarget("name", topic) for topic in pages)
 

@@ -79,5 +79,7 @@ def build_country_links(context: RenderContext) -> list[CountryLink]:
         if group == paths.BY_COUNTRY:
             [newest] = photo_tiles.get_range(context.manifest, listing, "", paths.NEWEST, 1)
             link = find_grid(context, names.COUNTRY, code) or DisplayPhoto(*newest.display_photo).page
-            links.append(CountryLink(code, context.translator.locale.territories.get(code, code), count, link))
+            links.append(
+                CountryLink(code, context.translator.locale.territories.get(code, code), count, link)
+            )
     return sorted(links, key=lambda country: (-country.photos, country.text))

@@ -24,7 +24,9 @@ class StoryCoverage(NamedTuple):
     dependencies: set[str]
 
 
-def build_story_coverage(context: RenderContext, story: int, reports: Sequence[ArticleMetadata]) -> StoryCoverage:
+def build_story_coverage(
+    context: RenderContext, story: int, reports: Sequence[ArticleMetadata]
+) -> StoryCoverage:
     outlets, edition = {report.outlet for report in reports}, max(report.edition for report in reports)
     section = display_section(context.config.tasks, effective_labels.get_by_task(context.archive, story))
     topic, links = section_topic(edition, section), _build_links(context, story)

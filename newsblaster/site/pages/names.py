@@ -57,4 +57,6 @@ def render_name_index(context: RenderContext, _: str) -> RenderedFiles:
 
 def _build_card(context: RenderContext, story: int) -> StoryCard:
     latest = story_versions.get_all(context.archive, story)[-1]
-    return build_version_card(context, story, latest, articles.get_summarized_metadata(context.archive, story))
+    return build_version_card(
+        context, story, latest, articles.get_summarized_metadata(context.archive, story)
+    )
