@@ -21,8 +21,8 @@ TOLERANCE = 0.6
 MIN_EXTENT = 6  # a smaller country is drawn as a dot
 DOT = "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0"
 UNNUMBERED = {"Kosovo": "XK", "N. Cyprus": "CY", "Somaliland": "SO"}
-HEADER = """{# Drawn by scripts/draw_world_outlines.py from Natural Earth (public domain), as packaged in world-atlas
-   (copyright 2013-2019 Michael Bostock, ISC license). #}"""
+HEADER = """{# Drawn by scripts/draw_world_outlines.py from Natural Earth (public domain),
+   as packaged in world-atlas (copyright 2013-2019 Michael Bostock, ISC license). #}"""
 
 Ring = NDArray[np.float64]
 
