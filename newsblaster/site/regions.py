@@ -1,11 +1,15 @@
 """Builds the SVG shapes that highlight the region of each of a photo's keywords and relations."""
 
 import re
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from newsblaster.store.annotations import StoredRegions
 from newsblaster.store.keywords import EffectiveKeyword
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 MAX_HIGHLIGHTS = 12  # the stylesheet has a rule for each
 EDGE_OVERHANG = (
@@ -23,14 +27,13 @@ class RegionHighlights(NamedTuple):
 
 def build_highlights(regions: StoredRegions, keywords: Sequence[EffectiveKeyword]) -> RegionHighlights:
     """Returns the highlights of `keywords`. A keyword that the editor removed has no region or relation."""
-    words = [keyword.word for keyword in keywords]
+    cells = _solid_cells(regions, [keyword.word for keyword in keywords])
     relations = {
-        f"{subject} {name} {other}": (subject, other)
+        f"{subject} {name} {other}": cells[subject] | cells[other]
         for subject, name, other in regions.relations
-        if subject in words and other in words
+        if subject in cells and other in cells
     }
-    named = {**{word: (word,) for word in words}, **relations}
-    shapes = {name: shape for name, parts in named.items() if (shape := _shape(regions, parts))}
+    shapes = {name: _shape(region) for name, region in (cells | relations).items()}
     return RegionHighlights(
         len(regions.rows[0]) if regions.rows else 0,
         len(regions.rows),
@@ -40,14 +43,25 @@ def build_highlights(regions: StoredRegions, keywords: Sequence[EffectiveKeyword
     )
 
 
-def _shape(regions: StoredRegions, words: Collection[str]) -> str:
-    """Returns an SVG path over the words' regions, with a rectangle for each run of cells in a row."""
-    if not any(inside := bytes(word in words for word in regions.words)):
-        return ""
+def _solid_cells(regions: StoredRegions, words: Sequence[str]) -> dict[str, "NDArray[np.bool_]"]:
+    """Returns the cells of each word that has a solid region. A stored mask may hold slivers."""
+    if not (named := [word for word in words if word in regions.words]):
+        return {}
+    import numpy as np
+
+    from pipeline.annotate.default.shapes import solid_parts
+
+    mask = np.array([np.frombuffer(row, np.uint8) for row in regions.rows])
+    cells = {word: solid_parts(np.array([name == word for name in regions.words])[mask]) for word in named}
+    return {word: region for word, region in cells.items() if region.any()}
+
+
+def _shape(region: "NDArray[np.bool_]") -> str:
+    """Returns an SVG path over a region, with a rectangle for each run of cells in a row."""
     rectangles = []
-    for number, row in enumerate(regions.rows):
-        top, bottom = _extend_at_edges(number, number + 1, len(regions.rows))
-        for run in re.finditer(b"\x01+", row.translate(inside.ljust(256, b"\0"))):
+    for number, row in enumerate(region):
+        top, bottom = _extend_at_edges(number, number + 1, len(region))
+        for run in re.finditer(b"\x01+", row.tobytes()):
             left, right = _extend_at_edges(*run.span(), len(row))
             rectangles.append(f"M{left} {top}H{right}V{bottom}H{left}z")
     return "".join(rectangles)

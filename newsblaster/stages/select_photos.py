@@ -11,6 +11,7 @@ from newsblaster.store import (
     editions,
     file_photos,
     keywords,
+    listed_photos,
     photo_appearances,
     photo_revisions,
     photo_themes,
@@ -33,9 +34,10 @@ def select_photos(context: RunContext) -> None:
 def _find_themes(context: RunContext, date: str, closed: datetime) -> None:
     archive = context.archive
     listed = (found.story for found in editions.get_candidates(archive, date, closed - MAX_STORY_AGE))
-    photos, pixels, captions = load_photo_vectors(
-        archive, context.encoders, sorted(photo_appearances.get_photo_ids(archive, listed))
+    candidates = listed_photos.filter_listed(
+        archive, sorted(photo_appearances.get_photo_ids(archive, listed))
     )
+    photos, pixels, captions = load_photo_vectors(archive, context.encoders, candidates)
     words = [
         [Keyword(word, confidence) for word, confidence, _ in keywords.get_effective(archive, p)]
         for p in photos
@@ -51,11 +53,10 @@ def _find_file_photos(context: RunContext, date: str) -> None:
     archive = context.archive
     if not (passages := file_photos.get_stories_without_photos(archive, date)):
         return
-    if (
-        index := build_index(
-            archive, context.encoders, photo_revisions.get_latest_photos(archive, MAX_CANDIDATES)
-        )
-    ) is None:
+    candidates = listed_photos.filter_listed(
+        archive, photo_revisions.get_latest_photos(archive, MAX_CANDIDATES)
+    )
+    if (index := build_index(archive, context.encoders, candidates)) is None:
         return
     encoders = query_encoders(context.config, context.progress)
     for batch in in_batches(list(passages), 100, "Finding file photos", context.progress):

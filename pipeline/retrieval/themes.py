@@ -18,8 +18,6 @@ MIN_SIMILARITY = 0.15
 MIN_THEME_PHOTOS = 3
 MAX_THEMES = 24
 MAX_NAME_WORDS = 3
-# Some word must be on the first fraction of a theme's photos, and each word of its name on the second.
-MIN_TOP_WORD_FRACTION, MIN_NAME_WORD_FRACTION = 0.4, 0.25
 MAX_PHOTOS = 4000  # Grouping takes quadratic time, so further photos are left out.
 
 
@@ -76,13 +74,9 @@ def _find_groups(points: Matrix) -> Iterator[list[int]]:
 def _distinctive_words(
     photo_terms: list[CaptionTerms], overall_counts: Counter[str], total: int
 ) -> tuple[str, ...]:
-    """Returns the words that many of the group's photos have, and few other photos."""
+    """Returns the words that most of the group's photos have, with those that few other photos have first."""
     counts = Counter(word for terms in photo_terms for word in terms.words)
-    if max(counts.values(), default=0) < MIN_TOP_WORD_FRACTION * len(photo_terms):
-        return ()
-    frequent = [
-        word for word, count in counts.items() if count >= max(2, MIN_NAME_WORD_FRACTION * len(photo_terms))
-    ]
+    frequent = [word for word, count in counts.items() if 2 * count > len(photo_terms)]
     frequent.sort(key=lambda word: (-counts[word] * np.log1p(total / overall_counts[word]), word))
     return tuple(frequent[:MAX_NAME_WORDS])
 

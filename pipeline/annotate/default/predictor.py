@@ -2,24 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
-from pipeline.annotate.default import spatial
+from pipeline.annotate.default.region_namer import RegionNamer
+from pipeline.annotate.default.roles import ROLES, is_supported
 from pipeline.annotate.default.scoring import (
     CaptionAdjustment,
     CorrectionAdjustment,
     KeywordCorrection,
     ZeroShotScorer,
 )
-from pipeline.annotate.default.segments import segment_photo
 from pipeline.annotate.default.vocabulary import (
-    BACKGROUNDS,
     BUILT_IN,
     SCENES,
     SYNONYMS,
@@ -27,8 +26,8 @@ from pipeline.annotate.default.vocabulary import (
     filter_visible,
     normalize_keyword,
 )
-from pipeline.annotate.records import Annotation, CaptionTerms, Keyword, NamedRegions, Relation, label_matrix
-from pipeline.encoders import Encoders, Matrix, PhotoEncoding
+from pipeline.annotate.records import Annotation, CaptionTerms, Keyword, Relation, label_matrix
+from pipeline.encoders import Encoders, Matrix
 
 THRESHOLD = 0.55
 MAX_KEYWORDS = 8
@@ -41,8 +40,6 @@ MIN_MENTIONS = 5
 MAX_CANDIDATES = 200  # Each candidate word costs one pass of the text encoder.
 MIN_AUC = 0.85  # A new word must rank the photos whose captions mention it this well.
 
-REGION_LOGIT_SCALE = 100.0  # from cosine similarity to logit
-BACKGROUND_PENALTY = 0.3  # in logits
 BATCH_SIZE = 64
 
 
@@ -90,10 +87,9 @@ class KeywordPredictor:
             return []
         vectors = np.asarray(vectors, np.float32)
         logits = self._correction_adjustment.apply(vectors, self._logits(vectors))
-        if captions:
-            logits += CAPTION_BONUS * label_matrix(list(map(_resolve_synonyms, captions)), self.words)
-        confirmed_only = logits[:, len(self._predictable) :]
-        confirmed_only[np.isfinite(confirmed_only)] = -np.inf
+        captions = list(map(_resolve_synonyms, captions)) or [CaptionTerms(())] * len(vectors)
+        logits += CAPTION_BONUS * label_matrix(captions, self.words)
+        logits[self._needs_confirmation(captions) & np.isfinite(logits)] = -np.inf
         return [
             [
                 Keyword(self.words[n], float(row[n]))
@@ -106,7 +102,7 @@ class KeywordPredictor:
     def annotate(self, paths: Sequence[Path], captions: Sequence[CaptionTerms]) -> Iterator[Annotation]:
         """Yields keywords and regions, from the same encoder pass that gives the photos their vectors."""
         photos = zip(self._encoders.photo_encodings(paths), captions, strict=True)
-        background_prompts = encode_prompts(BACKGROUNDS, self._encoders.shipped)
+        namer = RegionNamer(self._encoders, self._predictable, self._prompts, self._zero_shot)
         while batch := list(islice(photos, BATCH_SIZE)):
             predictions = self.predict_keywords(
                 np.array([view.vector for view, _ in batch]), [caption for _, caption in batch]
@@ -114,7 +110,15 @@ class KeywordPredictor:
             for (view, caption), keywords in zip(batch, predictions, strict=True):
                 things = [word for word, _ in keywords if word in self._predictable and word not in SCENES]
                 relations = _resolve_synonyms(caption).relations
-                yield Annotation(keywords, self._name_regions(view, things, relations, background_prompts))
+                yield Annotation(keywords, namer.name_regions(view, things, relations))
+
+    def _needs_confirmation(self, captions: Sequence[CaptionTerms]) -> NDArray[np.bool_]:
+        """Marks, by photo and word, the keywords that only a correction can give."""
+        marked = np.zeros((len(captions), len(self.words)), bool)
+        marked[:, len(self._predictable) :] = True
+        for role in ROLES:
+            marked[:, self.words.index(role)] = [not is_supported(role, terms.words) for terms in captions]
+        return marked
 
     def _logits(self, vectors: Matrix) -> Matrix:
         logits = self._zero_shot.score(vectors)
@@ -140,25 +144,6 @@ class KeywordPredictor:
             for word, labels, scores in columns
             if not labels.all() and roc_auc_score(labels, scores) >= MIN_AUC
         ]
-
-    def _name_regions(
-        self,
-        view: PhotoEncoding,
-        things: list[str],
-        relations: Sequence[Relation],
-        background_prompts: Matrix,
-    ) -> NamedRegions:
-        if not things:
-            return NamedRegions(np.zeros((2 * len(view.patches),) * 2, np.uint8), (None,))
-        segments = segment_photo(view, self._encoders)
-        backgrounds = background_prompts[[word not in things for word in BACKGROUNDS]]
-        candidates = np.vstack([self._prompts[[self.words.index(word) for word in things]], backgrounds])
-        scores = REGION_LOGIT_SCALE * segments.smooth(segments.centre(segments.embeddings @ candidates.T))
-        scores[:, len(things) :] -= BACKGROUND_PENALTY
-        scores = spatial.apply_relation_hints(scores, things, relations, segments)
-        regions = segments.to_regions(scores, things + [None] * len(backgrounds))
-        supported = tuple(relation for relation in relations if spatial.relation_holds(relation, regions))
-        return replace(regions, relations=supported)
 
 
 def _resolve_synonyms(caption: CaptionTerms) -> CaptionTerms:

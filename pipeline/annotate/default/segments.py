@@ -39,11 +39,15 @@ class Segments(NamedTuple):
             scores + SMOOTHING * (similarity @ scores / similarity.sum(axis=1)[:, None] - scores)
         )
 
-    def to_regions(self, scores: Matrix, names: Sequence[str | None]) -> NamedRegions:
-        """Gives each position its best name. Scores are interpolated between patches, to round the edges."""
-        winners = np.unique(scores.argmax(axis=1))
+    def interpolate(self, scores: Matrix) -> Matrix:
+        """Returns scores by name, row and column, at twice the patches' resolution, which rounds edges."""
         upsample = _upsampling_matrix(len(self.grid))
-        best = (upsample @ scores[:, winners][self.grid].transpose(2, 0, 1) @ upsample.T).argmax(axis=0)
+        return np.asarray(upsample @ scores[self.grid].transpose(2, 0, 1) @ upsample.T)
+
+    def to_regions(self, scores: Matrix, names: Sequence[str | None]) -> NamedRegions:
+        """Gives each position its best name."""
+        winners = np.unique(scores.argmax(axis=1))
+        best = self.interpolate(scores[:, winners]).argmax(axis=0)
         words = list(dict.fromkeys(names[winners[n]] for n in np.unique(best)))
         word_ids = [words.index(names[n]) if names[n] in words else 0 for n in winners]
         return NamedRegions(np.array(word_ids, np.uint8)[best], tuple(words))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from pipeline.annotate.default.roles import ROLES
 from pipeline.encoders import Encoders, Matrix
 from pipeline.text.tagging import TaggedWord
 
@@ -58,7 +59,8 @@ def filter_visible(words: Sequence[str], encoders: Encoders) -> list[str]:
     def similarity_to(listed: Sequence[str]) -> Matrix:
         return np.asarray(np.sort(vectors @ encoders.shipped.texts(listed).T)[:, -NEIGHBOURS:].mean(axis=1))
 
-    margins = similarity_to(BUILT_IN) - similarity_to(sorted({*PEOPLE, *ABSTRACTIONS, *BLOCKED}))
+    visible = [word for word in BUILT_IN if word not in ROLES]
+    margins = similarity_to(visible) - similarity_to(sorted({*ROLES, *PEOPLE, *ABSTRACTIONS, *BLOCKED}))
     return [word for word, margin in zip(words, margins, strict=True) if margin > MIN_MARGIN]
 
 

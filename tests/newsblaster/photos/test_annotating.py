@@ -168,3 +168,20 @@ def test_a_file_photo_is_offered_and_goes_with_its_photo_or_story(config, archiv
     file_photos.save(archive, story, archive.column("SELECT id FROM photos LIMIT 1"))
     remove_articles(annotate(), archive.column("SELECT id FROM articles WHERE story = ?", story))
     assert not file_photos.get_by_story(archive, story)
+
+
+def test_a_promotions_photo_is_in_no_theme_and_is_no_file_photo(config, archive, annotate, photo_of):
+    story, edition = archive.db.execute(
+        "SELECT id, edition FROM summarized_stories WHERE title GLOB '*Bank*'"
+    ).fetchone()
+    query = "UPDATE story_versions SET title = 'Tabby cats make good pets', summary = '[]' WHERE story = ?"
+    archive.db.execute(query, (story,))
+    promoted = photo_of("tabby cat"), photo_of("turn a hose")
+    articles = archive.column("SELECT DISTINCT article FROM images WHERE photo IN (?, ?)", *promoted)
+    labels = [ProposedLabel(f"a{article}", "genre", "promotion") for article in articles]
+    labelling.add_editor_labels(archive, config.tasks, labels)
+    editions.reopen(archive, edition, datetime.now(UTC))
+    annotate()
+    themed = {photo for theme in photo_themes.get_by_edition(archive, edition) for photo in theme.photos}
+    assert themed.isdisjoint(promoted)
+    assert not file_photos.get_by_story(archive, story)

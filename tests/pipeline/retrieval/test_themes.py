@@ -34,6 +34,16 @@ def test_words_group_photos_that_look_unalike():
     assert [(theme.name, len(theme.photos)) for theme in found] == [("Fire", 12), ("Boat", 8), ("Flag", 6)]
 
 
+def test_each_word_of_a_name_fits_most_of_the_photos():
+    words = keywords("fire", "", "", "")
+    for row in (*range(6), *range(12, 16)):  # half of the first subject's photos, and of the second's
+        words[row].append(Keyword("soldier", 0.9))
+    words[11] = []
+    alike = np.eye(4, dtype=np.float32)[SUBJECTS]
+    found = find_themes(alike, alike, words)
+    assert [(theme.name, sorted(theme.photos)) for theme in found] == [("Fire", list(range(12)))]
+
+
 def test_no_photos_or_no_keywords_give_no_themes():
     assert find_themes(np.empty((0, 0)), None, []) == []
     assert find_themes(vectors(SUBJECTS, 0), None, keywords("", "", "", "")) == []

@@ -24,14 +24,14 @@ def similar_vectors(vector, count, seed=0):
     )
 
 
-def keywords_of(model, vector):
-    return dict(model.predict_keywords(vector[None])[0])
+def keywords_of(model, vector, *nouns):
+    return dict(model.predict_keywords(vector[None], [CaptionTerms(nouns)])[0])
 
 
 def test_with_no_training_only_confident_keywords_are_predicted(encoders, vectors):
     model = KeywordPredictor(encoders)
     for name in NAMES[:4]:
-        keywords = keywords_of(model, vectors[name])
+        keywords = keywords_of(model, vectors[name], "cosmonaut")
         also_shown = {"rocket"} if name == "astronaut" else set()  # a model of the shuttle stands beside her
         assert keywords.keys() & set(NAMES) - also_shown == {name}
         assert list(keywords.values()) == sorted(keywords.values(), reverse=True)
@@ -44,6 +44,31 @@ def test_a_caption_adds_weight_but_cannot_overrule_the_pixels(encoders, vectors)
     [keywords] = model.predict_keywords(vectors["cat"][None], [CaptionTerms(("kitten", "tank", "sea"))])
     assert dict(keywords).keys() == keywords_of(model, vectors["cat"]).keys()
     assert dict(keywords)["cat"] > keywords_of(model, vectors["cat"])["cat"]
+
+
+def test_a_role_needs_a_caption_or_a_correction(encoders, vectors):
+    model, photo = KeywordPredictor(encoders), vectors["astronaut"]
+    assert "astronaut" in keywords_of(model, photo, "astronaut")
+    assert "astronaut" not in keywords_of(model, photo, "woman", "rocket")
+    assert "astronaut" not in dict(model.predict_keywords(photo[None])[0])
+    corrected = KeywordPredictor(encoders, corrections=[KeywordCorrection(photo, "astronaut", True)])
+    assert keywords_of(corrected, photo)["astronaut"] == 1
+    assert "astronaut" not in keywords_of(corrected, similar_vectors(photo, 1)[0])
+
+
+def test_no_further_role_is_learned(encoders):
+    words = ["policewoman", "teenager", "lifeguard", "paratrooper", "spoon"]
+    assert vocabulary.filter_visible(words, encoders) == ["spoon"]
+
+
+def test_a_keyword_that_is_nowhere_in_particular_has_no_region(encoders, tmp_path):
+    path = photograph(tmp_path, "cat", "coffee")
+    corrections = [KeywordCorrection(encoders.photos([path])[0], "tractor", True)]
+    model = KeywordPredictor(encoders, corrections=corrections)
+    [(keywords, regions)] = model.annotate([path], [CaptionTerms(("cat",))])
+    assert "tractor" in dict(keywords)
+    assert "tractor" not in regions.words
+    assert "cat" in regions.words
 
 
 def test_regions_and_confident_relations_come_from_one_pass(encoders, tmp_path, monkeypatch):
