@@ -10,11 +10,11 @@ from newsblaster.stages.publish import MAX_STORY_AGE
 from newsblaster.store import (
     editions,
     file_photos,
-    keywords,
     listed_photos,
     photo_appearances,
     photo_revisions,
     photo_themes,
+    shown_keywords,
 )
 from newsblaster.store.photo_themes import StoredTheme
 from pipeline.annotate.records import Keyword
@@ -39,7 +39,7 @@ def _find_themes(context: RunContext, date: str, closed: datetime) -> None:
     )
     photos, pixels, captions = load_photo_vectors(archive, context.encoders, candidates)
     words = [
-        [Keyword(word, confidence) for word, confidence, _ in keywords.get_effective(archive, p)]
+        [Keyword(word, confidence) for word, confidence, _ in shown_keywords.get_by_photo(archive, p)]
         for p in photos
     ]
     found = find_themes(pixels, captions, words) if photos else []
