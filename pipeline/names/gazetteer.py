@@ -35,6 +35,9 @@ class Index:
         self.prefixes: Callable[[str], list[str]] = trie.prefixes
         self.entries = lru_cache(maxsize=20_000)(self._read_entries)
 
+    def has_prefix(self, prefix: str) -> bool:
+        return next(self._trie.iterkeys(prefix), None) is not None
+
     def _read_entries(self, key: str) -> list[Entry]:
         return [Entry(country.decode(), KINDS[kind], *rest) for country, kind, *rest in self._trie[key]]
 
@@ -65,11 +68,17 @@ def _stamp() -> str:
     return content_key(versions.encode() + b"".join(path.read_bytes() for path in own))[:12]
 
 
+def _stem(key: str, kind: Kind) -> str:
+    """A city loses only one letter, or "Alexandria" would match every case of "Alexander"."""
+    stem = key.rstrip(INFLECTED_LETTERS)
+    return key[:-1] if stem != key and kind in {Kind.CITY, Kind.REGION} else stem
+
+
 def _build_trie(names: Iterable[tuple[str, str, Kind, int]], common_words: set[str]) -> RecordTrie:
     best: dict[tuple[str, str, bool], tuple[int, Kind, bool]] = {}
     for name, country, kind, prominence in names:
         key = fold(name.strip())
-        stem = key.rstrip(INFLECTED_LETTERS)
+        stem = _stem(key, kind)
         forms = [(key, False)] if len(key) > 1 else []
         if stem != key and len(stem) >= MIN_STEM_LENGTH and prominence >= MIN_PROMINENCE_TO_INFLECT:
             forms.append((stem, True))

@@ -3,20 +3,20 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
-from pipeline.names.gazetteer import MIN_PROMINENCE_TO_INFLECT, MIN_STEM_LENGTH, Entry, Index, load_index
+from pipeline.names.endings import takes_ending
+from pipeline.names.gazetteer import Entry, Index, load_index
 from pipeline.names.records import Kind
 from pipeline.names.spelling import LETTER, UNSPACED, fold
 from pipeline.text.tokens import ENGLISH
 
 MAX_NAME_LENGTH = 48
-MAX_ENDING_LENGTH = 3
-MAX_ADJECTIVE_ENDING_LENGTH = 7  # "-ijskogo", "-ischen"
 _START = re.compile(rf"{LETTER}+|[{UNSPACED}]")
+_ENGLISH_START = re.compile(rf"(?=[^\W\d_a-z])(?<!{LETTER}){LETTER}+")  # skips words in lower case
 _ENDING = re.compile(f"{LETTER}*")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _KATAKANA_PAIR = re.compile("[\u30a1-\u30fa\u30fc]{2}")
-_HANGUL = re.compile("[\uac00-\ud7a3]")
 _PROCLITICS = "وبلفהבלמוש"  # Arabic and Hebrew join "and", "in" and "to" to the next word
 
 
@@ -34,11 +34,12 @@ def find_mentions(text: str, language: str) -> Iterator[Mention]:
     local = [load_index(language)]
     everything = [*local, load_index(None)]
     end = 0
-    for word in _START.finditer(text):
+    starts = _ENGLISH_START if language == ENGLISH and not is_lower_case else _START
+    for word in starts.finditer(text):
         start = word.start()
-        is_plain_word = text[start].islower() and not is_lower_case
-        if start < end or (is_plain_word and language == ENGLISH):
+        if start < end or not _may_start_name(folded[start : word.end() + 1], len(word[0]), language):
             continue
+        is_plain_word = text[start].islower() and not is_lower_case
         mention = _match(text, folded, start, local if is_plain_word else everything, language)
         if not mention and text[start] in _PROCLITICS:
             mention = _match(text, folded, start + 1, everything, language)
@@ -49,37 +50,40 @@ def find_mentions(text: str, language: str) -> Iterator[Mention]:
             yield Mention(mention.start, end, entries, mention.is_inflected)
 
 
+@lru_cache(maxsize=50_000)
+def _may_start_name(window: str, length: int, language: str) -> bool:
+    """Rules out most words at once. The window holds a folded word of this length and the next character."""
+    indexes, word = [load_index(language), load_index(None)], window[:length]
+    return (
+        word[0] in _PROCLITICS
+        or bool(_UNSPACED.match(word))
+        or any(index.has_prefix(window) for index in indexes)
+        or _match(word, word, 0, indexes, language) is not None
+    )
+
+
 def _match(text: str, folded: str, start: int, indexes: list[Index], language: str) -> Mention | None:
     window = folded[start : start + MAX_NAME_LENGTH]
     found: dict[tuple[int, bool], list[Entry]] = {}
     for index in indexes:
         for key in index.prefixes(window):
             end = start + len(key)
+            if language == ENGLISH and folded[end : end + 1].isalpha():
+                continue
             if _UNSPACED.match(key):
                 ending = ""
                 if _KATAKANA_PAIR.match(text, end - 1) or (start and _KATAKANA_PAIR.match(text, start - 1)):
                     continue  # part of a longer foreign word
             else:
                 ending = _ENDING.match(folded, end)[0]  # type: ignore[index]
-            if ending and language == ENGLISH:
-                continue
-            if entries := [entry for entry in index.entries(key) if _takes_ending(entry, key, ending)]:
+            if entries := [
+                entry for entry in index.entries(key) if takes_ending(entry, key, ending, language)
+            ]:
                 found.setdefault((end + len(ending), not ending), []).extend(entries)
     if not found:
         return None
     end, is_exact = max(found)
     return Mention(start, end, found[end, is_exact], not is_exact)
-
-
-def _takes_ending(entry: Entry, key: str, ending: str) -> bool:
-    if not ending:
-        return not entry.is_stem
-    if entry.prominence < MIN_PROMINENCE_TO_INFLECT or entry.is_acronym:
-        return False
-    if len(key) < MIN_STEM_LENGTH and not _HANGUL.match(key):  # a Hangul character is a whole syllable
-        return False
-    forms_adjective = entry.kind in {Kind.COUNTRY, Kind.DEMONYM} and len(key) > MIN_STEM_LENGTH
-    return len(ending) <= (MAX_ADJECTIVE_ENDING_LENGTH if forms_adjective else MAX_ENDING_LENGTH)
 
 
 def _fits_case(entry: Entry, text: str, mention: Mention, is_lower_case: bool) -> bool:

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from babel.core import get_global
 
+from pipeline.names.country import choose_country
 from pipeline.names.records import INTERNATIONAL, Kind, Place
 from pipeline.names.resolution import resolve
 from pipeline.text.tokens import ENGLISH
@@ -79,12 +80,5 @@ def _base_language(language: str) -> str:
 
 def find_country(text: str, language: str) -> str | None:
     """Returns the country where the text says that it happens. A person's nationality does not count."""
-    mentions = [
-        mention
-        for mention in resolve(text[:MAX_CHARACTERS], _base_language(language))
-        if mention.probability >= MIN_PROBABILITY
-        and mention.place.kind not in {Kind.DEMONYM, Kind.INSTITUTION}
-        and mention.place.country != INTERNATIONAL
-    ]
-    stated = [m for m in mentions if m.is_location or m.place.kind is Kind.LANDMARK]
-    return stated[0].place.country if stated else None
+    text = text[:MAX_CHARACTERS]
+    return choose_country(text, resolve(text, _base_language(language)))

@@ -1,52 +1,73 @@
-"""Finds the spans of an English text that name people, with a DistilBERT token classifier."""
+"""Tells which words belong to a person's name, with a DistilBERT token classifier."""
 
-import re
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer, Truncation
+from tokenizers import Tokenizer
 
 from pipeline.encoders.loading import GRAPH_ERRORS
 from pipeline.encoders.repository import ModelRepository, cache_folder
 from pipeline.encoders.runtime import open_session
 from pipeline.files import write_atomically
 
-MAX_WORDS = 120
-MAX_TOKENS = 512
-_WORD = re.compile(r"\w+|[^\w\s]")
+MAX_WORD_TOKENS = 6
+MAX_INPUT_TOKENS = 128
+
+Snippet = Sequence[str]  # a few words and punctuation marks
 
 
 class PersonRecognizer:
     def __init__(self, model: ModelRepository) -> None:
-        self._labels: dict[str, Any] = model.config()["id2label"]
+        labels = model.config()["id2label"]
+        self._person_labels = [int(n) for n, label in labels.items() if label.endswith("PER")]
         self._tokenizer = Tokenizer.from_file(model.file("tokenizer.json")).compile()
-        path = cache_folder() / model.stamp / "distilbert.onnx"
+        self._start, self._end = self._tokenizer.encode("").ids
+        self._word_ids = lru_cache(maxsize=20_000)(self._tokenize)
+        folder = cache_folder() / model.stamp
+        graph, words = folder / "distilbert-packed.onnx", folder / "ordinary-words.txt"
         try:
-            self._session = open_session(path)
-        except GRAPH_ERRORS:
+            self._load(graph, words)
+        except (*GRAPH_ERRORS, FileNotFoundError, UnicodeDecodeError):
             from pipeline.names.distilbert import build_distilbert  # imports onnx
+            from pipeline.names.ordinary_words import list_ordinary_words
 
-            write_atomically(path, build_distilbert(model))
-            self._session = open_session(path)
+            write_atomically(graph, build_distilbert(model))
+            write_atomically(words, "\n".join(list_ordinary_words(model)).encode())
+            self._load(graph, words)
 
-    def find_spans(self, text: str) -> list[tuple[int, int]]:
-        """Returns the start and end of each name. A word takes the label of its first token."""
-        words = list(_WORD.finditer(text))[:MAX_WORDS]
-        ids = self._tokenizer.encode(" ".join(w[0] for w in words), truncation=Truncation(MAX_TOKENS)).ids
-        (scores,) = self._session.run(None, {"input": np.array([ids], np.int64)})
-        labels = [self._labels[str(n)] for n in scores[0].argmax(axis=1)]
-        spans: list[tuple[int, int]] = []
-        position = 1
-        for word in words:
-            if position < len(labels) and labels[position].endswith("PER") and word[0][0].isalpha():
-                if spans and text[spans[-1][1] : word.start()] in _joiners(text[slice(*spans[-1])]):
-                    spans[-1] = spans[-1][0], word.end()
-                else:
-                    spans.append(word.span())
-            position += len(self._tokenizer.encode(word[0]).ids) - 2
-        return spans
+    def _load(self, graph: Path, words: Path) -> None:
+        self.ordinary_words = frozenset(words.read_text("utf-8").split())
+        self._session = open_session(graph)
 
+    def tag(self, snippets: Iterable[Snippet]) -> Iterator[list[float]]:
+        """Yields, for each snippet, the probability that each word is part of a person's name."""
+        packed: list[Snippet] = []
+        length = 0
+        for snippet in snippets:
+            packed.append(snippet)
+            length += sum(len(self._word_ids(word)) for word in snippet) + 2
+            if length >= MAX_INPUT_TOKENS:
+                yield from self._tag_packed(packed)
+                packed, length = [], 0
+        if packed:
+            yield from self._tag_packed(packed)
 
-def _joiners(name: str) -> set[str]:
-    ends_in_initial = len(re.split(r"\W", name)[-1]) == 1
-    return {" ", "\u00a0", "-"} | ({".", ". ", "'", "’"} if ends_in_initial else set())
+    def _tag_packed(self, snippets: list[Snippet]) -> list[list[float]]:
+        """A word takes the label of its first token."""
+        tokens: list[tuple[int, int, int]] = []
+        first_tokens: list[list[int]] = []
+        for n, snippet in enumerate(snippets):
+            ids = [self._start]
+            first_tokens.append([])
+            for word in snippet:
+                first_tokens[n].append(len(tokens) + len(ids))
+                ids += self._word_ids(word)
+            tokens += [(token, position, n) for position, token in enumerate([*ids, self._end])]
+        (probabilities,) = self._session.run(None, {"input": np.array(tokens, np.int64).T.copy()})
+        is_person = probabilities[0][:, self._person_labels].sum(axis=1)
+        return [is_person[positions].tolist() for positions in first_tokens]
+
+    def _tokenize(self, word: str) -> list[int]:
+        return list(self._tokenizer.encode(word).ids[1:-1][:MAX_WORD_TOKENS])

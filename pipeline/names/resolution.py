@@ -126,6 +126,7 @@ def _doubts(text: str, mentions: list[Mention], names: list[str], language: str)
             doubt *= STRONG_CLUE if is_obscure or is_lower_case else 1
             doubt *= WEAK_CLUE if is_obscure and not _is_location(text, mention, language) else 1
         may_be_person = name in PERSONAL_NAMES or best.prominence < NO_PLACE_PROMINENCE
+        may_be_person |= mention.is_inflected and best.kind is Kind.CITY and language != "de"
         if may_be_person and _is_in_longer_name(text, mention, language):
             doubt *= STRONG_CLUE**2 if name in PERSONAL_NAMES else STRONG_CLUE
         doubts[name] = max(doubt, doubts.get(name, 0))

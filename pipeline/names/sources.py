@@ -22,7 +22,10 @@ MIN_COUNTRY_PROMINENCE = 8_000_000
 TABLE_PROMINENCE = 8_000_000
 ALTERNATE_NAME_DISCOUNT = 4  # alternate names include nicknames and former names, in no stated language
 MIN_POPULATION_FOR_LATIN_ALTERNATES = 100_000
-COMPASS_NAME = re.compile(r"(?:(?:north|south|east|west|central|centre|upper|far)(?:ern)?[ -]?)+", re.I)
+COMPASS_NAME = re.compile(
+    r"(?:(?:nor(?:th|d|te)|south|s[uü][dr]|east|[wo]?u?est|ost|central|centre|upper|far)(?:ern|en?)?[ -]?)+",
+    re.I,
+)
 NATIONAL_STATUSES = {"official", "de_facto_official"}
 INTERNATIONAL_LANGUAGES = {"en", "es", "pt", "ar", "sw"}  # their names do not point to one country
 
@@ -54,7 +57,7 @@ def common_words() -> set[str]:
     lines = (files("textblob") / "en/en-lexicon.txt").read_text("utf-8").splitlines()
     english = Locale("en")
     calendar = [*english.months["format"]["wide"].values(), *english.days["format"]["wide"].values()]
-    words = {line.partition(" ")[0] for line in lines}
+    words = {line.partition(" ")[0] for line in lines if " NNP" not in line}
     return {word for word in words if word.islower()} | {name.lower() for name in calendar}
 
 

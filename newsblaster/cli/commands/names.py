@@ -14,4 +14,4 @@ def names(file: InputFile) -> None:
     rows = read_rows(file, FIELDS)
     with showing_progress() as progress:
         recognizer = PersonRecognizer(ModelRepository(NAME_MODEL, progress))
-    print_rows(find_names(row, recognizer) for row in rows)
+    print_rows(find_names(rows, recognizer))

@@ -10,6 +10,12 @@ from pipeline.names.credits import parse_credit
         ("Photo by ANA RUIZ/AFP via Getty Images", ("Ana Ruiz", "AFP")),
         ("Ana Ruiz for The Harbor Gazette", ("Ana Ruiz", "The Harbor Gazette")),
         ("© Reuters", ("", "Reuters")),
+        ("Ana Ruiz, Thomson Reuters - May 3, 2020", ("Ana Ruiz", "Reuters")),
+        ("( Image Ana Ruiz/Harbor Echo)", ("Ana Ruiz", "Harbor Echo")),
+        ("Photo by Ana Ruiz.", ("Ana Ruiz", "")),
+        ("AP Photo/Tom Keller Jr.", ("Tom Keller Jr.", "AP")),
+        ("Harbor Police", ("", "Harbor Police")),
+        ("Ana Ruiz/Archive", ("Ana Ruiz", "")),
         ("", ("", "")),
     ],
 )

@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.names.places import country_of_url, find_places, locate
+from pipeline.names.places import country_of_url, find_country, find_places, locate
 
 
 @pytest.mark.parametrize(
@@ -43,3 +43,31 @@ def test_a_surname_is_no_place():
 )
 def test_country_of_url(url, country):
     assert country_of_url(url) == country
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Die Liberalen tagen im Sommer.", "de"),
+        ("Врачи выписали Александра.", "ru"),
+        ("Le maire reçoit François.", "fr"),
+    ],
+)
+def test_a_word_that_begins_like_a_place_is_none(text, language):
+    assert find_places(text, language) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "country"),
+    [
+        ("Sheep graze in Oberwiesenbach, Austria, on Monday.", "en", "AT"),
+        ("Cattle cross a road in Dry Gulch, Texas", "en", "US"),
+        ("Dancers gather in the Portuguese village of Vale Seco.", "en", "PT"),
+        ("Runners rest during the Berlin Marathon.", "en", "DE"),
+        ("Fans cheer a win over Canada in Melbourne.", "en", "AU"),
+        ("Ana Ruiz of Spain serves to a French rival.", "en", None),
+        ("В России выпал снег.", "ru", "RU"),
+    ],
+)
+def test_finds_the_country_where_it_happens(text, language, country):
+    assert find_country(text, language) == country
