@@ -54,7 +54,7 @@ def test_an_old_manifest_keeps_its_records_and_its_pages_are_still_deleted(room)
     story = room.story(shows=[photo := room.photo()], outlet="Gone")
     room.story(shows=[room.photo()])
     room.night()
-    tables = read_tables(room.config.data)
+    tables = read_tables(room.config.data) | {"coverage": set()}  # 0.1.0 had no such table
     write_old_manifest(room.config.data, tables)
     assert read_tables(room.config.data) == tables | {"dirty_targets": {("front page", "")}}
 
