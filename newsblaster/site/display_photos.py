@@ -21,11 +21,12 @@ class DisplayPhoto(NamedTuple):
     height: int
     has_large: bool
     date: str
-    # These four come from one of the articles that used the photo.
+    # These five come from one of the articles that used the photo.
     caption: str
     credit: str
     outlet: str
     url: str
+    language: str = ""
 
     @property
     def page(self) -> str:
@@ -52,13 +53,16 @@ class DisplayPhoto(NamedTuple):
 
     def with_attribution(self, appearance: Appearance) -> "DisplayPhoto":
         """Returns this photo with the caption, credit and link of one article."""
-        return DisplayPhoto(*self[:6], *_attribution(appearance))
+        return self.attributed(attribution_of(appearance))
+
+    def attributed(self, attribution: Sequence[str]) -> "DisplayPhoto":
+        return DisplayPhoto(*self[:6], *attribution)
 
 
 def build_display_photo(photo: StoredPhoto, appearances: Sequence[Appearance], date: str) -> DisplayPhoto:
     """Allows a large thumbnail only if every outlet does, since the stored copy may be any outlet's."""
     has_large = all(appearance.large_preview for appearance in appearances)
-    return DisplayPhoto(*photo, has_large, date, *_attribution(first_captioned(appearances)))
+    return DisplayPhoto(*photo, has_large, date, *attribution_of(first_captioned(appearances)))
 
 
 def first_captioned(appearances: Sequence[Appearance]) -> Appearance:
@@ -69,6 +73,7 @@ def caption_of(appearance: Appearance, max_length: int = MAX_CAPTION_LENGTH) -> 
     return shorten(appearance.caption, snippet_limit(appearance.max_snippet, max_length))
 
 
-def _attribution(appearance: Appearance) -> tuple[str, str, str, str]:
+def attribution_of(appearance: Appearance) -> tuple[str, str, str, str, str]:
     credit = shorten(appearance.credit, MAX_CREDIT_LENGTH)
-    return caption_of(appearance, MAX_BRIEF_CAPTION_LENGTH), credit, appearance.outlet, appearance.url
+    caption = caption_of(appearance, MAX_BRIEF_CAPTION_LENGTH)
+    return caption, credit, appearance.outlet, appearance.url, appearance.language

@@ -94,6 +94,11 @@ def name_listing(kind: str, key: str) -> str:
     return f"{NAME_GROUPS[kind]}/{key}"
 
 
+def name_list(kind: str, page: int = 1) -> str:
+    """Returns the path of a page of the names of one kind that have a grid."""
+    return f"photos/{NAME_GROUPS[kind]}{'' if page == 1 else f'-{page}'}.html"
+
+
 def name(kind: str, key: str) -> str:
     """Returns the path of a person's or a place's page."""
     return f"{kind}/{key}.html"

@@ -6,7 +6,7 @@ from newsblaster.config import Config
 from newsblaster.site import search
 from newsblaster.site.assets import build_assets
 from newsblaster.site.context import RenderContext, RenderedFiles
-from newsblaster.site.pages import editions, grids, keywords, names, photo, story
+from newsblaster.site.pages import editions, grids, keywords, names, photo, photo_index, story
 from newsblaster.site.planning import mark_dirty_targets
 from newsblaster.site.staging import StagedOutput
 from newsblaster.store.archive import Archive
@@ -30,7 +30,7 @@ RENDERERS: dict[str, Callable[[RenderContext, str], RenderedFiles]] = {
     "story": story.render_story,
     "grid": grids.render_grid,
     "page list": grids.render_page_list,
-    "photo index": grids.render_photo_index,
+    "photo index": photo_index.render_photo_index,
     "keyword": keywords.render_keyword,
     "keyword index": keywords.render_keyword_index,
     "name": names.render_name,

@@ -7,28 +7,33 @@ from typing import NamedTuple
 from newsblaster.site import paths
 from newsblaster.site.context import RenderContext
 from newsblaster.site.display_labels import display_label, photo_display_labels
-from newsblaster.site.display_photos import build_display_photo
+from newsblaster.site.display_photos import attribution_of, build_display_photo, first_captioned
+from newsblaster.site.name_listings import get_photos_if_few
 from newsblaster.site.pagination import category_listings, repaginate
-from newsblaster.store import effective_labels, keywords, photo_appearances, photos
+from newsblaster.store import effective_labels, keywords, names, photo_appearances, photos
 from newsblaster.store.manifest import photo_tiles, similar_photos
 from newsblaster.store.manifest.database import BuildTarget
-from newsblaster.store.manifest.photo_tiles import Tile
+from newsblaster.store.manifest.photo_tiles import OutletUse, Tile
+from newsblaster.store.photo_appearances import Appearance
 
 
 class TileChanges(NamedTuple):
     changed_displays: set[str]  # the photos that were added, removed or changed in how they are displayed
-    grids: set[BuildTarget]
+    targets: set[BuildTarget]  # the grids, and the photo pages that gain or lose a link to one
 
 
 def update_tiles(context: RenderContext, changed: Collection[str], everything: bool) -> TileChanges:
     manifest, changed_displays = context.manifest, set()
     touched: defaultdict[str, list[str]] = defaultdict(list)
+    few_before: dict[str, list[str] | None] = {}
     for photo in changed:
         old, new = photo_tiles.get(manifest, photo), _build_tile(context, photo)
         if old == new and not everything:
             continue
         if everything or not (old and new and old.display_photo == new.display_photo):
             changed_displays.add(photo)
+        for listing in {name for tile in (old, new) if tile for name in tile.names} - few_before.keys():
+            few_before[listing] = get_photos_if_few(manifest, listing)
         if old:
             photo_tiles.remove(manifest, photo, old)
         if new:
@@ -47,9 +52,18 @@ def update_tiles(context: RenderContext, changed: Collection[str], everything: b
     if not touched and not everything:
         return TileChanges(changed_displays, set())
     counted = (*category_listings(context.config.tasks), *filter(paths.keyword_of, touched))
-    return TileChanges(
-        changed_displays, _grid_targets(pages.union((listing, paths.NEWEST) for listing in counted))
-    )
+    grids = _grid_targets(pages.union((listing, paths.NEWEST) for listing in counted))
+    return TileChanges(changed_displays, grids | _relinked_photos(context, few_before))
+
+
+def _relinked_photos(context: RenderContext, few_before: dict[str, list[str] | None]) -> set[BuildTarget]:
+    """Returns the photos with a name that has just gained or lost its grid."""
+    return {
+        BuildTarget("photo", photo)
+        for listing, before in few_before.items()
+        if ((after := get_photos_if_few(context.manifest, listing)) is None) != (before is None)
+        for photo in before or after or ()
+    }
 
 
 def _grid_targets(pages: set[tuple[str, str]]) -> set[BuildTarget]:
@@ -78,10 +92,17 @@ def _build_tile(context: RenderContext, photo_id: str) -> Tile | None:
     display_labels = photo_display_labels(
         tasks, effective_labels.get_by_task(archive, photo_id), {found.label for found in sections}
     )
+    outlet_uses = _build_outlet_uses(context, appearances)
+    spellings = {
+        paths.name_listing(found.kind, found.key): found.name
+        for found in names.get_effective(archive, photo_id)
+        if found.kind in paths.NAME_GROUPS
+    }
     listings = {
         paths.ALL_PHOTOS,
-        f"{paths.BY_MONTH}/{display_photo.date[:7]}",
-        *(f"{paths.BY_OUTLET}/{paths.slug(appearance.outlet)}" for appearance in appearances),
+        *(f"{paths.BY_MONTH}/{day[:7]}" for use in outlet_uses.values() for day in use.days),
+        *outlet_uses,
+        *spellings,
         *(found.listing for found in (*sections, *display_labels)),
     }
     sort_key = f"{display_photo.date}-{first_seen:%H%M%S}-{photo_id}"
@@ -89,4 +110,17 @@ def _build_tile(context: RenderContext, photo_id: str) -> Tile | None:
         paths.keyword(found.word): f"{1000 * found.confidence:04.0f}-{sort_key}"
         for found in keywords.get_effective(archive, photo_id)
     }
-    return Tile(sort_key, list(display_photo), sorted(listings), keyword_sort_keys)
+    return Tile(sort_key, list(display_photo), sorted(listings), keyword_sort_keys, outlet_uses, spellings)
+
+
+def _build_outlet_uses(context: RenderContext, appearances: list[Appearance]) -> dict[str, OutletUse]:
+    by_listing: defaultdict[str, list[Appearance]] = defaultdict(list)
+    for appearance in appearances:
+        by_listing[f"{paths.BY_OUTLET}/{paths.slug(appearance.outlet)}"].append(appearance)
+    return {
+        listing: OutletUse(
+            sorted({context.to_local_time(appearance.dated).date().isoformat() for appearance in own}),
+            list(attribution_of(first_captioned(own))),
+        )
+        for listing, own in by_listing.items()
+    }

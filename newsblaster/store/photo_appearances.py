@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from newsblaster.store.archive import IS_CLASSIFIED, Archive, to_json_array
+from newsblaster.store.articles import LANGUAGE
 
 APPEARANCES = f"""SELECT photo, position, caption_or_alt, credit, story, articles.url,
-        outlet, title, dated, edition, max_snippet, large_preview, known_time, edits
+        outlet, title, dated, edition, max_snippet, large_preview, known_time, edits, {LANGUAGE}
     FROM articles JOIN appearances ON article = articles.id
     WHERE edition IS NOT NULL AND {IS_CLASSIFIED.format("story")} AND {{}} = ?
     ORDER BY latest_time, +dated, +article, +position"""
@@ -29,6 +30,7 @@ class Appearance(NamedTuple):
     large_preview: bool
     known_time: str  # `dated`, with no more exactness than is known
     edits: int
+    language: str
 
 
 def get_by_photo(archive: Archive, photo: str) -> list[Appearance]:

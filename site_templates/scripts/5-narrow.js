@@ -1,103 +1,125 @@
-// Narrows a grid by the choices in the page's address. Each choice is a listing with pages of its own, so this
-// reads the shortest of those listings, and keeps the tiles that are in all the others too.
+// Narrows a grid by the choices in its form, which it keeps in the page's address.
 
-const TILE_BATCH_SIZE = 60;
-const PAGE_BATCH_SIZE = 4;
-
-async function pagesOf(listing, from, to) {
-  const folder = listing === "all-photos" ? "photos" : `photos/${listing}`;
-  const pages = await (await fetchFile(`${folder}/pages.json`)).json();
-  return pages.filter((page) => page.to >= from && page.from <= to).map(({ page }) => page);
+/** Fetches the choices that a page cannot hold, because they are many or change after it is written. */
+async function fillChoices(select, wanted) {
+  if (!("choices" in select.dataset)) return;
+  delete select.dataset.choices;
+  const choices = await fetchFile(`photos/${select.name}.json`)
+    .then((response) => response.json())
+    .catch(() => (wanted ? [[wanted, wanted]] : []));
+  for (const [value, name] of choices) select.add(new Option(name, value));
 }
 
-/** Returns a function that finds the next tiles, and says whether those were the last. */
-async function startNarrowing(listing, choices) {
-  const { "from-date": from = "", "to-date": to = "~", ...facets } = Object.fromEntries(choices);
-  const listings = [listing, ...Object.entries(facets).map((facet) => facet.join("/"))];
-  const candidates = await Promise.all(listings.map((each) => pagesOf(each, from, to)));
-  const [unread] = candidates.sort((a, b) => a.length - b.length);
-  const matches = ({ dataset }) =>
-    dataset.date >= from && dataset.date <= to && listings.every((l) => dataset.listings.split(" ").includes(l));
-
-  return async () => {
-    const tiles = [];
-    while (unread.length && tiles.length < TILE_BATCH_SIZE) {
-      const pages = await Promise.all(unread.splice(0, PAGE_BATCH_SIZE).map(fetchPage));
-      tiles.push(...pages.flatMap((page) => [...page.querySelectorAll("#photos .tile")].filter(matches)));
-    }
-    return { tiles, done: !unread.length };
-  };
+/** Sets the controls from the address, and returns the choices that none of them offers. */
+async function applyAddress(controls) {
+  const given = new URLSearchParams(location.search);
+  for (const control of controls) {
+    const wanted = given.get(control.name) ?? "";
+    const drawer = control.closest("details");
+    if (drawer) drawer.addEventListener("toggle", () => fillChoices(control));
+    if (wanted) await fillChoices(control, wanted);
+    else if (!drawer) fillChoices(control);
+    control.value = wanted;
+  }
+  for (const control of controls) if (control.value) control.closest("details")?.setAttribute("open", "");
+  return [...given].filter(([name, value]) => {
+    const control = controls.find((each) => each.name === name);
+    return value && (control ? control.value !== value : name.startsWith("by-"));
+  });
 }
 
-whenPresent("form.narrow", (form) => {
+/** Returns the choices that stand for an outlet's, a month's or a name's listing on any other page. */
+function choicesFor(listing) {
+  const [from, to] = daysOfListing(listing);
+  if (from) return { "from-date": from, "to-date": to };
+  return listing.startsWith("by-") ? Object.fromEntries([listing.split("/")]) : {};
+}
+
+whenPresent("form.narrow", async (form) => {
+  const { listing } = form.dataset;
   const grid = document.querySelector("#photos");
   const [status, clear] = ["[role=status]", "[type=reset]"].map((selector) => form.querySelector(selector));
-  const older = document.querySelector(".pager [rel=next]");
-  const more = element("button", { className: "button more", hidden: true }, "More photos");
-  const unnarrowed = [...grid.children];
+  const notice = element("p", { className: "notice", role: "alert", hidden: true });
+  const more = element("button", { className: "button more", hidden: true }, _("More photos"));
   const controls = [...form.elements].filter((control) => control.name);
-  let latest;
+  let latest, unnarrowed;
 
-  function append(tiles) {
-    grid.append(...tiles);
+  function explain(text) {
+    Object.assign(notice, { textContent: text, hidden: !text });
+  }
+
+  async function showMatches(choices, findMore) {
+    more.hidden = true;
+    try {
+      const { tiles, done } = await (await findMore)();
+      if (latest !== choices) return;
+      grid.append(...tiles);
+      more.hidden = done;
+      const count = grid.children.length;
+      status.textContent = done
+        ? ngettext("%(num)s photo", "%(num)s photos", count)
+        : ngettext("The latest %(num)s photo", "The latest %(num)s photos", count);
+      enhanceAgain(grid);
+    } catch {
+      if (latest !== choices) return;
+      more.hidden = !grid.children.length;
+      status.textContent = FROM_DISK ? _("Narrowing needs a web server.") : _("The photos could not be loaded.");
+    }
+  }
+
+  function narrow(choices) {
+    unnarrowed ??= { tiles: [...grid.children], loadMore: loadMoreByGrid.get(grid) };
+    grid.replaceChildren();
+    loadMoreByGrid.delete(grid);
+    const [from, to] = [choices.get("from-date"), choices.get("to-date")];
+    if (from && to && from > to) return explain(_("The From day is after the To day, so no photo can fit."));
+    status.textContent = _("Looking…");
+    const findMore = startMatching(listing, choices);
+    loadMoreByGrid.set(grid, () => more.hidden || showMatches(choices, findMore));
+    showMatches(choices, findMore);
+  }
+
+  function widen() {
+    if (unnarrowed) {
+      grid.replaceChildren(...unnarrowed.tiles);
+      loadMoreByGrid.set(grid, unnarrowed.loadMore);
+    }
+    unnarrowed = undefined;
     enhanceAgain(grid);
   }
 
-  async function appendOlder() {
-    if (!older?.isConnected) return;
-    const page = await fetchPage(older.href);
-    const [tiles, next] = [page.querySelectorAll("#photos .tile"), page.querySelector(".pager [rel=next]")];
-    unnarrowed.push(...tiles);
-    append(tiles);
-    if (next) older.href = next.href;
-    else older.remove();
-  }
-
-  async function narrow(choices) {
-    status.textContent = "Looking…";
-    const findMore = await startNarrowing(form.dataset.listing, choices);
-    async function showMore(show) {
-      more.hidden = true;
-      const { tiles, done } = await findMore();
-      if (latest !== choices) return;
-      show(tiles);
-      more.hidden = done;
-      status.textContent = `${done ? "" : "The latest "}${counted(grid.children.length, "photo")}`;
-    }
-    await showMore((tiles) => {
-      grid.replaceChildren();
-      append(tiles);
-      loadMoreByGrid.set(grid, () => more.hidden || showMore(append));
-    });
-  }
-
-  async function choose() {
+  function choose(state = null) {
     const choices = (latest = new URLSearchParams([...new FormData(form)].filter(([, value]) => value)));
-    history.replaceState(history.state, "", choices.size ? `?${choices}` : location.pathname);
-    for (const tab of document.querySelectorAll(".tabs a")) tab.search = choices;
+    history.replaceState(state, "", choices.size ? `?${choices}` : location.pathname);
+    const carried = new URLSearchParams({ ...choicesFor(listing), ...Object.fromEntries(choices) });
+    for (const tab of document.querySelectorAll(".tabs a")) tab.search = carried;
     document.body.classList.toggle("narrowed", choices.size > 0);
     clear.hidden = !choices.size;
     more.hidden = true;
     status.textContent = "";
-    if (!choices.size) {
-      grid.replaceChildren(...unnarrowed);
-      loadMoreByGrid.set(grid, appendOlder);
-    } else {
-      await narrow(choices).catch(() => {
-        status.textContent = FROM_DISK ? "Narrowing needs a web server." : "The photos could not be loaded.";
-      });
-    }
+    explain("");
+    if (choices.size) narrow(choices);
+    else widen();
   }
 
-  const given = new URLSearchParams(location.search);
-  for (const control of controls) control.value = given.get(control.name) ?? "";
+  form.after(notice);
   grid.after(more);
-  more.addEventListener("click", () => loadMoreByGrid.get(grid)());
-  form.addEventListener("change", choose);
+  more.addEventListener("click", () => {
+    rememberPlace(grid.lastElementChild);
+    extendGrid(grid);
+  });
+  form.addEventListener("change", () => choose());
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("reset", () => {
     controls[0].focus();
     setTimeout(choose); // the controls are reset after this event
   });
-  choose();
+
+  grid.ariaBusy = "true";
+  const leftOut = (await applyAddress(controls)).map((choice) => choice.join("="));
+  grid.ariaBusy = null;
+  choose(history.state);
+  if (leftOut.length) {
+    explain(_("This page has no such choice, so it was left out: %(choices)s", { choices: leftOut.join(", ") }));
+  }
 });

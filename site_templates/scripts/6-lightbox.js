@@ -1,42 +1,62 @@
 // Shows a grid's photos one at a time, each with the labels and forms of its own page.
 
 const SWIPE_PX = 50;
+const USES_ARROW_KEYS = "input:not([type=checkbox]), select, textarea";
 
 class Lightbox {
   constructor() {
     const button = (className, ariaLabel, sign, onclick) => element("button", { className, ariaLabel, onclick }, sign);
-    this.image = element("img", { draggable: false });
-    this.previous = button("previous", "Previous photo", "‹", () => this.step(-1));
-    this.next = button("next", "Next photo", "›", () => this.step(1));
-    const close = button("close", "Close", "×", () => this.dialog.close());
+    this.image = element("img");
+    this.previous = button("previous", _("Previous photo"), "‹", () => this.step(-1));
+    this.next = button("next", _("Next photo"), "›", () => this.step(1));
+    const close = button("close", _("Close"), "×", () => this.dialog.close());
     const stage = element("div", { className: "stage" }, this.image, close, this.previous, this.next);
     this.about = element("div", { className: "about", ariaLive: "polite" });
     this.details = element("div");
     const panel = element("div", { className: "panel" }, this.about, this.details);
-    this.dialog = element("dialog", { className: "lightbox", ariaLabel: "Photo" }, stage, panel);
+    this.dialog = element("dialog", { className: "lightbox", ariaLabel: _("Photo") }, stage, panel);
     document.body.append(this.dialog);
 
+    const forwards = document.documentElement.dir === "rtl" ? -1 : 1;
     document.addEventListener("keydown", (event) => {
-      const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-      if (by && this.dialog.open && !event.altKey && !event.metaKey) this.step(by);
+      const by = { ArrowLeft: -forwards, ArrowRight: forwards }[event.key];
+      if (!by || !this.dialog.open || event.altKey || event.metaKey) return;
+      if (!event.target.matches(USES_ARROW_KEYS)) this.step(by);
     });
     let start;
     stage.addEventListener("pointerdown", (event) => (start = event.clientX));
     stage.addEventListener("pointerup", (event) => {
-      if (Math.abs(event.clientX - start) > SWIPE_PX) this.step(Math.sign(start - event.clientX));
+      if (Math.abs(event.clientX - start) > SWIPE_PX) this.step(forwards * Math.sign(start - event.clientX));
     });
+
     // The lightbox has an entry in the history, since on a phone people close things with Back.
-    window.addEventListener("popstate", () => this.dialog.close());
-    this.dialog.addEventListener("close", () => {
-      if (history.state?.lightbox) history.back();
-      this.tile.querySelector("a").focus();
+    this.dialog.addEventListener("close", () => history.state?.lightbox && history.back());
+    window.addEventListener("popstate", ({ state }) => {
+      const tile = state?.lightbox && tileAt(state.place);
+      if (tile) this.reopen(tile);
+      else if (this.tile) this.returnToGrid();
     });
   }
 
   open(tile) {
+    history.scrollRestoration = "manual"; // or Back would scroll to where the lightbox was opened
     history.pushState({ lightbox: true }, "");
+    this.reopen(tile);
+  }
+
+  reopen(tile) {
     this.show(tile);
     this.dialog.showModal();
+  }
+
+  returnToGrid() {
+    const { tile } = this;
+    this.tile = this.showing = null;
+    this.dialog.close();
+    rememberPlace(tile);
+    tile.scrollIntoView({ block: "nearest", inline: "nearest" });
+    tile.querySelector("a").focus();
+    setTimeout(() => (history.scrollRestoration = "auto"));
   }
 
   neighbour(by) {
@@ -44,44 +64,56 @@ class Lightbox {
     return tiles[tiles.indexOf(this.tile) + by];
   }
 
-  step(by) {
-    const tile = this.neighbour(by);
-    if (tile) this.show(tile);
+  async step(by) {
+    const { tile } = this;
+    if (by > 0 && !this.neighbour(by)) await extendGrid(tile.parentElement);
+    if (this.tile === tile && this.neighbour(by)) this.show(this.neighbour(by));
   }
 
   show(tile) {
     this.tile = tile;
+    const showing = (this.showing = Symbol());
+    const isCurrent = () => this.showing === showing;
     const [link, thumbnail] = [tile.querySelector("a"), tile.querySelector("img")];
-    Object.assign(this.image, { src: link.dataset.large, alt: thumbnail.alt });
+    this.showImage(thumbnail, link.dataset.large, isCurrent);
     const credit = tile.querySelector("figcaption a").cloneNode(true);
+    const toPage = element("a", { href: link.href }, _("Every caption, and similar photos"));
     this.about.replaceChildren(
-      element("p", { dir: "auto" }, thumbnail.alt),
+      element("p", { dir: "auto", lang: thumbnail.lang }, thumbnail.alt),
       element("p", { className: "meta" }, credit),
-      element("p", { className: "meta count" }, element("a", { href: link.href }, "Every caption, and similar photos")),
+      element("p", { className: "meta count" }, toPage),
+      tickBoxFor(tile, _("Select this photo")),
     );
+    showTicks(this.about);
     this.details.replaceChildren();
-    this.preloadNext();
+    rememberPlace(tile);
+    this.preloadNext(isCurrent);
     // If the photo's page cannot be fetched, the link to it is still there.
-    this.addDetails(tile, link.href).catch(console.warn);
+    this.addDetails(link.href, credit.href, isCurrent).catch(console.warn);
   }
 
-  async addDetails(tile, address) {
+  /** Uses a new element, because an old one goes on showing its last image until the next has loaded. */
+  showImage({ src, alt, lang }, large, isCurrent) {
+    const image = element("img", { src, alt, lang, draggable: false });
+    this.image.replaceWith(image);
+    this.image = image;
+    element("img", { src: large, onload: () => isCurrent() && (image.src = large) });
+  }
+
+  async addDetails(address, article, isCurrent) {
     const page = await fetchPage(address);
-    if (this.tile !== tile) return;
-    const caption = page.querySelector(".plate figcaption span")?.textContent;
+    if (!isCurrent()) return;
+    const { caption } = useOn(page, article);
     if (caption) this.about.firstChild.textContent = caption;
     this.details.replaceChildren(...page.querySelectorAll("[data-details]"));
     enhanceAgain(this.details);
   }
 
-  async preloadNext() {
-    if (!this.neighbour(1)) {
-      this.extending ??= Promise.resolve(loadMoreByGrid.get(this.tile.parentElement)?.()).catch(console.warn);
-      await this.extending;
-      this.extending = null;
-    }
-    const upcoming = this.neighbour(1);
+  async preloadNext(isCurrent) {
     this.previous.ariaDisabled = !this.neighbour(-1);
+    if (!this.neighbour(1)) await extendGrid(this.tile.parentElement);
+    if (!isCurrent()) return;
+    const upcoming = this.neighbour(1);
     this.next.ariaDisabled = !upcoming;
     if (upcoming) new Image().src = upcoming.querySelector("a").dataset.large;
   }
@@ -93,6 +125,17 @@ document.addEventListener("click", (event) => {
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   (lightbox ??= new Lightbox()).open(link.parentElement);
+});
+
+// The browser restores the scroll position by itself, unless the tile is one that a script brought in.
+const tilesInMarkup = new WeakSet();
+document.addEventListener("readystatechange", () => {
+  for (const tile of document.querySelectorAll(".tile")) tilesInMarkup.add(tile);
+}, { once: true });
+
+whenPlaceIsFound((tile) => {
+  if (history.state.lightbox) (lightbox ??= new Lightbox()).reopen(tile);
+  else if (!tilesInMarkup.has(tile)) tile.scrollIntoView({ block: "center" });
 });
 
 // The style sheet shows the caption on hover. Copying it from the alt text keeps it out of the HTML a second time.

@@ -5,7 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from newsblaster.site import pagination
+from newsblaster.site import pagination, paths
+from newsblaster.store import keywords
 from newsblaster.store.manifest import search_shards
 from tests.browser.hosting import static_host
 from tests.newsblaster.site.newsroom import open_newsroom
@@ -26,11 +27,14 @@ def site(browser, tmp_path_factory):
                     "setting": "outdoor" if n % 2 else "indoor",
                     "event": "disaster" if n % 3 else "crime",
                 }
+                photo = room.photo(*SHAPES[n % len(SHAPES)], **labels)
+                if day == 0:
+                    room.label(photo, keywords.MISSING, "levee")
                 room.story(
                     title="Heron returns" if n == 0 else "Levee breaks",
                     caption=f"{'Heron' if n == 1 else 'Levee'} {day}-{n}",
                     outlet="Gazette" if n % 4 else "Courier",
-                    shows=[room.photo(*SHAPES[n % len(SHAPES)], **labels)],
+                    shows=[photo],
                 )
             room.night()
     with static_host(room.output) as url:
@@ -111,6 +115,70 @@ def test_on_a_phone_a_swipe_turns_and_back_closes(new_page, site):
     page.go_back()
     expect(page.locator(".lightbox")).to_be_hidden()
     expect(page).to_have_url(f"{site}/photos/")
+
+
+def test_the_lightbox_goes_on_past_a_keywords_first_page_and_lets_the_reader_type(page, site):
+    page.route(f"**/{paths.NO_SERVER}", lambda route: route.fulfill(content_type="text/css", body=""))
+    page.goto(f"{site}/{paths.grid(paths.keyword('levee'))}")
+    on_page, caption = page.locator(".tile").count(), page.locator(".lightbox .about p").first
+    page.locator(".tile > a").last.click()
+    page.keyboard.press("ArrowRight")
+    expect(caption).to_have_text(following := f"Levee 0-{PHOTOS_PER_DAY - on_page - 1}")
+    page.get_by_text("Correct the keywords").click()
+    page.get_by_label("What else can be seen?").press_sequentially("bat")
+    for key in "ArrowLeft", "ArrowLeft", "o":
+        page.keyboard.press(key)
+    expect(page.get_by_label("What else can be seen?")).to_have_value("boat")
+    expect(caption).to_have_text(following)
+
+
+def test_a_slow_image_never_stands_beside_another_photos_caption(page, site):
+    page.goto(f"{site}/photos/")
+    page.locator(".tile > a").first.click()
+    image = page.locator(".stage img")
+    expect(image).to_have_attribute("src", re.compile("large"))
+    held = []
+    page.route("**/*-large.webp", lambda route: held.append(route))
+    for _ in range(2):
+        page.keyboard.press("ArrowRight")
+    expect(page.locator(".lightbox .about")).to_contain_text("Levee 2-45")
+    thumbnail = page.locator(".tile img").nth(2).evaluate("image => image.src")
+    expect(image).to_have_js_property("currentSrc", thumbnail)
+    for route in reversed(held):
+        route.continue_()
+    expect(image).to_have_js_property("currentSrc", thumbnail.replace("small", "large"))
+
+
+@pytest.mark.parametrize("query", ["", "?setting=outdoor"])
+def test_reload_and_escape_keep_the_place(new_page, site, query):
+    page = new_page(viewport={"width": 1000, "height": 400})
+    page.goto(f"{site}/photos/{query}")
+    page.locator(".tile > a").first.click()
+    for position in range(1, 21):
+        page.locator("#photos .tile").nth(position).wait_for(state="attached")
+        page.keyboard.press("ArrowRight")
+    link, caption = page.locator("#photos .tile > a").nth(20), page.locator(".lightbox .about p").first
+    expect(caption).to_have_text(shown := link.get_attribute("data-caption"))
+    for reloads in False, True:
+        if reloads:
+            link.click()
+            page.reload()
+            expect(caption).to_have_text(shown)
+        page.keyboard.press("Escape")
+        expect(link).to_be_focused()
+        expect(link).to_be_in_viewport()
+    page.reload()
+    expect(link).to_be_in_viewport()
+    expect(page.locator(".lightbox")).to_be_hidden()
+
+
+def test_on_a_phone_the_close_button_stays_in_view(new_page, site):
+    page = new_page(viewport={"width": 360, "height": 640}, has_touch=True, is_mobile=True)
+    page.goto(f"{site}/photos/")
+    page.locator(".tile > a").first.tap()
+    page.locator(".lightbox .headlines").scroll_into_view_if_needed()
+    expect(page.get_by_label("Next photo")).not_to_be_in_viewport()
+    expect(page.get_by_label("Close")).to_be_in_viewport(ratio=1)
 
 
 def test_search_spans_the_shards_and_leads_to_the_pages(page, site):

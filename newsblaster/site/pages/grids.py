@@ -1,18 +1,22 @@
-"""Renders the photo grids, and the index of them."""
+"""Renders the photo grids."""
 
 import json
 from collections.abc import Mapping
+from statistics import mode
 from typing import NamedTuple
 
 from newsblaster.site import paths
 from newsblaster.site.context import RenderContext, RenderedFiles
 from newsblaster.site.display_photos import DisplayPhoto
+from newsblaster.site.name_listings import has_grid, is_name_listing, listing_name
+from newsblaster.site.pages.photo_index import get_outlets
 from newsblaster.site.pagination import category_listings, get_pages
-from newsblaster.site.templating import month
 from newsblaster.store.manifest import photo_tiles
+from newsblaster.store.manifest.photo_tiles import Tile
 from pipeline.classify.records import Task
 
 DEFAULT_TAB_TASK = "event"
+BY_DAY = "by-day"  # marks a tile with each day that it ran; a day has no pages
 
 
 class TabRow(NamedTuple):
@@ -33,64 +37,70 @@ def render_grid(context: RenderContext, key: str) -> RenderedFiles:
         return RenderedFiles()
     tiles = photo_tiles.get_range(context.manifest, listing, neighbours.older, boundary)
     rows = _tab_rows(tasks, listing)
-    # Counts, and the outlets to pick from, are only on the pages that any photo's change renders again.
+    # Counts and outlets are only on the pages that any photo's change renders again. Others fetch outlets.
     shows_counts = boundary == paths.NEWEST and listing in category_listings(tasks)
     return RenderedFiles(
         context.render_page(
             "photos/grid.html",
             paths.grid(listing, boundary),
             listing=listing,
-            heading=_heading(context, listing),
-            tiles=[(DisplayPhoto(*tile.display_photo), tile.listings) for tile in tiles],
+            heading=_heading(context, listing, tiles),
+            tiles=[_display_tile(tile, listing) for tile in tiles],
             span=neighbours,
             rows=rows,
             counts=context.listing_counts if shows_counts else None,
             facets=[task for task in tasks.values() if _is_facet(task, rows)],
-            outlets=_outlets(context) if shows_counts else {},
+            outlets=get_outlets(context) if shows_counts else {},
         )
     )
 
 
 def render_page_list(context: RenderContext, listing: str) -> RenderedFiles:
-    """Renders the JSON that the filtering script reads: each page with its date range, newest first."""
+    """Renders the JSON that the narrowing script reads: each page, newest first.
+
+    A page's photos were first seen between "from" and "to", and ran between the two days in "ran".
+    """
     if not _exists(context, listing):
         return RenderedFiles()
     pages = [
-        {"page": paths.grid(listing, boundary), "from": neighbours.older[:10], "to": boundary[:10]}
+        {
+            "page": paths.grid(listing, boundary),
+            "from": neighbours.older[:10],
+            "to": boundary[:10],
+            "ran": photo_tiles.get_day_span(context.manifest, listing, neighbours.older, boundary),
+        }
         for boundary, neighbours in reversed(get_pages(context.manifest, listing).items())
     ]
     return RenderedFiles({f"{paths.grid_folder(listing)}pages.json": json.dumps(pages).encode()})
 
 
-def render_photo_index(context: RenderContext, _: str) -> RenderedFiles:
-    months = sorted(_keys(context, paths.BY_MONTH), reverse=True)
-    values = {"counts": context.listing_counts, "outlets": _outlets(context), "months": months}
-    return RenderedFiles(context.render_page("photos/index.html", "photos/browse.html", **values))
+def _display_tile(tile: Tile, listing: str) -> tuple[DisplayPhoto, list[str]]:
+    """Returns the photo and what scripts narrow it by. An outlet's grid goes by that outlet's own use."""
+    display_photo = DisplayPhoto(*tile.display_photo)
+    if use := tile.outlet_uses.get(listing):
+        display_photo = display_photo.attributed(use.attribution)
+    return display_photo, [*tile.listings, *(f"{BY_DAY}/{day}" for day in tile.days_in(listing))]
 
 
 def _exists(context: RenderContext, listing: str) -> bool:
+    if is_name_listing(listing):
+        return has_grid(context.manifest, listing)
     return listing in context.listing_counts or listing in category_listings(context.config.tasks)
 
 
-def _keys(context: RenderContext, group: str) -> list[str]:
-    return [
-        listing.partition("/")[2] for listing in context.listing_counts if listing.startswith(f"{group}/")
-    ]
-
-
-def _outlets(context: RenderContext) -> dict[str, str]:
-    """Returns the names of the outlets that have photos, by slug."""
-    return {slug: context.outlets.get(slug, slug) for slug in _keys(context, paths.BY_OUTLET)}
-
-
-def _heading(context: RenderContext, listing: str) -> str:
+def _heading(context: RenderContext, listing: str, tiles: list[Tile]) -> str:
     group, _, key = listing.partition("/")
+    translator = context.translator
     if task := context.config.tasks.get(group):
-        name = next((category.name for category in task.categories if category.id == key), "not sure")
-        return f"{task.name}: {name}" if task.parent or key in (paths.UNSURE, "other") else name
+        names = {category.id: translator.category(category.name) for category in task.categories}
+        name = names.get(key) or translator.gettext("not sure")
+        is_clear_alone = not task.parent and key not in (paths.UNSURE, "other")
+        return name if is_clear_alone else f"{translator.category(task.name)}: {name}"
+    if is_name_listing(listing):  # spelled as on this page, so that no other page's change outdates it
+        return listing_name(context, listing, mode(tile.names[listing] for tile in tiles))
     if group == paths.BY_MONTH:
-        return month(key)
-    return _outlets(context)[key] if group == paths.BY_OUTLET else "Photos"
+        return translator.month(key)
+    return context.outlets.get(key, key) if group == paths.BY_OUTLET else translator.gettext("Photos")
 
 
 def _tab_rows(tasks: Mapping[str, Task], listing: str) -> list[TabRow]:

@@ -7,6 +7,7 @@ from newsblaster.site import paths
 from newsblaster.site.context import RenderContext, RenderedFiles
 from newsblaster.site.display_labels import display_section, photo_display_labels
 from newsblaster.site.display_photos import caption_of, first_captioned
+from newsblaster.site.name_links import build_photo_links, dependencies_of
 from newsblaster.site.regions import build_highlights
 from newsblaster.store import annotations, effective_labels, keywords, photo_appearances, stories
 from newsblaster.store.manifest import similar_photos
@@ -22,6 +23,7 @@ class PhotoUse(NamedTuple):
     appearance: Appearance
     caption: str
     days_later: int  # since the photo was first seen; 0 while it was new
+    day: str  # in the site's time zone
 
 
 def render_photo(context: RenderContext, key: str) -> RenderedFiles:
@@ -42,27 +44,37 @@ def render_photo(context: RenderContext, key: str) -> RenderedFiles:
     }
     similar = list(filter(None, map(context.get_photo, similar_photos.get(context.manifest, key))))
     words = keywords.get_effective(archive, key)
+    links = build_photo_links(context, key)
+    main_use = _build_use(context, first_captioned(appearances), appearances[0])
     files = context.render_page(
         "photo.html",
         display_photo.page,
         picture=display_photo,
-        caption=caption_of(first_captioned(appearances)),
-        runs=[_build_use(appearance, appearances[0]) for appearance in kept],
+        caption=main_use.caption,
+        main_use=main_use,
+        runs=[_build_use(context, appearance, appearances[0]) for appearance in kept],
         times_run=len(appearances),
         stories=photo_stories,
         verdicts=photo_display_labels(tasks, effective_labels.get_by_task(archive, key), sections),
         similar=similar,
         keywords=words,
+        name_links=links,
         lights=build_highlights(annotations.get_regions(archive, key), words),
     )
     files[display_photo.small] = archive.thumbnail(display_photo.file, "small")
     if display_photo.has_large:
         files[paths.picture(key, "large")] = archive.thumbnail(display_photo.file, "large")
     return RenderedFiles(
-        files, {*(str(story.id) for story in photo_stories), *(other.id for other in similar)}
+        files,
+        {
+            *(str(story.id) for story in photo_stories),
+            *(other.id for other in similar),
+            *dependencies_of(links),
+        },
     )
 
 
-def _build_use(appearance: Appearance, first: Appearance) -> PhotoUse:
+def _build_use(context: RenderContext, appearance: Appearance, first: Appearance) -> PhotoUse:
     later = datetime.fromisoformat(appearance.dated) - datetime.fromisoformat(first.dated)
-    return PhotoUse(appearance, caption_of(appearance), later.days if later >= REUSED_AFTER else 0)
+    day = context.to_local_time(appearance.dated).date().isoformat()
+    return PhotoUse(appearance, caption_of(appearance), later.days if later >= REUSED_AFTER else 0, day)

@@ -1,8 +1,8 @@
-"""Creates the manifest's tables, or migrates those of release 0.1.0."""
+"""Creates the manifest's tables, or migrates older ones."""
 
 import sqlite3
 
-VERSION = 1
+VERSION = 2
 
 TABLES = """
 CREATE TABLE IF NOT EXISTS state (generation TEXT, changes_seen INTEGER);
@@ -68,6 +68,14 @@ UPDATE dependencies SET kind = kinds.new FROM kinds WHERE kind = kinds.old;
 DROP TABLE kinds;
 """
 
+FROM_VERSION_1 = """
+ALTER TABLE tiles ADD outlet_uses TEXT DEFAULT '{}';
+ALTER TABLE tiles ADD names TEXT DEFAULT '{}';
+ALTER TABLE listing_photos ADD first_day TEXT;
+ALTER TABLE listing_photos ADD last_day TEXT;
+ALTER TABLE listing_photos ADD name TEXT;
+"""
+
 
 def migrate(db: sqlite3.Connection) -> None:
     """Brings an empty or older manifest up to this release's version, in one transaction."""
@@ -77,5 +85,5 @@ def migrate(db: sqlite3.Connection) -> None:
     if version < VERSION:
         has_tables = db.execute("SELECT 1 FROM sqlite_master").fetchall()
         db.execute("PRAGMA journal_mode = WAL")
-        script = FROM_VERSION_0 + TABLES if has_tables else TABLES
+        script = (FROM_VERSION_0 if has_tables and version == 0 else "") + TABLES + FROM_VERSION_1
         db.executescript(f"BEGIN IMMEDIATE; {script} PRAGMA user_version = {VERSION}; COMMIT;")

@@ -20,6 +20,7 @@ OLD_TABLES = {
     "similar_photos": "likenesses",
     "search_entries": "entries",
 }
+OLD_WIDTHS = {"tiles": 5, "listing_photos": 3}  # the number of columns, where there are now more
 OLD_KINDS = {
     "static assets": "fixtures",
     "page list": "listing",
@@ -33,7 +34,10 @@ OLD_KINDS = {
 def read_tables(folder):
     with open_manifest(folder) as manifest:
         names = manifest.column("SELECT name FROM sqlite_master WHERE type = 'table'")
-        return {name: set(manifest.db.execute(f"SELECT * FROM {name}")) for name in names}
+        return {
+            name: {row[: OLD_WIDTHS.get(name)] for row in manifest.db.execute(f"SELECT * FROM {name}")}
+            for name in names
+        }
 
 
 def write_old_manifest(folder, tables):

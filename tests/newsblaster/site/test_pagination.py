@@ -23,7 +23,7 @@ def test_pages_stay_in_bounds_and_every_changed_one_is_reported(tmp_path, monkey
             sort_keys = {f"{number:03}" for number in range(start, start + size)}
             for sort_key in sort_keys:
                 (photo_tiles.remove if sort_key in present else photo_tiles.add)(
-                    manifest, sort_key, Tile(sort_key, [], ["all"], {})
+                    manifest, sort_key, Tile(sort_key, [], ["all"], {}, {}, {})
                 )
             present ^= sort_keys
             reported = pagination.repaginate(manifest, "all", sort_keys)
