@@ -1,1 +1,1 @@
-"""Search of the archive's photos, by description and by example."""
+"""Search of the archive: everything by its words, and photos also by description and by example."""

@@ -1,5 +1,6 @@
 """Ranks the archive's photos for a description or an example."""
 
+from collections.abc import Collection
 from math import log
 from pathlib import Path
 from typing import NamedTuple
@@ -8,9 +9,11 @@ from newsblaster.config import Config
 from newsblaster.encoders import query_encoders, stored_encoders
 from newsblaster.errors import MAX_QUOTED_LENGTH, InputError
 from newsblaster.search.indexing import IndexVersion, get_current_version, load_photo_vectors, update_index
-from newsblaster.store import filters, photo_revisions
+from newsblaster.search.terms import phrase_terms
+from newsblaster.store import filters, photo_revisions, text_index
 from newsblaster.store.archive import Archive
-from newsblaster.store.filters import PhotoFilters
+from newsblaster.store.filters import NO_FILTERS, SearchFilters
+from newsblaster.store.text_search import WordSearch
 from pipeline.progress import Progress, silent
 from pipeline.retrieval import Hit, PhotoIndex, Query, encode_query
 
@@ -60,24 +63,29 @@ class PhotoSearcher:
         )
 
     def rank(
-        self, archive: Archive, request: SearchRequest, limit: int, photo_filters: PhotoFilters | None = None
+        self,
+        archive: Archive,
+        request: SearchRequest,
+        limit: int,
+        photo_filters: SearchFilters | None = None,
+        excluded: Collection[str] = (),
     ) -> list[Hit]:
         if (version := get_current_version(self.config, archive)) != self._version:
             self._index = update_index(self.config, archive, version, self._progress)
             self._version = version
         if (index := self._index) is None:
             return []
-        allowed = filters.get_matching_photos(archive, photo_filters or PhotoFilters())
+        allowed = filters.get_matching_photos(archive, photo_filters or NO_FILTERS)
+        if excluded:
+            allowed = [
+                photo for photo in (index.ids if allowed is None else allowed) if photo not in excluded
+            ]
         hits = {hit.id: hit for hit in index.rank(request.query, limit + EXTRA_HITS, allowed)}
-        if (
-            0
-            < len(
-                phrase_matches := photo_revisions.search_captions(archive, request.phrase, MAX_PHRASE_MATCHES)
-            )
-            < MAX_PHRASE_MATCHES
-        ):
+        text_index.update(archive, self._progress)
+        phrase_matches = WordSearch(archive, "photos", phrase_terms(request.phrase), NO_FILTERS).get_ids()
+        if 0 < len(phrase_matches) < MAX_PHRASE_MATCHES:
             bonus = PHRASE_BONUS * (1 - log(len(phrase_matches), MAX_PHRASE_MATCHES))
-            among = phrase_matches if allowed is None else set(phrase_matches).intersection(allowed)
+            among = phrase_matches if allowed is None else phrase_matches.intersection(allowed)
             for hit in index.rank(request.query, limit + EXTRA_HITS, among):
                 hits[hit.id] = Hit(hit.id, hit.score + bonus, match=True)
         hits.pop(request.example, None)

@@ -1,34 +1,42 @@
-"""Answers the search box with the pages of the photos that fit a description or an image."""
+"""Answers the search box: what matches its words, and the photos that resemble a description or an image."""
 
+import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 from flask import Blueprint, Response, abort, jsonify, request
 
 from newsblaster.config import Config
 from newsblaster.errors import InputError, NewsblasterError
+from newsblaster.search.excerpts import ExcerptBudget
 from newsblaster.search.filters import parse_filters
+from newsblaster.search.results import find_matching_photos, search_words
+from newsblaster.search.terms import MAX_QUERY_LENGTH
 from newsblaster.server.backend import Backend
 from newsblaster.server.guards import FIND_PATH, MAX_QUERY_IMAGE_BYTES
 from newsblaster.server.rate_limit import TokenBucket
 from newsblaster.site import paths
 from newsblaster.store.archive import Archive
-from newsblaster.store.filters import PhotoFilters
+from newsblaster.store.filters import SearchFilters
+from newsblaster.store.text_search import Kind, Order
 from pipeline.errors import PipelineError, UnusableInputError
 
 if TYPE_CHECKING:
     from newsblaster.search.searcher import PhotoSearcher, SearchRequest
 
-BURST, PER_SECOND = 60, 3  # searches, from all readers together
+BURST, PER_SECOND = 60, 3  # searches that use a model, from all readers together
+WORD_BURST, WORDS_PER_SECOND = 120, 6  # pages of word results, likewise
+PAGE_SIZE = 12
 MAX_CONCURRENT_SEARCHES = 3  # one running and the others waiting, so that threads are left for the pages
-MAX_QUERY_LENGTH = 300
 MAX_QUERY_IMAGE_SIDE = 2000
 MAX_MATCHES, MAX_CLOSEST = 96, 12
+PAGES: dict[str, Callable[[Any], str]] = {"stories": paths.story, "photos": paths.photo}
+PUBLIC_FIELDS = "field", "excerpt", "highlights", "outlet", "url", "language"
 BUSY = "The server is busy with other searches. Please try again in a moment."
 
 
@@ -57,29 +65,49 @@ class SharedSearcher:
 
 def blueprint(backend: Backend) -> Blueprint:
     routes, shared = Blueprint("search", __name__), SharedSearcher()
+    word_bucket, budget = TokenBucket(WORD_BURST, WORDS_PER_SECOND), ExcerptBudget()
 
     @routes.route(FIND_PATH, methods=["GET", "POST"])
     def find() -> Response:
-        config = backend.config
-        if len(request.args.get("q", "")) > MAX_QUERY_LENGTH:
-            abort(413, f"A description may have up to {MAX_QUERY_LENGTH} characters.")
+        if len(words := request.args.get("q", "")) > MAX_QUERY_LENGTH:
+            abort(413, f"A search may have up to {MAX_QUERY_LENGTH} characters.")
         try:
-            with shared.acquire(config) as searcher, backend.archive() as archive:
-                filters = _filters(config, archive)
-                hits = searcher.rank(archive, _query(searcher, archive), MAX_MATCHES, filters)
+            if (kind := request.args.get("look-in")) in PAGES:
+                return find_words(backend.config, cast(Kind, kind), words)
+            return find_resembling(backend.config, words)
         except (InputError, UnusableInputError) as error:
             abort(422, str(error))
         except PipelineError as error:
             raise NewsblasterError(str(error)) from error
+
+    def find_words(config: Config, kind: Kind, words: str) -> Response:
+        if not word_bucket.try_acquire():
+            abort(429, BUSY, retry_after=5)
+        if (order := cast(Order, request.args.get("sort-by", "relevance"))) not in get_args(Order):
+            abort(422, f"The orders are {', '.join(get_args(Order))}.")
+        start = min(max(request.args.get("start-at", 0, int), 0), sys.maxsize)
+        with backend.archive() as archive:
+            filters = _filters(config, archive)
+            found = search_words(archive, kind, words, filters, order, start, PAGE_SIZE, budget)
+        rows = [{"page": PAGES[kind](row["id"])} | {key: row[key] for key in PUBLIC_FIELDS} for row in found]
+        return jsonify(total=found.total, results=[r for r in rows if (config.output / r["page"]).exists()])
+
+    def find_resembling(config: Config, words: str) -> Response:
+        with shared.acquire(config) as searcher, backend.archive() as archive:
+            filters = _filters(config, archive)
+            matching = (
+                find_matching_photos(archive, words, filters) if "without-matches" in request.args else ()
+            )
+            hits = searcher.rank(archive, _query(searcher, archive), MAX_MATCHES, filters, matching)
         pages = {page: hit.match for hit in hits if (config.output / (page := paths.photo(hit.id))).exists()}
         return jsonify(fitting=[page for page in pages if pages[page]], closest=list(pages)[:MAX_CLOSEST])
 
     return routes
 
 
-def _filters(config: Config, archive: Archive) -> PhotoFilters:
+def _filters(config: Config, archive: Archive) -> SearchFilters:
     labels = [f"{task}={label}" for task in config.tasks if (label := request.args.get(task))]
-    others = (request.args.get(name, "") for name in (paths.BY_OUTLET, "from-date", "to-date"))
+    others = (request.args.get(name, "") for name in (paths.BY_OUTLET, "from-date", "to-date", "in-language"))
     return parse_filters(config, archive, labels, *others)
 
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Iterable
 
-from newsblaster.store import changes, classification_queue, photos, vectors
+from newsblaster.store import changes, classification_queue, photos, text_index, vectors
 from newsblaster.store.archive import Archive, to_json_array
 from newsblaster.store.items import article_item
 from pipeline.encoders.cache import text_key
@@ -94,8 +94,8 @@ def ban_photos(archive: Archive, banned: Collection[str]) -> None:
 
 
 def purge_caption_index(archive: Archive) -> None:
-    """Erases deleted captions, which FTS5 only marks as deleted until it merges its index."""
-    archive.db.execute("INSERT INTO caption_words (caption_words) VALUES ('optimize')")
+    """Erases the words of deleted captions and articles from the indexes."""
+    text_index.purge(archive)
 
 
 def delete_empty_editions(archive: Archive) -> None:

@@ -1,18 +1,28 @@
 """The archive as rows for other programs."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from itertools import zip_longest
 from typing import Any
 
 from newsblaster.store import keywords
 from newsblaster.store import labels as stored_labels
 from newsblaster.store.archive import Archive, parse_json_columns
+from newsblaster.store.filters import (
+    NO_FILTERS,
+    SearchFilters,
+    article_condition,
+    get_matching_photos,
+    select_photos,
+)
 from newsblaster.store.genres import GENRE
+from newsblaster.store.items import article_item
 
 ExportRow = dict[str, Any]
 
 
-def export_articles(archive: Archive) -> Iterator[ExportRow]:
+def export_articles(archive: Archive, filters: SearchFilters = NO_FILTERS) -> Iterator[ExportRow]:
+    condition, values = article_condition(filters)
     return _rows(
         archive,
         f"""SELECT id, url, outlet AS source, title, published, fetched, authors, language, publisher_section,
@@ -22,42 +32,65 @@ def export_articles(archive: Archive) -> Iterator[ExportRow]:
                 )) FROM (SELECT * FROM appearances WHERE article = articles.id ORDER BY position)
             ) AS images, iif(published ISNULL, NULL, precision) AS precision, utc_offset, revision, revised,
             withdrawn, {GENRE} AS genre
-        FROM articles ORDER BY id""",
+        FROM articles WHERE {condition} ORDER BY id""",
+        values,
         "authors",
         "images",
     )
 
 
-def export_photos(archive: Archive) -> Iterator[ExportRow]:
+def export_photos(archive: Archive, filters: SearchFilters = NO_FILTERS) -> Iterator[ExportRow]:
+    matching, values = select_photos(filters)
     rows = _rows(
         archive,
-        """SELECT id, width, height, first_seen, file,
+        f"""SELECT id, width, height, first_seen, file,
             (SELECT json_group_object(task, label) FROM effective_labels WHERE item = id) AS labels,
             (SELECT json_group_object(task, confidence) FROM effective_labels WHERE item = id) AS confidences
-        FROM photos WHERE NOT placeholder ORDER BY rowid""",
+        FROM photos WHERE NOT placeholder {f"AND id IN ({matching})" if values else ""} ORDER BY rowid""",
+        values,
         "labels",
         "confidences",
     )
     for row in rows:
         words = [keyword.word for keyword in keywords.get_effective(archive, row["id"])]
-        yield row | {"file": str(archive.thumbnail(row["file"], "large")), "keywords": words}
+        file = str(archive.thumbnail(row["file"], "large"))
+        yield row | {"file": file, "keywords": words} | _get_attribution(archive, row["id"], filters)
 
 
-def export_stories(archive: Archive) -> Iterator[ExportRow]:
+def _get_attribution(archive: Archive, photo: str, filters: SearchFilters) -> ExportRow:
+    """Returns a photo's first captioned use among those that meet the filters."""
+    condition, values = article_condition(replace(filters, labels=(), story_labels=()))
+    query = f"""SELECT caption_or_alt, credit, outlet, articles.url, images.url
+        FROM images CROSS JOIN articles ON articles.id = article WHERE photo = ? AND {condition}
+        ORDER BY caption_or_alt = '', latest_time, article, position LIMIT 1"""
+    row = archive.db.execute(query, (photo, *values)).fetchone() or ()
+    return dict(zip_longest(("caption", "credit", "outlet", "url", "image_url"), row))
+
+
+def export_stories(archive: Archive, filters: SearchFilters = NO_FILTERS) -> Iterator[ExportRow]:
+    condition, values = article_condition(filters)
     rows = _rows(
         archive,
-        """SELECT id, title, label AS section, confidence, summary AS sentences, whats_new, outlets, started,
+        f"""SELECT id, title, label AS section, confidence, summary AS sentences, whats_new, outlets, started,
             updated, follows
         FROM summarized_stories LEFT JOIN effective_labels ON item = CAST(id AS TEXT) AND task = 'section'
-        ORDER BY id""",
+        {f"WHERE id IN (SELECT story FROM articles WHERE {condition})" if values else ""} ORDER BY id""",
+        values,
         "sentences",
         "whats_new",
     )
     return (row | {"summary": " ".join(cited["text"] for cited in row["sentences"])} for row in rows)
 
 
-def export_labels(archive: Archive) -> Iterator[ExportRow]:
-    return map(asdict, stored_labels.get_all(archive))
+def export_labels(archive: Archive, filters: SearchFilters = NO_FILTERS) -> Iterator[ExportRow]:
+    labels = stored_labels.get_all(archive)
+    if (photos := get_matching_photos(archive, filters)) is None:
+        return map(asdict, labels)
+    condition, values = article_condition(filters)
+    items = set(photos)
+    for article, story in archive.db.execute(f"SELECT id, story FROM articles WHERE {condition}", values):
+        items |= {article_item(article), str(story)}
+    return (asdict(label) for label in labels if label.item in items)
 
 
 def count_totals(archive: Archive) -> dict[str, int]:
@@ -73,7 +106,7 @@ def count_totals(archive: Archive) -> dict[str, int]:
     )
 
 
-EXPORTERS: dict[str, Callable[[Archive], Iterator[ExportRow]]] = {
+EXPORTERS: dict[str, Callable[..., Iterator[ExportRow]]] = {
     "articles": export_articles,
     "photos": export_photos,
     "stories": export_stories,
@@ -81,5 +114,5 @@ EXPORTERS: dict[str, Callable[[Archive], Iterator[ExportRow]]] = {
 }
 
 
-def _rows(archive: Archive, query: str, *json_columns: str) -> Iterator[ExportRow]:
-    return (parse_json_columns(row, *json_columns) for row in archive.db.execute(query))
+def _rows(archive: Archive, query: str, values: tuple[str, ...], *json_columns: str) -> Iterator[ExportRow]:
+    return (parse_json_columns(row, *json_columns) for row in archive.db.execute(query, values))

@@ -1,54 +1,80 @@
-"""Narrows a search of the photos."""
+"""Narrows searches and exports."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
-from newsblaster.store.archive import Archive, parse_json_columns, to_json_array, to_timestamp
+from newsblaster.store.archive import Archive, to_json_array, to_timestamp
+
+Condition = tuple[str, tuple[str, ...]]  # SQL, and its parameters
 
 ARTICLE_IMAGES = "articles CROSS JOIN images ON article = articles.id"
 WITH_LABEL = "SELECT item FROM effective_labels WHERE task = ? AND label = ?"
-IN_SECTION = (
-    f"SELECT photo FROM {ARTICLE_IMAGES} WHERE story IN (SELECT CAST(item AS INTEGER) FROM ({WITH_LABEL}))"
-)
+JSON_VALUES = "(SELECT value FROM json_each(?))"
 
 
 @dataclass(frozen=True)
-class PhotoFilters:
-    """Filters that a photo must all meet. The outlet and the dates must match in the same article."""
+class SearchFilters:
+    """Filters that must all be met by one article, or for a photo, by one article that shows it."""
 
-    labels: tuple[tuple[str, str], ...] = ()  # tasks and their labels
+    labels: tuple[tuple[str, str], ...] = ()  # photos' tasks and their labels
     story_labels: tuple[tuple[str, str], ...] = ()
     outlets: tuple[str, ...] = ()
     since: datetime | None = None
     before: datetime | None = None
+    languages: tuple[str, ...] = ()
 
 
-def get_matching_photos(archive: Archive, filters: PhotoFilters) -> list[str] | None:
+NO_FILTERS = SearchFilters()
+
+
+def article_condition(filters: SearchFilters) -> Condition:
+    """Returns a condition on `articles`. Photos' labels keep the articles that show such a photo."""
+    conditions = _on_articles(filters)
+    if filters.labels:
+        labelled, values = _join(_on_photos(filters))
+        conditions.append((f"+articles.id IN (SELECT article FROM images WHERE {labelled})", values))
+    return _join(conditions)
+
+
+def photo_condition(filters: SearchFilters) -> Condition:
+    """Returns a condition on `articles` joined with `images`."""
+    return _join(_on_articles(filters) + _on_photos(filters))
+
+
+def select_photos(filters: SearchFilters) -> Condition:
+    """Returns a query for the ids of the photos that meet the filters."""
+    condition, values = photo_condition(filters)
+    return f"SELECT DISTINCT photo FROM {ARTICLE_IMAGES} WHERE photo NOTNULL AND {condition}", values
+
+
+def get_matching_photos(archive: Archive, filters: SearchFilters) -> list[str] | None:
     """Returns the ids of the photos that meet the filters, or None if no filter is set."""
-    if not (parts := list(_queries(filters))):
-        return None
-    query = " INTERSECT ".join(query for query, _ in parts)
-    return [photo for photo in archive.column(query, *(v for _, values in parts for v in values)) if photo]
+    query, values = select_photos(filters)
+    return archive.column(query, *values) if values else None
 
 
-def get_first_appearance(archive: Archive, photo: str) -> dict[str, Any]:
-    """Returns where and when a photo was first published, with its labels."""
-    query = """SELECT dated AS date, outlet, articles.url, credit, story,
-            (SELECT json_group_object(task, label) FROM effective_labels WHERE item = photo) AS labels
-        FROM images CROSS JOIN articles ON articles.id = article WHERE photo = ?
-        ORDER BY latest_time LIMIT 1"""
-    return parse_json_columns(archive.db.execute(query, (photo,)).fetchone(), "labels")
+def get_languages(archive: Archive) -> list[str]:
+    return archive.column("SELECT DISTINCT language FROM articles WHERE language != '' ORDER BY 1")
 
 
-def _queries(filters: PhotoFilters) -> Iterator[tuple[str, tuple[str, ...]]]:
-    yield from ((WITH_LABEL, label) for label in filters.labels)
-    yield from ((IN_SECTION, label) for label in filters.story_labels)
-    conditions = {
-        "outlet IN (SELECT value FROM json_each(?))": filters.outlets and to_json_array(filters.outlets),
+def _on_articles(filters: SearchFilters) -> list[Condition]:
+    values = {
+        f"outlet IN {JSON_VALUES}": filters.outlets and to_json_array(filters.outlets),
+        f"language IN {JSON_VALUES}": filters.languages and to_json_array(filters.languages),
         "dated >= ?": filters.since and to_timestamp(filters.since),
         "dated < ?": filters.before and to_timestamp(filters.before),
     }
-    if active := {condition: value for condition, value in conditions.items() if value}:
-        yield f"SELECT photo FROM {ARTICLE_IMAGES} WHERE {' AND '.join(active)}", tuple(active.values())
+    in_story = f"+story IN (SELECT CAST(item AS INTEGER) FROM ({WITH_LABEL}))"
+    return [
+        *((condition, (value,)) for condition, value in values.items() if value),
+        *((in_story, label) for label in filters.story_labels),
+    ]
+
+
+def _on_photos(filters: SearchFilters) -> list[Condition]:
+    return [(f"+photo IN ({WITH_LABEL})", label) for label in filters.labels]
+
+
+def _join(conditions: list[Condition]) -> Condition:
+    joined = " AND ".join(condition for condition, _ in conditions)
+    return f"({joined or 'TRUE'})", tuple(value for _, values in conditions for value in values)

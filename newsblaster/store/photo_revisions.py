@@ -1,6 +1,5 @@
 """The searchable photos, numbered in the order of their last change."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -35,14 +34,6 @@ def get_latest_photos(archive: Archive, count: int) -> list[str]:
 
 def count(archive: Archive) -> int:
     return int(archive.value("SELECT count(*) FROM photo_revisions"))
-
-
-def search_captions(archive: Archive, phrase: str, limit: int) -> list[str]:
-    """Returns the latest photos whose captions contain a phrase, ignoring case and accents."""
-    quoted = '"' + " ".join(re.findall(r"\w+", phrase)) + '"'
-    query = """SELECT photo FROM caption_words(?) AS found CROSS JOIN photo_revisions ON id = found.rowid
-        ORDER BY found.rowid DESC LIMIT ?"""
-    return archive.column(query, quoted, limit)
 
 
 def get_current(archive: Archive, photos: Iterable[str]) -> list[PhotoRevision]:

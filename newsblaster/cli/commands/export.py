@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from newsblaster.cli.archive import open_site
+from newsblaster.api import ArchiveReader
+from newsblaster.cli import filter_options as by
 from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
 from newsblaster.cli.terminal import print_csv, print_rows
-from newsblaster.store import exports
 
 
 class ExportPart(StrEnum):
@@ -21,7 +21,21 @@ class ExportPart(StrEnum):
 def export(
     part: Annotated[ExportPart, typer.Argument(case_sensitive=False)],
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, with lists as JSON.")] = False,
+    labels: by.LabelFilter = None,
+    outlet: by.OutletFilter = "",
+    section: by.SectionFilter = "",
+    language: by.LanguageFilter = "",
+    first_day: by.FirstDay = "",
+    last_day: by.LastDay = "",
     config_file: ConfigFile = DEFAULT_CONFIG,
 ) -> None:
-    with open_site(config_file) as (_, archive):
-        (print_csv if as_csv else print_rows)(exports.EXPORTERS[part](archive))
+    with ArchiveReader(config_file) as reader:
+        rows = getattr(reader, part)(
+            labels=labels,
+            outlet=outlet,
+            section=section,
+            language=language,
+            first_day=first_day,
+            last_day=last_day,
+        )
+        (print_csv if as_csv else print_rows)(rows)

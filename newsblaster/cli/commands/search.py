@@ -1,77 +1,73 @@
-"""`search` finds photos in the archive."""
+"""`search` finds photos, stories or articles in the archive."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+import sys
 from typing import Annotated
 
 import typer
 
-from newsblaster.cli.archive import open_site
+from newsblaster.api import ArchiveReader
+from newsblaster.api.records import FilterOptions
+from newsblaster.cli import filter_options as by
 from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
 from newsblaster.cli.progress import showing_progress
-from newsblaster.cli.terminal import print_rows, say
+from newsblaster.cli.terminal import count, print_rows, say
 from newsblaster.errors import InputError
-from newsblaster.search.filters import parse_filters
-from newsblaster.search.searcher import PhotoSearcher
-from newsblaster.store import keywords, photo_revisions
-from newsblaster.store.archive import Archive
-from newsblaster.store.filters import get_first_appearance
-from pipeline.retrieval import Hit
+from newsblaster.store.text_search import Kind, Order
+
+SINGULAR = {"stories": "story", "articles": "article", "photos": "photo"}
 
 
 def search(
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="[WORDS]...", help="What the photo shows.")
+        list[str] | None,
+        typer.Argument(metavar="[WORDS]...", help='Words, "a phrase", or what a photo shows.'),
     ] = None,
+    kind: Annotated[Kind, typer.Option("--in", case_sensitive=False, help="What to find.")] = "photos",
     like: Annotated[
         str, typer.Option(metavar="PHOTO", help="Find photos like this one: a photo's id, or a file.")
     ] = "",
-    label: Annotated[
-        list[str] | None,
-        typer.Option(metavar="TASK=LABEL", help="Such as event=disaster; repeat it for more."),
-    ] = None,
-    outlet: Annotated[str, typer.Option(metavar="NAME", help="Only photos that this outlet ran.")] = "",
-    first_day: Annotated[
-        str, typer.Option("--from", metavar="DAY", help="Published on this day or later.")
-    ] = "",
-    last_day: Annotated[
-        str, typer.Option("--to", metavar="DAY", help="Published on this day or earlier.")
-    ] = "",
-    limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many photos to print.")] = 10,
+    labels: by.LabelFilter = None,
+    outlet: by.OutletFilter = "",
+    section: by.SectionFilter = "",
+    language: by.LanguageFilter = "",
+    first_day: by.FirstDay = "",
+    last_day: by.LastDay = "",
+    sort: Annotated[Order, typer.Option(case_sensitive=False, help="The order of matches.")] = "relevance",
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many results to print.")] = 10,
+    matches_only: Annotated[
+        bool, typer.Option("--matches-only", help="Print no photos that only resemble the words.")
+    ] = False,
     config_file: ConfigFile = DEFAULT_CONFIG,
 ) -> None:
-    description = " ".join(words or ()).strip()
-    if bool(description) == bool(like):
-        raise InputError("Give either words that describe a photo, or --like with a photo's id or a file.")
+    query = " ".join(words or ()).strip()
+    if bool(query) == bool(like):
+        raise InputError("Give either words to search for, or --like with a photo's id or a file.")
+    if like and (kind, sort) != ("photos", "relevance"):
+        raise InputError("--like finds photos, the closest first, so it takes neither --in nor --sort.")
+    filters = FilterOptions(
+        labels=labels or (),
+        outlet=outlet,
+        section=section,
+        language=language,
+        first_day=first_day,
+        last_day=last_day,
+    )
+    if like:
+        with showing_progress() as progress, ArchiveReader(config_file, progress) as reader:
+            similar = reader.photos_like(like, limit=limit, **filters)
+        print_rows(row for row in similar if row["match"] or not matches_only)
+        if not any(row["match"] for row in similar):
+            say("No photo fits well; these come closest." if similar else "No photo was found.")
+        return
 
-    with open_site(config_file) as (config, archive):
-        filters = parse_filters(config, archive, label or (), outlet, first_day, last_day)
-        photo = like.strip().lower()
-        with showing_progress() as progress:
-            searcher = PhotoSearcher(config, progress)
-            if description:
-                query = searcher.request_for_text(description)
-            elif photo.isalnum() and not Path(like).exists():
-                query = searcher.like_photo(archive, photo)
-            elif Path(like).is_file():
-                query = searcher.like_file(Path(like))
-            else:
-                raise InputError(f"There is no file {like}.")
-            hits = searcher.rank(archive, query, limit, filters)
-        print_rows(_rows(archive, hits))
-    if not any(hit.match for hit in hits):
-        say("No photo fits well; these come closest." if hits else "No photo was found.")
-
-
-def _rows(archive: Archive, hits: Sequence[Hit]) -> Iterator[dict[str, object]]:
-    for hit in hits:
-        for photo in photo_revisions.get_current(archive, [hit.id]):
-            yield {
-                "id": hit.id,
-                "score": round(float(hit.score), 3),
-                "match": bool(hit.match),
-                "caption": photo.caption,
-                "keywords": [keyword.word for keyword in keywords.get_effective(archive, hit.id)],
-                **get_first_appearance(archive, hit.id),
-                "file": str(archive.thumbnail(photo.file, "large")),
-            }
+    with showing_progress() as progress, ArchiveReader(config_file, progress) as reader:
+        found = getattr(reader, f"search_{kind}")(query, sort=sort, limit=limit, **filters)
+    print_rows(found)
+    sys.stdout.flush()  # before a model is loaded
+    say(f"{count(found.total, SINGULAR[kind], kind)} matched.")
+    if kind == "photos" and len(found) < limit and not matches_only:
+        with showing_progress() as progress, ArchiveReader(config_file, progress) as reader:
+            closest = reader.photos_resembling(query, limit=limit - len(found), **filters)
+        if closest:
+            say("These photos do not have the words, but come closest by their looks and captions:")
+        print_rows(closest)

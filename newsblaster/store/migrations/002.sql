@@ -216,3 +216,52 @@ CREATE TRIGGER article_loses_names AFTER DELETE ON articles BEGIN
     DELETE FROM naming_queue WHERE item = 'a' || old.id;
 END;
 INSERT INTO naming_queue SELECT 'a' || id FROM articles UNION ALL SELECT photo FROM photo_revisions;
+
+-- Word search. A document is an article, at position -1, or one of its images.
+CREATE VIEW search_documents (article, position, heading, body, byline) AS
+SELECT id, -1, title, text || char(10) || summary,
+    coalesce((SELECT group_concat(value, ', ') FROM json_each(authors)), '') FROM articles
+UNION ALL SELECT article, position, caption_or_alt, '', credit FROM images;
+
+-- The indexes hold no text. A row's id is its article's, or for an image, article * 65536 + position.
+DROP TRIGGER revision_added;
+DROP TRIGGER revision_deleted;
+DROP TABLE caption_words;
+CREATE VIRTUAL TABLE article_words USING fts5 (heading, body, byline, spellings, content = '', tokenize = ascii);
+CREATE VIRTUAL TABLE caption_words USING fts5 (heading, body, byline, spellings, content = '', tokenize = ascii);
+CREATE INDEX articles_for_search ON articles (id, story, edition, withdrawn, dated, outlet, language);
+
+-- The documents that the indexes have yet to follow. Python splits their words, so triggers only queue them.
+-- FTS5 deletes a row by its words, so a document that has been indexed waits here with its former text.
+CREATE TABLE search_queue (
+    article  INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    heading  TEXT,
+    body     TEXT,
+    byline   TEXT,
+    PRIMARY KEY (article, position)
+);
+INSERT INTO search_queue (article, position) SELECT id, -1 FROM articles UNION ALL SELECT article, position FROM images;
+CREATE TRIGGER article_needs_indexing AFTER INSERT ON articles BEGIN
+    INSERT INTO search_queue (article, position) VALUES (new.id, -1) ON CONFLICT DO NOTHING;
+END;
+CREATE TRIGGER changed_article_needs_indexing BEFORE UPDATE OF title, summary, text, authors ON articles
+WHEN (old.title, old.summary, old.text, old.authors) != (new.title, new.summary, new.text, new.authors) BEGIN
+    INSERT INTO search_queue SELECT * FROM search_documents WHERE article = old.id AND position = -1
+    ON CONFLICT DO NOTHING;
+END;
+CREATE TRIGGER deleted_article_needs_indexing BEFORE DELETE ON articles BEGIN
+    INSERT INTO search_queue SELECT * FROM search_documents WHERE article = old.id AND position = -1
+    ON CONFLICT DO NOTHING;
+END;
+CREATE TRIGGER image_needs_indexing AFTER INSERT ON images BEGIN
+    INSERT INTO search_queue (article, position) VALUES (new.article, new.position) ON CONFLICT DO NOTHING;
+END;
+CREATE TRIGGER changed_image_needs_indexing BEFORE UPDATE OF caption, alt, credit ON images BEGIN
+    INSERT INTO search_queue SELECT * FROM search_documents WHERE article = old.article AND position = old.position
+    ON CONFLICT DO NOTHING;
+END;
+CREATE TRIGGER deleted_image_needs_indexing BEFORE DELETE ON images BEGIN
+    INSERT INTO search_queue SELECT * FROM search_documents WHERE article = old.article AND position = old.position
+    ON CONFLICT DO NOTHING;
+END;

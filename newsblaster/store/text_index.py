@@ -1,0 +1,55 @@
+"""Keeps the full-text indexes in step with the articles and their captions."""
+
+from collections.abc import Sequence
+
+from newsblaster.formats.search_words import find_other_spellings, normalize
+from newsblaster.store.archive import Archive
+from pipeline.progress import Progress, silent
+
+ARTICLE_INDEX, CAPTION_INDEX = "article_words", "caption_words"
+ARTICLE_POSITION = -1
+POSITIONS = 65536  # an image's row in the index is article * POSITIONS + position
+BATCH_SIZE = 1000
+
+
+def update(archive: Archive, progress: Progress = silent) -> None:
+    """Indexes the queued documents."""
+    total = archive.value("SELECT count(*) FROM search_queue")
+    for done in range(0, total, BATCH_SIZE):
+        with archive.transaction():
+            _index_batch(archive)
+        progress("Indexing words", min(done + BATCH_SIZE, total), total)
+
+
+def purge(archive: Archive) -> None:
+    """Erases deleted words, which FTS5 only marks as deleted until it merges its index."""
+    update(archive)
+    for index in ARTICLE_INDEX, CAPTION_INDEX:
+        archive.db.execute(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
+
+
+def get_document(archive: Archive, article: int, position: int) -> tuple[str, str, str] | None:
+    """Returns an article's headline, text and authors, or an image's caption, no text, and its credit."""
+    query = "SELECT heading, body, byline FROM search_documents WHERE article = ? AND position = ?"
+    row = archive.db.execute(query, (article, position)).fetchone()
+    return (row[0], row[1], row[2]) if row else None
+
+
+def _index_batch(archive: Archive) -> None:
+    query = """DELETE FROM search_queue
+        WHERE rowid IN (SELECT rowid FROM search_queue ORDER BY article, position LIMIT ?) RETURNING *"""
+    # FTS5 writes a new segment whenever row ids do not ascend.
+    for article, position, *former in sorted(map(tuple, archive.db.execute(query, (BATCH_SIZE,)))):
+        is_article = position == ARTICLE_POSITION
+        index, row = (
+            (ARTICLE_INDEX, article) if is_article else (CAPTION_INDEX, article * POSITIONS + position)
+        )
+        write = f"INSERT INTO {index} ({index}, rowid, heading, body, byline, spellings) VALUES (?, ?, ?, ?, ?, ?)"
+        if former[0] is not None:
+            archive.db.execute(write, ("delete", row, *_to_columns(former)))
+        if current := get_document(archive, article, position):
+            archive.db.execute(write, (None, row, *_to_columns(current)))
+
+
+def _to_columns(fields: Sequence[str]) -> list[str]:
+    return [*map(normalize, fields), find_other_spellings(" ".join(fields))]
