@@ -1,21 +1,24 @@
-"""Search with Pagefind, over headlines, summaries and captions.
+"""Search with Pagefind, over the headlines, summaries, captions and credits that pages show.
 
 Pagefind cannot add to an index, so there is one for each shard of the archive, and the browser merges them.
 """
 
 import json
 import subprocess
+import unicodedata
 from collections.abc import Collection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from newsblaster.errors import NewsblasterError
+from newsblaster.formats.search_words import find_other_spellings, split_search_words
 from newsblaster.site import paths
 from newsblaster.site.context import RenderContext, RenderedFiles
-from newsblaster.site.display_photos import caption_of
-from newsblaster.site.quotes import QuoteBudget
-from newsblaster.store import articles, photo_appearances, stories, story_versions
+from newsblaster.site.display_photos import MAX_CREDIT_LENGTH, caption_of
+from newsblaster.site.quotes import QuoteBudget, shorten
+from newsblaster.site.timeline import build_timeline
+from newsblaster.store import articles, filters, photo_appearances, stories, story_versions
 from newsblaster.store.manifest import search_shards
 from newsblaster.store.manifest.database import BuildTarget
 from pipeline.files import content_key
@@ -23,8 +26,12 @@ from pipeline.files import content_key
 Entry = dict[str, Any]
 
 MAX_REWORDED_SHARDS_PER_RUN = 2
-MAX_TEXTS = 20  # of one story's headlines, or one photo's captions
+MAX_TEXTS = 100  # of one story's headlines, or one photo's captions
+MAX_HEADLINE_LENGTH = 400
 MAX_FRAGMENT_FILES = 250  # per shard; by default Pagefind writes one for each page
+# For a word that it lacks, Pagefind answers with any indexed word that begins it: "me" for "Merkel".
+# With this letter at the end of every word, no word begins another.
+WORD_END = "ǂ"
 # Pagefind's other scripts are ready-made forms, which the site does not use.
 RUNTIME_FILES = ("pagefind.js", "pagefind-worker.js", "pagefind-entry.json")
 
@@ -53,7 +60,10 @@ def take_stale_targets(context: RenderContext) -> list[BuildTarget]:
 
 def render_shard_list(context: RenderContext, _: str) -> RenderedFiles:
     return RenderedFiles(
-        {"search/shards.json": json.dumps(search_shards.get_nonempty(context.manifest)).encode()}
+        {
+            "search/shards.json": json.dumps(search_shards.get_nonempty(context.manifest)).encode(),
+            "search/languages.json": json.dumps(filters.get_languages(context.archive)).encode(),
+        }
     )
 
 
@@ -64,12 +74,22 @@ def render_shard(context: RenderContext, number: str) -> RenderedFiles:
         pages, index = Path(scratch, "pages"), Path(scratch, "index")
         for page, entry in entries.items():
             (pages / page).parent.mkdir(parents=True, exist_ok=True)
-            (pages / page).write_bytes(context.render("search/entry.html", page, **entry))
+            words = {"title": _to_tokens(entry["title"]), "texts": list(map(_to_tokens, entry["texts"]))}
+            (pages / page).write_bytes(context.render("search/entry.html", page, **entry | words))
         _run_pagefind(pages, index)
         wanted = (file for file in index.rglob("*.*") if file.name in RUNTIME_FILES or _is_data(file))
         return RenderedFiles(
             {f"search/{number}/{f.relative_to(index).as_posix()}": f.read_bytes() for f in wanted}
         )
+
+
+def _to_tokens(text: str) -> str:
+    """Spells search words so that Pagefind leaves them whole. It would drop marks, so they become digits."""
+    tokens = "".join(
+        f"{word}{WORD_END} " for word in split_search_words(f"{text} {find_other_spellings(text)}")
+    )
+    decomposed = unicodedata.normalize("NFD", tokens)
+    return "".join(str(ord(each)) if unicodedata.category(each)[0] == "M" else each for each in decomposed)
 
 
 def _is_data(file: Path) -> bool:
@@ -94,13 +114,20 @@ def _story_entry(context: RenderContext, number: int) -> Entry | None:
     if not stories.has_own_page(context.archive, number):
         return None
     story_articles = articles.get_summarized_metadata(context.archive, number)
-    latest = story_versions.get_all(context.archive, number)[-1]
-    summary = QuoteBudget(story_articles).quote(latest.summary)
+    versions, budget = story_versions.get_all(context.archive, number), QuoteBudget(story_articles)
+    latest = versions[-1]
+    quotes = budget.quote([*latest.whats_new, *(c for c in latest.summary if c not in latest.whats_new)])
+    quotes += (
+        quote for day in build_timeline(context, story_articles, versions, budget) for quote in day.news
+    )
     headlines = dict.fromkeys(article.title for article in story_articles if article.title != latest.title)
     return {
         "kind": "story",
-        "title": latest.title,
-        "texts": [*(quote.text for quote in summary), *list(headlines)[:MAX_TEXTS]],
+        "title": shorten(latest.title, MAX_HEADLINE_LENGTH),
+        "texts": [
+            *(quote.text for quote in quotes),
+            *(shorten(headline, MAX_HEADLINE_LENGTH) for headline in list(headlines)[:MAX_TEXTS]),
+        ],
         "date": story_articles[0].dated,
         "articles": [_edit_key(article.id, article.edits) for article in story_articles],
     }
@@ -111,10 +138,11 @@ def _photo_entry(context: RenderContext, photo: str) -> Entry | None:
         return None
     appearances = photo_appearances.get_by_photo(context.archive, photo)
     captions = dict.fromkeys(filter(None, map(caption_of, appearances)))
+    credits = dict.fromkeys(shorten(use.credit, MAX_CREDIT_LENGTH) for use in appearances if use.credit)
     return {
         "kind": "photo",
         "title": display_photo.caption or appearances[0].title,
-        "texts": list(captions)[:MAX_TEXTS],
+        "texts": [*list(captions)[:MAX_TEXTS], *list(credits)[:MAX_TEXTS]],
         "date": appearances[0].dated,
         "articles": [_edit_key(content_key(use.url.encode())[:8], use.edits) for use in appearances],
     }

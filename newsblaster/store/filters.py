@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from newsblaster.store.archive import Archive, to_json_array, to_timestamp
+from newsblaster.store.articles import LANGUAGE
 
 Condition = tuple[str, tuple[str, ...]]  # SQL, and its parameters
 
@@ -54,13 +55,13 @@ def get_matching_photos(archive: Archive, filters: SearchFilters) -> list[str] |
 
 
 def get_languages(archive: Archive) -> list[str]:
-    return archive.column("SELECT DISTINCT language FROM articles WHERE language != '' ORDER BY 1")
+    return archive.column(f"SELECT DISTINCT {LANGUAGE} AS code FROM articles WHERE code != '' ORDER BY code")
 
 
 def _on_articles(filters: SearchFilters) -> list[Condition]:
     values = {
         f"outlet IN {JSON_VALUES}": filters.outlets and to_json_array(filters.outlets),
-        f"language IN {JSON_VALUES}": filters.languages and to_json_array(filters.languages),
+        f"{LANGUAGE} IN {JSON_VALUES}": filters.languages and to_json_array(filters.languages),
         "dated >= ?": filters.since and to_timestamp(filters.since),
         "dated < ?": filters.before and to_timestamp(filters.before),
     }

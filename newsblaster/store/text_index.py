@@ -44,7 +44,8 @@ def _index_batch(archive: Archive) -> None:
         index, row = (
             (ARTICLE_INDEX, article) if is_article else (CAPTION_INDEX, article * POSITIONS + position)
         )
-        write = f"INSERT INTO {index} ({index}, rowid, heading, body, byline, spellings) VALUES (?, ?, ?, ?, ?, ?)"
+        write = f"""INSERT INTO {index} ({index}, rowid, heading, body, byline, spellings)
+            VALUES (?, ?, ?, ?, ?, ?)"""
         if former[0] is not None:
             archive.db.execute(write, ("delete", row, *_to_columns(former)))
         if current := get_document(archive, article, position):

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import Any, Literal, NamedTuple
 
 from newsblaster.store.archive import Archive, parse_json_columns
+from newsblaster.store.articles import LANGUAGE
 from newsblaster.store.filters import SearchFilters, article_condition, photo_condition
 from newsblaster.store.text_index import ARTICLE_INDEX, ARTICLE_POSITION, CAPTION_INDEX, POSITIONS
 
@@ -90,7 +91,8 @@ class WordSearch:
 
 
 def get_article_fields(archive: Archive, article: int) -> dict[str, Any]:
-    query = """SELECT title, dated AS date, outlet, url, language, story, max_snippet, edits,
+    query = f"""SELECT title, dated AS date, outlet, url, {LANGUAGE} AS language, story,
+        max_snippet, edits,
         (SELECT label FROM effective_labels WHERE item = CAST(story AS TEXT) AND task = 'section') AS section
         FROM articles WHERE id = ?"""
     return dict(archive.db.execute(query, (article,)).fetchone())
@@ -106,7 +108,7 @@ def get_appearance(
 ) -> dict[str, Any]:
     """Returns a photo's labels, and its use in an article or else its first use that meets the filters."""
     condition, values = article_condition(replace(filters, labels=(), story_labels=()))
-    query = f"""SELECT dated AS date, outlet, articles.url, credit, story, language,
+    query = f"""SELECT dated AS date, outlet, articles.url, credit, story, {LANGUAGE} AS language,
             (SELECT json_group_object(task, label) FROM effective_labels WHERE item = photo) AS labels
         FROM images CROSS JOIN articles ON articles.id = article WHERE photo = ?
         ORDER BY article IS ? DESC, {condition} DESC, latest_time LIMIT 1"""

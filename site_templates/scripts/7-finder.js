@@ -1,13 +1,13 @@
-// Asks the server, where there is one, for the photos that fit a description or an example.
+// The search's filters and example, and the requests to the server, where there is one.
 
 const EXAMPLE_PX = 448;
-const SERVER_UNREACHABLE = "The server could not be reached, so only the words of captions were searched.";
 
-class PhotoSearch {
+class ServerSearch {
   /** `onChange` is called when the example or a filter changes. */
   constructor(form, onChange) {
     this.form = form;
     const address = new URLSearchParams(location.search);
+    this.offerLanguages(address.get("in-language"));
     for (const field of form.querySelectorAll("[name]")) field.value = address.get(field.name) ?? "";
     form.querySelector("details").open = this.filters.length > 0;
     const like = address.get("like");
@@ -35,6 +35,18 @@ class PhotoSearch {
     return this.isServed ? [...new FormData(this.form)].filter(([, value]) => value) : [];
   }
 
+  /** Fills the choice of languages, and shows it if there is anything to choose. */
+  async offerLanguages(chosen) {
+    const select = this.form.elements["in-language"];
+    if (!select || !this.isServed) return;
+    const names = new Intl.DisplayNames(LANGUAGE, { type: "language" });
+    const offer = (code) => /^[a-z]{2,3}$/.test(code) && select.add(new Option(names.of(code), code));
+    offer(chosen ?? "");
+    const codes = await fetchFile("search/languages.json").then((response) => response.json(), () => []);
+    codes.filter((code) => code !== chosen).forEach(offer);
+    select.closest("label").hidden = !chosen && codes.length < 2;
+  }
+
   setExample(example, thumbnail) {
     this.example = example;
     const [uploadPrompt, chosen] = this.form.querySelector(".example").children;
@@ -59,7 +71,7 @@ class PhotoSearch {
       this.setExample({ body: await new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.9)) });
     } catch {
       this.setExample();
-      this.fileError = `${file.name} is not an image that this browser can read.`;
+      this.fileError = _("%(name)s is not an image that this browser can read.", { name: file.name });
     }
     input.value = "";
   }
@@ -70,21 +82,40 @@ class PhotoSearch {
     return new URLSearchParams([...asked.filter(([, value]) => value), ...this.filters]);
   }
 
-  /** Returns the pages of the photos that fit, those of the ones that come closest, or an error. */
-  async ask(words) {
+  /** Returns a source of the stories or photos that have the words: their `total`, and a `next` batch. */
+  async findWords(kind, words) {
+    const parameters = this.parameters(words);
+    parameters.set("look-in", kind === "story" ? "stories" : "photos");
+    let { total, results } = await this.ask(parameters);
+    const next = async (start) => {
+      parameters.set("start-at", start);
+      return start ? (await this.ask(parameters)).results : results;
+    };
+    return { total, next };
+  }
+
+  /** Returns a source of the photos that resemble the example or the description, but lack its words. */
+  async findResembling(words) {
     const { fileError, example } = this;
     this.fileError = undefined;
-    if (fileError) return { error: fileError };
-    if (!this.isServed || !(words || example)) return {};
-    try {
-      const response = await fetch(new URL(`${this.form.dataset.server}find?${this.parameters(words)}`, ROOT), {
-        method: example?.body ? "POST" : "GET",
-        headers: { Accept: "application/json" },
-        body: await example?.body?.arrayBuffer(),
-      });
-      return await response.json();
-    } catch {
-      return { error: SERVER_UNREACHABLE };
-    }
+    if (fileError) throw new SearchError(fileError);
+    if (!this.isServed || !(words || example)) return listSource([]);
+    const parameters = this.parameters(words);
+    parameters.set("without-matches", "");
+    const { fitting, closest } = await this.ask(parameters, await example?.body?.arrayBuffer());
+    const isGuess = Boolean(example) && !fitting.length;
+    return { ...listSource(isGuess ? closest : fitting, (page) => ({ page })), isGuess };
+  }
+
+  async ask(parameters, body) {
+    const address = new URL(`${this.form.dataset.server}find?${parameters}`, ROOT);
+    const options = { method: body ? "POST" : "GET", headers: { Accept: "application/json" }, body };
+    const answer = await fetch(address, options).then((response) => response.json()).catch(() => null);
+    if (!answer) throw new ServerUnreachable(_("The server could not be reached, so only this site’s pages were searched."));
+    if (answer.error) throw new SearchError(answer.error);
+    return answer;
   }
 }
+
+class SearchError extends Error {}
+class ServerUnreachable extends SearchError {}

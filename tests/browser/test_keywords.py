@@ -50,9 +50,9 @@ def test_a_reader_searches_and_corrects_and_the_editor_accepts(page, demo, cat):
         sign_in = server.wait_for(r"signs in at (\S+)")[1]
         page.goto(f"{server.url}/search.html?q=whiskers and green eyes")
         expect(first).to_have_attribute("href", is_cat, timeout=60_000)
-        page.get_by_text("Narrow the photos").click()
+        page.get_by_text("Narrow the search").click()
         page.get_by_label("Event").select_option("disaster")
-        expect(page.locator("#found")).to_contain_text("No photo fits well")
+        expect(page.locator("#found")).to_contain_text("Nothing was found")
         page.goto(f"{server.url}/search.html")
         page.locator("[type=file]").set_input_files(demo.folder / "output" / paths.picture(cat, "large"))
         expect(first).to_have_attribute("href", is_cat, timeout=60_000)

@@ -58,10 +58,10 @@ def test_a_removed_articles_words_leave_the_search_index_though_its_pages_stay(r
     first = room.story(shows=shown)
     room.tell(room.report(first if same_story else None, "Libel", shows=shown, caption="Libel."))
     room.night(days_on=0)
-    assert b"Libel" in indexed()
+    assert b"libel" in indexed()
     remove_titled(room, "Libel")
     room.publish()
-    assert b"Libel" not in indexed()
+    assert b"libel" not in indexed()
 
 
 def test_a_story_that_a_stopped_run_left_unsummarized_still_gets_its_edition(room):

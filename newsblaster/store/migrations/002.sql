@@ -217,6 +217,8 @@ CREATE TRIGGER article_loses_names AFTER DELETE ON articles BEGIN
 END;
 INSERT INTO naming_queue SELECT 'a' || id FROM articles UNION ALL SELECT photo FROM photo_revisions;
 
+ALTER TABLE articles ADD detected_language TEXT;  -- from its text, once it is summarized; `language` is declared
+
 -- Word search. A document is an article, at position -1, or one of its images.
 CREATE VIEW search_documents (article, position, heading, body, byline) AS
 SELECT id, -1, title, text || char(10) || summary,
@@ -229,7 +231,7 @@ DROP TRIGGER revision_deleted;
 DROP TABLE caption_words;
 CREATE VIRTUAL TABLE article_words USING fts5 (heading, body, byline, spellings, content = '', tokenize = ascii);
 CREATE VIRTUAL TABLE caption_words USING fts5 (heading, body, byline, spellings, content = '', tokenize = ascii);
-CREATE INDEX articles_for_search ON articles (id, story, edition, withdrawn, dated, outlet, language);
+CREATE INDEX articles_for_search ON articles (id, story, edition, withdrawn, dated, outlet, language, detected_language);
 
 -- The documents that the indexes have yet to follow. Python splits their words, so triggers only queue them.
 -- FTS5 deletes a row by its words, so a document that has been indexed waits here with its former text.

@@ -50,6 +50,16 @@ def test_the_command_finds_photos_like_one(demo, photo_of):
     assert "either" in demo.call("search", status=2).stderr
 
 
+def test_the_command_prints_matches_before_what_only_resembles(demo, photo_of):
+    cat, *others = demo.rows("search", "tabby", "cat", "--limit", 3)
+    assert (cat["id"], cat["match"]) == (photo_of("tabby cat"), True)
+    assert [(row["match"], row["id"] == cat["id"], row.keys()) for row in others] == [
+        (False, False, cat.keys())
+    ] * 2
+    [story] = demo.rows("search", '"solar panels"', "--in", "stories", "--language", "en")
+    assert "solar panels" in story["excerpt"].lower()
+
+
 def test_pixels_find_what_no_caption_says_and_words_what_no_pixel_shows(config, archive, photo_of):
     searcher, stored = PhotoSearcher(config), archive.value("SELECT count(*) FROM vectors")
     assert found(searcher, archive, "whiskers and green eyes")[0] == photo_of("tabby cat")

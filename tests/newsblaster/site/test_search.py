@@ -17,8 +17,8 @@ def test_headlines_summaries_and_captions_are_indexed_and_no_more(room):
     room.story(text="Forbidden.", caption="Forbidden.", shows=[room.photo()], max_snippet=0)
     room.night()
     words = indexed(room)
-    assert all(word in words for word in ("Headline", "Summary", "Caption"))
-    assert not any(word in words for word in ("Body", "Forbidden"))
+    assert all(word in words for word in ("headline", "summary", "caption", "pool"))
+    assert not any(word in words for word in ("body", "forbidden"))
 
 
 def test_a_run_leaves_full_shards_alone_and_a_removal_does_not(room, monkeypatch):
@@ -29,11 +29,11 @@ def test_a_run_leaves_full_shards_alone_and_a_removal_does_not(room, monkeypatch
     oldest = contents(room.output / "search/0")
     room.story(title="Fresh")
     room.publish()
-    assert "Fresh" not in indexed(room)  # an editor's label in the middle of a run does not wait for this
+    assert "fresh" not in indexed(room)  # an editor's label in the middle of a run does not wait for this
     room.night()
-    assert "Fresh" in indexed(room)
+    assert "fresh" in indexed(room)
     assert contents(room.output / "search/0") == oldest
 
     room.remove_story(first)
     room.publish()
-    assert "Retracted" not in indexed(room)
+    assert "retracted" not in indexed(room)

@@ -1,0 +1,90 @@
+// Shows search results. Each is the card or tile that its own page holds, with the passage that matched.
+
+const MAX_EXCERPT_LENGTH = 200;
+const TILE_LEAD_IN = 24; // characters before the first match, since a tile has room for few
+
+/** Returns the passage of a page that has the most terms. */
+function excerptFromPage(page, terms) {
+  const quoted = [...page.querySelectorAll("main [dir]")].filter((node) => !node.closest("[data-result], form"));
+  const passages = quoted.map((node) => {
+    const source = node.querySelector("a.source");
+    source?.remove();
+    const excerpt = node.textContent.trim();
+    const found = findOccurrences(excerpt, terms);
+    const highlights = found.map(({ start, end }) => [start, end]);
+    const count = new Set(found.map(({ term }) => term)).size;
+    const field = node.matches("h1") ? "title" : "text";
+    return { excerpt, highlights, count, field, language: node.lang, outlet: source?.textContent, url: source?.getAttribute("href") };
+  });
+  return passages.reduce((best, passage) => (passage.count > best.count ? passage : best), { count: 0 });
+}
+
+/** The server counts characters, where a string counts halves of some. */
+function withStringOffsets(result) {
+  const offset = (count) => [...result.excerpt].slice(0, count).join("").length;
+  return { ...result, highlights: result.highlights.map((bounds) => bounds.map(offset)) };
+}
+
+function markedText({ excerpt, highlights, language }, leadIn) {
+  const [first] = highlights[0];
+  const start = first > leadIn ? excerpt.slice(0, first).indexOf(" ", first - leadIn) + 1 || first - leadIn : 0;
+  const stop = Math.max(start + MAX_EXCERPT_LENGTH, highlights[0][1]);
+  const text = element("span", { dir: "auto", lang: language ?? "" }, start ? "…" : "");
+  let position = start;
+  for (const [from, to] of highlights) {
+    if (from < position || to > stop) continue;
+    text.append(excerpt.slice(position, from), element("mark", {}, excerpt.slice(from, to)));
+    position = to;
+  }
+  text.append(excerpt.slice(position, stop), stop < excerpt.length ? "…" : "");
+  return text;
+}
+
+function explainOnCard(card, match) {
+  const headline = card.querySelector("h2 a, h3 a");
+  if (match.excerpt && match.excerpt === headline?.textContent && match.excerpt.length <= MAX_EXCERPT_LENGTH) {
+    headline.replaceChildren(...markedText(match, Infinity).childNodes);
+    return;
+  }
+  const text = match.excerpt ? markedText(match, MAX_EXCERPT_LENGTH / 2) : element("em", {}, _("The words are in this outlet’s report:"));
+  const excerpt = element("p", { className: "excerpt" }, text);
+  if (/^https?:/i.test(match.url)) {
+    excerpt.append(" ", element("a", { href: match.url, rel: "noreferrer", className: "source", dir: "auto" }, match.outlet));
+  }
+  card.querySelector(".words > p:not([class])")?.remove();
+  headline?.parentElement.after(excerpt);
+}
+
+async function buildResult(result, terms) {
+  const page = await fetchPage(result.page);
+  const node = page.querySelector("[data-result] > *");
+  const match = result.field ? withStringOffsets(result) : excerptFromPage(page, terms);
+  if (!match.field) return node;
+  if (!node.matches(".tile")) explainOnCard(node, match);
+  else if (match.excerpt) node.querySelector("figcaption").before(element("p", { className: "excerpt" }, markedText(match, TILE_LEAD_IN)));
+  return node;
+}
+
+/** Fills a section with a source's first batch, and lets its button fetch more while `isCurrent` holds. */
+async function fillSection(section, source, terms, isCurrent) {
+  const [list, more] = [section.querySelector(".grid, .stories"), section.querySelector(".more")];
+  let position = 0;
+  let loading;
+
+  async function load() {
+    const outcomes = await Promise.allSettled((await source.next(position)).map((result) => buildResult(result, terms)));
+    if (!isCurrent()) return;
+    list[position ? "append" : "replaceChildren"](...outcomes.map(({ value }) => value).filter(Boolean));
+    position += RESULT_BATCH_SIZE;
+    enhanceAgain(list);
+    section.hidden = !source.total;
+    more.hidden = position >= source.total;
+    more.onclick = showMore;
+    loadMoreByGrid.set(list, showMore);
+  }
+
+  function showMore() {
+    if (position < source.total) return (loading ??= load().catch(() => {}).finally(() => (loading = undefined)));
+  }
+  await load();
+}
