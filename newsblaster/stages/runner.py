@@ -14,6 +14,7 @@ from newsblaster.stages.classify import classify_articles, classify_items
 from newsblaster.stages.cluster import cluster_articles
 from newsblaster.stages.context import RunContext, RunStats
 from newsblaster.stages.crawl import crawl_sources
+from newsblaster.stages.index import index_words
 from newsblaster.stages.names import find_names
 from newsblaster.stages.prune import prune_archive
 from newsblaster.stages.publish import publish_site
@@ -37,10 +38,11 @@ STAGES: dict[str, Callable[[RunContext], None]] = {
     "classify": classify_items,
     "prune": prune_archive,
     "names": find_names,
+    "index": index_words,
     "publish": publish_site,
 }
 REGROUPING_STAGES = "cluster", "summarize"
-RELABEL_AND_PUBLISH = ("annotate", "train", "classify", "prune", "names", "publish")
+RELABEL_AND_PUBLISH = ("annotate", "train", "classify", "prune", "names", "index", "publish")
 ANALYZE_AND_PUBLISH = ("genre", "cluster", "summarize", *RELABEL_AND_PUBLISH)
 COMMANDS: dict[str, Sequence[str]] = {
     "run": ("crawl", "genre", "cluster", "summarize", "revisit", *RELABEL_AND_PUBLISH),
