@@ -86,10 +86,18 @@ def find_best_headline(reports: Reports) -> int:
 def clean_headline(article: StoryArticle) -> str:
     """Returns the article's title without suffixes such as " | Harbor Gazette"."""
     title = article.title.strip()
+    headline, bar, rest = title.partition(" | ")
+    if bar and len(headline.split()) > MAX_OUTLET_NAME_WORDS and names_outlet(rest, article.outlet):
+        title = headline
     for _ in range(MAX_SUFFIXES):
         if (parts := _SUFFIX.fullmatch(title)) and _is_branding(parts, article):
             title = parts["headline"].rstrip()
     return title
+
+
+def names_outlet(text: str, outlet: str) -> bool:
+    name = " ".join(tokenize(outlet)).removeprefix("the ")
+    return bool(name) and f" {name} " in f" {' '.join(tokenize(text))} "
 
 
 def _is_branding(parts: re.Match[str], article: StoryArticle) -> bool:

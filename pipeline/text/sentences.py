@@ -17,6 +17,7 @@ MIN_EXCERPT_WORDS = 15  # a sentence that is cut off sooner has seldom made its 
 _PARAGRAPH_BREAK = re.compile(r"\n(?![a-z]|\s{0,3}[—–-].{1,60}\(@)")
 _SENTENCE_END = re.compile(r"(?<!\.\.)(?<!\. \.)[.!?。！？।؟۔։።][\"'”’“»«」)]*$")
 _FALSE_END = re.compile(r"(?<=\b[A-Z]\.)(?=\w)|(?<=[ap]\.m\.) [A-Z]{2,4}\b|\s*[,;]|\s+[a-z]+\b")
+_DOUBLED_STOP = re.compile(r"(?<=\w)\.\.$")
 _CUT_OFF = re.compile(r"(?:…|\.\.\.)\]?$")
 _PLACE = r"[A-ZÀ-Þ][\w.'’]*(?:[ ,/-]{1,2}[A-ZÀ-Þ\d][\w.'’]*){0,6}"
 _DATELINE = re.compile(
@@ -75,7 +76,7 @@ def extract_excerpt(text: str, language: str) -> str:
 
 def _extract_prose(text: str, language: str) -> Iterator[str]:
     for line in _PARAGRAPH_BREAK.split(text[:MAX_CHARACTERS]):
-        paragraph = line.strip()
+        paragraph = _DOUBLED_STOP.sub(".", line.strip())
         # A long paragraph may be a whole article whose line breaks were lost.
         if len(paragraph) < 600 and _CAPTION_OR_EMBED.search(paragraph):
             continue

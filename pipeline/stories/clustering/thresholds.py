@@ -22,7 +22,7 @@ class ByLength(NamedTuple):
 
 
 MIN_BACKGROUND = 0.14  # in a small batch, an article would otherwise join whatever is nearest
-MAX_BACKGROUND = 0.5  # neighbours closer than this are the article's own story, or its copies
+MAX_BACKGROUND = 0.3  # neighbours closer than this are likely to be the article's own story
 MARGIN = ByLength(0.125, 0.215, 70)  # short texts match by chance more often
 COHESION_WEIGHT = ByLength(1, 0, 30)
 MAX_COHESION_MARGIN = 0.45

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from pipeline.stories.headlines import LEAD_CHARACTERS, clean_headline
+from pipeline.stories.headlines import LEAD_CHARACTERS, clean_headline, names_outlet
+from pipeline.stories.records import StoryArticle
 from pipeline.stories.reports import Reports
 from pipeline.stories.summarization.candidates import CandidateSentence
 from pipeline.text.tokens import extract_terms
@@ -14,6 +15,11 @@ MIN_HEADLINE_SHARE = 0.2  # of the headline's terms, in an opening from another 
 
 def adds_to_headline(candidate: CandidateSentence, headline_terms: frozenset[str]) -> bool:
     return len(candidate.terms - headline_terms) >= MIN_ADDED_TERMS
+
+
+def is_slogan(candidate: CandidateSentence, article: StoryArticle, headline_terms: frozenset[str]) -> bool:
+    """Detects the description of itself that an outlet's feed gives in place of the article's."""
+    return candidate.terms.isdisjoint(headline_terms) and names_outlet(candidate.text, article.outlet)
 
 
 def find_openings(

@@ -12,7 +12,7 @@ from pipeline.stories.summarization.candidates import (
 )
 from pipeline.stories.summarization.cohesion import Cohesion
 from pipeline.stories.summarization.developments import expand_to_openings, find_developments
-from pipeline.stories.summarization.openings import adds_to_headline, find_openings
+from pipeline.stories.summarization.openings import adds_to_headline, find_openings, is_slogan
 from pipeline.stories.summarization.selection import SummaryBuilder
 from pipeline.stories.summarization.standalone import stands_alone
 from pipeline.text.sentences import extract_excerpt
@@ -58,7 +58,11 @@ def summarize(
 
     headline_article = find_best_headline(reports)
     headline_terms = frozenset(extract_terms(clean_headline(articles[headline_article]), language))
-    pool = [c for c in pool if adds_to_headline(c, headline_terms)]
+    pool = [
+        c
+        for c in pool
+        if adds_to_headline(c, headline_terms) and not is_slogan(c, articles[c.article], headline_terms)
+    ]
     builder = SummaryBuilder(reports, weights, max_words)
     builder.select_opening(find_openings(pool, reports, headline_article))
     if not builder.selected:

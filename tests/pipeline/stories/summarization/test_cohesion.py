@@ -41,3 +41,19 @@ def test_the_headline_has_a_sentence_to_go_under_it():
         StoryArticle("Harbour bridge is closed after deep cracks are found", LEAD, outlet="Gazette"),
     ]
     assert choose_headline(articles) == articles[1].title
+
+
+def test_an_outlets_slogan_is_no_summary():
+    slogan = "Stories and pictures from the Ellery Gazette, the oldest paper on the coast."
+    assert [s.text for s in summarize([StoryArticle(HEADLINE, slogan, outlet="Ellery Gazette")])] == [
+        HEADLINE
+    ]
+
+
+def test_a_long_suffix_that_names_the_outlet_is_dropped():
+    title = f"{HEADLINE} | The Ellery Gazette - All the latest from The Ellery Gazette"
+    assert choose_headline([StoryArticle(title, LEAD, outlet="The Ellery Gazette")]) == HEADLINE
+
+
+def test_a_doubled_full_stop_is_mended():
+    assert [s.text for s in summarize([StoryArticle(HEADLINE, f"{LEAD}.")])] == [LEAD]
