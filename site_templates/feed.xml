@@ -2,7 +2,7 @@
 {% from "parts/text.html" import cited, publisher %}
 {% set base = site.url.rstrip("/") ~ "/" if site.url else root %}
 <?xml version="1.0" encoding="utf-8"?>
-<feed xmlns="http://www.w3.org/2005/Atom">
+<feed xmlns="http://www.w3.org/2005/Atom" xml:lang="{{ language }}">
   <id>{{ id }}</id>
   <title>{{ site.title }}{{ ": " ~ section.name if section.id }}</title>
   <updated>{{ edition.closed }}</updated>
@@ -11,7 +11,8 @@
 {% for entry_id, story in entries.items() %}
   <entry>
     <id>{{ entry_id }}</id>
-    <title>{{ "Opinion: " if story.genre == "opinion" and not story.title.lower().startswith("opinion") }}{{ story.title }}</title>
+{% set is_unmarked_opinion = story.genre == "opinion" and not story.title.lower().startswith(("opinion", ("Opinion"|category).lower())) %}
+    <title{% if story.language %} xml:lang="{{ story.language }}"{% endif %}>{{ _("Opinion: %(headline)s", headline=story.title) if is_unmarked_opinion else story.title }}</title>
     <link href="{{ base }}{{ story.page }}"/>
     <published>{{ story.started }}</published>
     <updated>{{ [story.updated, story.revised or ""]|max }}</updated>
@@ -20,9 +21,9 @@
 {% endfor %}
     <content type="html">{% filter forceescape %}
       {% if story.picture %}<figure><img src="{{ base }}{{ story.picture.small }}" alt="{{ story.picture.caption }}"><figcaption>{{ credit(story.picture) }}</figcaption></figure>{% endif %}
-      {% if story.revision %}<p>{{ story.revision|capitalize }} {{ story.revised|moment }}</p>{% endif %}
+      {% if story.revision %}<p>{{ _("Corrected") if story.revision == "corrected" else _("Updated") }} {{ story.revised|moment }}</p>{% endif %}
       {% for quote in (story.whats_new + story.summary)|without_repeats(story.title) %}{{ cited(quote) }}{% endfor %}
-      <p>Headline: {{ publisher(story.headline_source.url, story.headline_source.outlet) }}</p>
+      <p>{{ _("Headline: %(outlet)s", outlet=publisher(story.headline_source.url, story.headline_source.outlet)) }}</p>
     {% endfilter %}</content>
   </entry>
 {% endfor %}

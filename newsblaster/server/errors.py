@@ -5,9 +5,10 @@ from werkzeug.exceptions import HTTPException, SecurityError, ServiceUnavailable
 
 from newsblaster.errors import NewsblasterError
 from newsblaster.server.backend import Backend
+from newsblaster.site.translations import N_, get_translator
 
 WRONG_HOST = "This server does not answer to that name. Its address is site.url in the config."
-UNAVAILABLE = "The server cannot do this now, and nothing was saved. Its log says why."
+UNAVAILABLE = N_("The server cannot do this now, and nothing was saved. Its log says why.")
 
 
 def wants_json() -> bool:
@@ -22,7 +23,7 @@ def install(app: Flask, backend: Backend) -> None:
     @app.errorhandler(NewsblasterError)
     def keep_private(error: NewsblasterError) -> Response:
         backend.log(str(error))
-        return explain(ServiceUnavailable(UNAVAILABLE))
+        return explain(ServiceUnavailable(get_translator(backend.config).gettext(UNAVAILABLE)))
 
     @app.errorhandler(HTTPException)
     def explain(error: HTTPException) -> Response:

@@ -13,6 +13,7 @@ from newsblaster.server.backend import Backend
 from newsblaster.server.errors import wants_json
 from newsblaster.server.guards import origin_of
 from newsblaster.server.rate_limit import TokenBucket
+from newsblaster.site.translations import N_, get_translator
 from newsblaster.store import keywords, labels, regrouping
 from newsblaster.store.archive import Archive
 
@@ -20,9 +21,10 @@ BURST = 500  # suggestions, from all readers together
 PER_SECOND = 1
 MAX_REPUBLISH_WAIT = 3  # seconds that the redirect waits, so that the page shows the editor's label
 SITE_PAGE = re.compile(r"(?:[\w-]+/)*[\w-]+\.html")
+TOO_MANY = N_("Too many suggestions have come in. Please try again in a minute.")
 ALREADY_GROUPED = {
-    regrouping.SAME: "These are one story already.",
-    regrouping.WRONG: "That article is no longer in this story.",
+    regrouping.SAME: N_("These are one story already."),
+    regrouping.WRONG: N_("That article is no longer in this story."),
 }
 
 
@@ -33,7 +35,7 @@ def read_label_form(archive: Archive, config: Config) -> labelling.ProposedLabel
     except InputError as error:
         abort(422, str(error))
     if proposed.task in regrouping.TASKS and regrouping.holds(archive, *proposed):
-        abort(422, ALREADY_GROUPED[proposed.task])
+        abort(422, get_translator(config).gettext(ALREADY_GROUPED[proposed.task]))
     return proposed
 
 
@@ -46,7 +48,7 @@ def blueprint(backend: Backend) -> Blueprint:
         if is_editor(backend):
             return accept_at_once(config)
         if not bucket.try_acquire():
-            abort(429, "Too many suggestions have come in. Please try again in a minute.", retry_after=60)
+            abort(429, get_translator(config).gettext(TOO_MANY), retry_after=60)
         with backend.archive() as archive:
             labels.suggest(archive, *read_label_form(archive, config))
         if wants_json():

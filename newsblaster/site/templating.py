@@ -110,10 +110,6 @@ def language_attributes(language: str) -> Markup:
     return Markup('lang="{}" dir="{}"').format(language, "rtl" if is_rtl else "auto")
 
 
-def month(iso_month: str) -> str:
-    return Translator().month(iso_month)
-
-
 def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or f'{one}s'}"
 

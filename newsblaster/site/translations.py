@@ -11,6 +11,7 @@ from babel.numbers import format_decimal, format_percent
 
 from newsblaster.config import Config
 from newsblaster.site.catalogs import CATEGORY_CONTEXT, MergedCatalog, find_catalogs, read_catalogs
+from pipeline.classify.taxonomy import HOME_DESCRIPTION
 
 SOURCE_LANGUAGE = "en"
 
@@ -18,6 +19,14 @@ SOURCE_LANGUAGE = "en"
 def N_(message: str) -> str:  # noqa: N802 (gettext's name)
     """Marks a message for extraction, where it is translated later."""
     return message
+
+
+def to_category_message(words: str) -> str:
+    """Returns the message that stands for a category's words. All home sections share one description."""
+    start, _, end = HOME_DESCRIPTION.partition("{}")
+    return (
+        HOME_DESCRIPTION.format("the country") if words.startswith(start) and words.endswith(end) else words
+    )
 
 
 class Translator:
@@ -45,7 +54,9 @@ class Translator:
 
     def category(self, words: str) -> str:
         """Translates the name or the description of a task or a category."""
-        return self.catalog.find(words, CATEGORY_CONTEXT)
+        message = to_category_message(words)
+        translated = self.catalog.find(message, CATEGORY_CONTEXT)
+        return words if translated == message else translated
 
     def number(self, number: float) -> str:
         return format_decimal(number, locale=self.locale)

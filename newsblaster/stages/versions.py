@@ -25,9 +25,16 @@ def build_version(
     language = language.partition("-")[0]
     listed = _without_unlisted(articles)
     reports = [article for article in listed if article.genre != genres.OPINION] or listed
-    fresh = [article for article in reports if article.edition in (None, edition)]
     story_articles = to_story_articles(reports)
     headline = find_headline_article(story_articles, language) if reports else None
+    languages = {article.id: _detect_language(article, language) for article in articles}
+    shown_language = "" if headline is None else languages[reports[headline].id]
+    fresh = [
+        article
+        for article in reports
+        if article.edition in (None, edition)
+        and (not shown_language or languages[article.id] in (shown_language, ""))
+    ]
     summary = summarize(story_articles, language=language)
     whats_new = (
         summarize(to_story_articles(fresh), MAX_WHATS_NEW_WORDS, earlier_sentences, language=language)
@@ -42,6 +49,7 @@ def build_version(
         _count_outlets(articles),
         None if headline is None else reports[headline].id,
         {article.id: article.edits for article in articles},
+        languages,
     )
 
 
@@ -91,6 +99,16 @@ def rebuild_versions(
         versions[last := VersionKey(latest, story)] = build(VersionKey(latest, story), articles)
     versions[last] = replace(versions[last], outlets=_count_outlets(articles))
     return versions
+
+
+def _detect_language(article: StoredArticle, site_language: str) -> str:
+    """Returns an article's language, or "" if it declares none and its few words leave it open."""
+    from pipeline.text.languages import detect_language, is_surely_foreign
+
+    expected = article.language or site_language
+    detected = detect_language(article.title, article.text, expected)
+    is_sure = detected in (expected, "en") or is_surely_foreign(article.title, article.text, detected)
+    return detected if is_sure else article.language
 
 
 def _count_outlets(articles: Sequence[StoredArticle]) -> int:

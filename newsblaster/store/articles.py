@@ -10,7 +10,7 @@ from typing import NamedTuple
 from newsblaster.store.archive import Archive, parse_json_columns, to_json_array, to_timestamp
 from newsblaster.store.genres import ACCEPTED_GENRE, GENRE
 
-LANGUAGE = "articles.language"
+LANGUAGE = "coalesce(articles.detected_language, articles.language)"
 
 
 def count_daily(archive: Archive, now: datetime, days: int) -> dict[str, list[int]]:
@@ -134,6 +134,15 @@ def get_summarized_metadata(archive: Archive, story: int) -> list[ArticleMetadat
 
 def get_outlets(archive: Archive) -> list[str]:
     return sorted(archive.column("SELECT DISTINCT outlet FROM articles"), key=str.casefold)
+
+
+def get_lead_language(archive: Archive, edition: str) -> str:
+    """Returns the language of an edition's lead headline, or "" if it is not known."""
+    query = f"""SELECT {LANGUAGE} FROM articles WHERE id = (
+        SELECT headline_article FROM edition_stories CROSS JOIN story_versions USING (story)
+        WHERE edition_stories.edition = ?1 AND story_versions.edition <= ?1
+        ORDER BY position, story_versions.edition DESC LIMIT 1)"""
+    return archive.value(query, edition) or ""
 
 
 def get_newest_time(archive: Archive) -> datetime | None:

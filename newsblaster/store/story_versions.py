@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypedDict
 
 from newsblaster.store import changes, classification_queue
@@ -25,6 +25,7 @@ class NewStoryVersion:
     outlets: int
     headline_article: int | None = None
     articles: Mapping[int, int | None] | None = None  # as in `StoryVersion`; by default, all of the story's
+    languages: Mapping[int, str] = field(default_factory=dict)  # as detected, by article
 
 
 class VersionKey(NamedTuple):
@@ -66,6 +67,8 @@ def _insert(archive: Archive, edition: str, version: NewStoryVersion) -> None:
             None if version.articles is None else json.dumps(version.articles),
         ),
     )
+    query = "UPDATE articles SET detected_language = ?2 WHERE id = ?1 AND detected_language IS NOT ?2"
+    archive.db.executemany(query, version.languages.items())
 
 
 def save_summary(archive: Archive, edition: str, version: NewStoryVersion) -> None:

@@ -29,7 +29,7 @@ function element(tag, properties = {}, ...children) {
 }
 
 function counted(number, one, many = `${one}s`) {
-  return `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
+  return `${number.toLocaleString(LANGUAGE)} ${number === 1 ? one : many}`;
 }
 
 async function fetchFile(path) {

@@ -1,7 +1,7 @@
 // A static page cannot know when it is read, so it has dates, and recent ones become ages here.
 
 enhance((part) => {
-  const ages = new Intl.RelativeTimeFormat("en");
+  const ages = new Intl.RelativeTimeFormat(LANGUAGE);
   for (const time of part.querySelectorAll("time[data-age]")) {
     const minutes = Math.max(1, Math.round((Date.now() - Date.parse(time.dateTime)) / 60_000));
     if (minutes >= 7 * 24 * 60) continue;

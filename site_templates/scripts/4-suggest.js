@@ -1,9 +1,9 @@
 // Sends a suggested label without leaving the page, and answers in place.
 
-const NOT_SAVED = "The server could not be reached, so your suggestion was not saved. Please try again later.";
+const NOT_SAVED = _("The server could not be reached, so your suggestion was not saved. Please try again later.");
 const CORRECTED = {
-  pending: "Thank you. The editor will look at your suggestion.",
-  accepted: "Your correction is in force. Reload the page in a moment to see it.",
+  pending: _("Thank you. The editor will look at your suggestion."),
+  accepted: _("Your correction is in force. Reload the page in a moment to see it."),
 };
 const TIMEOUT_MS = 15_000;
 
@@ -23,7 +23,7 @@ async function sendLabel(form, fields) {
 
 function showAcceptedLabel(label, button) {
   label.querySelector(".category").textContent = button.textContent;
-  label.querySelector(".confidence").textContent = "Set by the editor";
+  label.querySelector(".confidence").textContent = _("Set by the editor");
   label.querySelector(".evidence")?.remove();
   for (const other of label.querySelectorAll("button")) other.ariaCurrent = other === button ? "true" : null;
 }
@@ -58,12 +58,14 @@ document.addEventListener("submit", async (event) => {
   const isKeyword = label.matches(".keywords");
   const labelText = isKeyword ? fields.get("label").trim() : button.textContent;
   const isCorrection = label.matches(".corrections");
+  const values = { label: labelText };
+  const keywordChanged = button?.name ? _("Removed “%(label)s”.", values) : _("Added “%(label)s”.", values);
   const labelled = {
-    pending: `Thank you. The editor will look at “${labelText}”.`,
-    accepted: isKeyword ? `${button.name ? "Removed" : "Added"} “${labelText}”.` : `Filed under “${labelText}”.`,
+    pending: _("Thank you. The editor will look at “%(label)s”.", values),
+    accepted: isKeyword ? keywordChanged : _("Filed under “%(label)s”.", values),
   };
   const confirmation = (isCorrection ? CORRECTED : labelled)[status];
-  answer.textContent = confirmation ?? (error ? `Not saved. ${error}` : NOT_SAVED);
+  answer.textContent = confirmation ?? (error ? _("Not saved. %(reason)s", { reason: error }) : NOT_SAVED);
   answer.className = `answer notice${confirmation ? " taken" : ""}`;
   if (status === "accepted" && !isCorrection) {
     isKeyword ? showAcceptedKeyword(label, button, keyword) : showAcceptedLabel(label, button);

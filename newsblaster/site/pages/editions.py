@@ -9,7 +9,7 @@ from newsblaster.site.cards import StoryCard, build_cards
 from newsblaster.site.context import RenderContext, RenderedFiles
 from newsblaster.site.display_photos import DisplayPhoto
 from newsblaster.site.quotes import Quote
-from newsblaster.store import editions, photo_themes
+from newsblaster.store import articles, editions, filters, photo_themes
 
 TOP_STORIES = 6
 STORIES_PER_SECTION = 4
@@ -60,19 +60,23 @@ def render_front_page(context: RenderContext, _: str) -> RenderedFiles:
 def render_index_pages(context: RenderContext, _: str) -> RenderedFiles:
     archive, dates = context.archive, context.editions[::-1]
     recent = {date: editions.get_size_and_headline(archive, date) for date in dates[:EDITIONS_WITH_HEADLINES]}
+    leads = {date: articles.get_lead_language(archive, date) for date in recent}
+    listed = {"recent": recent, "lead_languages": leads, "older": dates[len(recent) :]}
+    languages = sorted(filters.get_languages(archive), key=context.translator.language_name)
     return RenderedFiles(
-        context.render_page("editions.html", "editions/index.html", recent=recent, older=dates[len(recent) :])
-        | context.render_page("outlets.html", "outlets.html", outlets=context.outlets)
+        context.render_page("editions.html", "editions/index.html", **listed)
+        | context.render_page("outlets.html", "outlets.html", outlets=context.outlets, languages=languages)
         | context.render_page("search/page.html", "search.html", outlets=context.outlets)
     )
 
 
 def _build_edition(context: RenderContext, date: str) -> Edition:
     listed = build_cards(context, editions.get_story_ids(context.archive, date), date)
-    names = {category.id: category.name for category in context.config.tasks["section"].categories}
+    translator = context.translator
+    names = {c.id: translator.category(c.name) for c in context.config.tasks["section"].categories}
     sections = [
         Section(label, name, [card for card in listed if card.section == label])
-        for label, name in (names | {paths.MORE_NEWS: "More news"}).items()
+        for label, name in (names | {paths.MORE_NEWS: translator.gettext("More news")}).items()
     ]
     previous = max((other for other in context.editions if other < date), default=None)
     following = min((other for other in context.editions if other > date), default=None)
@@ -156,6 +160,7 @@ def _as_json(edition: Edition, root: str) -> bytes:
             "page": root + card.page,
             "title": card.title,
             "title_source": {"outlet": card.headline_source.outlet, "url": card.headline_source.url},
+            "language": card.language or None,
             "genre": card.genre,
             "status": card.status,
             "section": None if card.section == paths.MORE_NEWS else card.section,

@@ -1,10 +1,13 @@
 """Renders a story's page, or a redirect if the story has been merged."""
 
+from collections import Counter
+
 from newsblaster.site import paths
 from newsblaster.site.cards import build_version_card
 from newsblaster.site.context import RenderContext, RenderedFiles
 from newsblaster.site.display_labels import display_label
 from newsblaster.site.quotes import QuoteBudget, find_headline_source
+from newsblaster.site.story_coverage import build_story_coverage
 from newsblaster.site.timeline import build_timeline, find_earlier, find_later
 from newsblaster.store import articles, effective_labels, file_photos, stories, story_versions
 from newsblaster.store.articles import ArticleMetadata
@@ -20,7 +23,9 @@ def render_story(context: RenderContext, key: str) -> RenderedFiles:
     if found is None:
         return RenderedFiles()
     if found.id != number:
-        return RenderedFiles(context.render_page("moved.html", path, story=found), {str(found.id)})
+        language = _describe_related(context, found.id)[1].language
+        moved = context.render_page("moved.html", path, story=found, headline_language=language)
+        return RenderedFiles(moved, {str(found.id)})
 
     story_articles = articles.get_summarized_metadata(archive, number)
     versions = story_versions.get_all(archive, number)
@@ -31,22 +36,29 @@ def render_story(context: RenderContext, key: str) -> RenderedFiles:
     timeline = build_timeline(context, story_articles, versions, budget)
     visited = {number}
     earlier, later = find_earlier(context, found, visited), find_later(context, found, visited)
-    coverage = _latest_by_outlet(story_articles)
-    covered = {article.id for shown in coverage.values() for article in shown}
+    card = build_version_card(context, number, latest, story_articles)
+    other_languages = _group_other_languages(story_articles, card.language)
+    same_language = [article for article in story_articles if article.language not in other_languages]
+    side_by_side = _latest_by_outlet(same_language)
+    covered = {article.id for shown in side_by_side.values() for article in shown}
+    story_coverage = build_story_coverage(context, number, story_articles)
     display_photos = context.get_story_photos(number)[:MAX_PHOTOS]
     file_photo_ids = [] if display_photos else file_photos.get_by_story(archive, number)
     page = context.render_page(
         "story.html",
         path,
         story=found,
-        result=build_version_card(context, number, latest, story_articles),
+        result=card,
         verdict=display_label(context.config.tasks["section"], effective_labels.get_by_task(archive, number)),
         summary=summary,
         whats_new=whats_new,
         reports=story_articles,
         whats_new_day=max((context.to_local_day(q.source.known_time) for q in whats_new), default=None),
-        coverage=coverage,
-        more_reports=[article for article in reversed(story_articles) if article.id not in covered],
+        coverage=_latest_by_outlet(story_articles),
+        story_coverage=story_coverage,
+        side_by_side=side_by_side,
+        other_languages=other_languages,
+        more_reports=[article for article in reversed(same_language) if article.id not in covered],
         pictures=display_photos,
         file_photos=list(filter(None, map(context.get_photo, file_photo_ids))),
         chapters=timeline,
@@ -59,6 +71,7 @@ def render_story(context: RenderContext, key: str) -> RenderedFiles:
         page,
         {
             *unpublished_editions,
+            *story_coverage.dependencies,
             *file_photo_ids,
             *(display_photo.id for display_photo in display_photos),
             *map(paths.story, visited - {number}),
@@ -71,6 +84,16 @@ def _describe_related(context: RenderContext, story: int) -> tuple[str, ArticleM
     story_articles = articles.get_summarized_metadata(context.archive, story)
     source = find_headline_source(story_versions.get_all(context.archive, story)[-1], story_articles)
     return context.to_local_day(story_articles[0].known_time), source
+
+
+def _group_other_languages(
+    story_articles: list[ArticleMetadata], language: str
+) -> dict[str, list[ArticleMetadata]]:
+    """Returns the articles of each other language, newest first, with the commonest language first."""
+    counts = Counter(a.language for a in story_articles if language and a.language not in ("", language))
+    return {
+        code: [a for a in reversed(story_articles) if a.language == code] for code, _ in counts.most_common()
+    }
 
 
 def _latest_by_outlet(story_articles: list[ArticleMetadata]) -> dict[str, list[ArticleMetadata]]:
