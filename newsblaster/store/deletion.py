@@ -55,6 +55,7 @@ def delete_articles(archive: Archive, articles: Collection[int], reason: str) ->
     )
     db.execute(f"DELETE FROM images WHERE article IN {JSON_VALUES}", parameters)
     db.execute(f"DELETE FROM articles WHERE id IN {JSON_VALUES}", parameters)
+    text_index.update_articles(archive, articles)  # or their text would stay on disk, in its queue
     _delete_labels(archive, map(article_item, articles))
 
     still_used = {photo for photo in affected if archive.value("SELECT 1 FROM images WHERE photo = ?", photo)}

@@ -1,9 +1,9 @@
 """Keeps the full-text indexes in step with the articles and their captions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from newsblaster.formats.search_words import find_other_spellings, normalize
-from newsblaster.store.archive import Archive
+from newsblaster.store.archive import Archive, to_json_array
 from pipeline.progress import Progress, silent
 
 ARTICLE_INDEX, CAPTION_INDEX = "article_words", "caption_words"
@@ -15,10 +15,16 @@ BATCH_SIZE = 1000
 def update(archive: Archive, progress: Progress = silent) -> None:
     """Indexes the queued documents."""
     total = archive.value("SELECT count(*) FROM search_queue")
+    first_rows = "rowid IN (SELECT rowid FROM search_queue ORDER BY article, position LIMIT ?)"
     for done in range(0, total, BATCH_SIZE):
         with archive.transaction():
-            _index_batch(archive)
+            _index_queued(archive, first_rows, BATCH_SIZE)
         progress("Indexing words", min(done + BATCH_SIZE, total), total)
+
+
+def update_articles(archive: Archive, articles: Iterable[int]) -> None:
+    """Indexes these articles' queued documents, in the caller's transaction."""
+    _index_queued(archive, "article IN (SELECT value FROM json_each(?))", to_json_array(articles))
 
 
 def purge(archive: Archive) -> None:
@@ -35,11 +41,10 @@ def get_document(archive: Archive, article: int, position: int) -> tuple[str, st
     return (row[0], row[1], row[2]) if row else None
 
 
-def _index_batch(archive: Archive) -> None:
-    query = """DELETE FROM search_queue
-        WHERE rowid IN (SELECT rowid FROM search_queue ORDER BY article, position LIMIT ?) RETURNING *"""
+def _index_queued(archive: Archive, condition: str, value: object) -> None:
+    queued = archive.db.execute(f"DELETE FROM search_queue WHERE {condition} RETURNING *", (value,))
     # FTS5 writes a new segment whenever row ids do not ascend.
-    for article, position, *former in sorted(map(tuple, archive.db.execute(query, (BATCH_SIZE,)))):
+    for article, position, *former in sorted(map(tuple, queued)):
         is_article = position == ARTICLE_POSITION
         index, row = (
             (ARTICLE_INDEX, article) if is_article else (CAPTION_INDEX, article * POSITIONS + position)

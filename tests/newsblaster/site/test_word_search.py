@@ -144,11 +144,10 @@ def test_the_index_follows_corrections_withdrawals_and_removals(room):
         db.execute("UPDATE articles SET withdrawn = fetched, story = NULL")
         assert found("apology") == (0, 0)
     deletion.delete_articles(room.archive, [1], deletion.PRUNED)
-    text_index.purge(room.archive)
+    assert not room.archive.column("SELECT 1 FROM search_queue")
     for index in text_index.ARTICLE_INDEX, text_index.CAPTION_INDEX:
         db.execute(f"CREATE VIRTUAL TABLE temp.{index}_left USING fts5vocab(main, {index}, row)")
         assert not room.archive.column(f"SELECT term FROM {index}_left")
-    assert not room.archive.column("SELECT 1 FROM search_queue")
 
 
 def test_the_migration_queues_an_old_archive_in_a_plain_connection():
