@@ -20,6 +20,7 @@ async function applyAddress(controls) {
     if (wanted) await fillChoices(control, wanted);
     else if (!drawer) fillChoices(control);
     control.value = wanted;
+    if (control.value !== wanted) control.value = "";
   }
   for (const control of controls) if (control.value) control.closest("details")?.setAttribute("open", "");
   return [...given].filter(([name, value]) => {
@@ -60,7 +61,8 @@ whenPresent("form.narrow", async (form) => {
         ? ngettext("%(num)s photo", "%(num)s photos", count)
         : ngettext("The latest %(num)s photo", "The latest %(num)s photos", count);
       enhanceAgain(grid);
-    } catch {
+    } catch (error) {
+      console.warn(error);
       if (latest !== choices) return;
       more.hidden = !grid.children.length;
       status.textContent = FROM_DISK ? _("Narrowing needs a web server.") : _("The photos could not be loaded.");

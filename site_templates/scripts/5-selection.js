@@ -88,7 +88,7 @@ whenPresent("main:not(:has(.contact-sheet))", (main) => {
     const { size } = storedSelection();
     summary.textContent = problem || ngettext("%(num)s photo selected", "%(num)s photos selected", size);
     link.hidden = !size;
-    bar.hidden = !size && !problem;
+    bar.hidden = !(size || problem) || !main.querySelector(".grid, .photo");
     showTicks(document);
   }
   main.append(bar);

@@ -16,7 +16,7 @@ from tests.newsblaster.site.newsroom import open_newsroom
 
 OUTLETS = "Gazette", "Courier", "Herald"
 DAYS = [str(date(2024, 2, 26) + timedelta(days=n)) for n in range(6)]
-PEOPLE = "Ada Quill", "Ben Orr", "Cy Vance"
+PEOPLE = "Ada Quill", "Ben Ota", "Cy Vance"
 TILES = """tiles => tiles.map(tile => [
     tile.querySelector('a').href.match(/(\\w+).html/)[1],
     tile.querySelector('img').alt,
@@ -65,7 +65,7 @@ def test_narrowing_finds_what_the_archive_holds_as_the_outlet_ran_it(page, site,
         "event/crime",
         "by-month/2024-03",
         "by-outlet/herald",
-        "by-person/ben-orr",
+        "by-person/ben-ota",
     ] * 3:
         group, _, key = listing.partition("/")
         outlet = "Herald" if group == "by-outlet" else rng.choice([*OUTLETS, ""])
@@ -106,6 +106,7 @@ def test_every_page_offers_the_outlets_and_explains_what_it_cannot_do(page, site
 
     page.goto(f"{older}?by-outlet=gone")
     expect(notice).to_contain_text("left out: by-outlet=gone")
+    expect(page.get_by_label("Outlet").locator(":checked")).to_have_text("Any")
     page.get_by_label("From", exact=True).fill(DAYS[2])
     page.get_by_label("To", exact=True).fill(DAYS[1])
     expect(notice).to_contain_text("The From day is after the To day")

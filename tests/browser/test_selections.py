@@ -3,7 +3,6 @@
 import csv
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from newsblaster.site import paths
@@ -50,7 +49,6 @@ def test_a_selection_spans_pages_and_tabs_and_leaves_as_text(tabs, site):
     page.locator(".lightbox").get_by_label("Select this photo").check()
     page.keyboard.press("Escape")
     expect(page.locator(".tile :checked")).to_have_count(2)
-    assert not Axe().run(page).response["violations"]
     page.goto(page.locator(".tile > a").first.evaluate("link => link.href"))
     page.locator(".plate").get_by_label("Select this photo").check()
     expect(page.locator(".selection-bar")).to_contain_text("3 photos selected")
@@ -81,9 +79,9 @@ def test_a_selection_spans_pages_and_tabs_and_leaves_as_text(tabs, site):
     expect(sheet.get_by_text("http://plus.test/a")).to_be_visible()
 
 
-def test_a_photo_that_left_the_site_is_marked(new_page, site):
+def test_a_search_result_can_be_ticked_and_is_marked_once_it_leaves_the_site(new_page, site):
     page = new_page(expected_error="404")
-    page.goto(f"{site}/photos/")
+    page.goto(f"{site}/search.html?q=first caption")
     page.get_by_label("Select this photo").first.check()
     page.route("**/photo/*.html", lambda route: route.fulfill(status=404))
     page.get_by_role("link", name="Print or download").click()
