@@ -57,10 +57,12 @@ def _to_text(wording: Wording) -> tuple[str, str]:
 
 
 def _find_places(texts: Sequence[tuple[str, str]]) -> Iterator[Name]:
-    for text in texts:
-        yield from (names.make(names.PLACE, name) for name in map(place_name, find_places(*text)) if name)
-    if country := next(filter(None, (find_country(*text) for text in texts)), None):
-        yield names.make(names.COUNTRY, country)
+    """Yields the country where it happens, and the other places."""
+    places = dict.fromkeys(place_name(place) for text in texts for place in find_places(*text))
+    if code := next(filter(None, (find_country(*text) for text in texts)), None):
+        yield (country := names.make(names.COUNTRY, code))
+        places.pop(country.name, None)
+    yield from (names.make(names.PLACE, name) for name in places if name)
 
 
 def _find_credits(wordings: Sequence[Wording]) -> Iterator[Name]:

@@ -10,7 +10,7 @@ from pipeline.progress import silent
 from tests.newsblaster.site.newsroom import open_newsroom
 
 CAPTION = "Angela Merkel speaks to reporters in Hamburg, Germany, on Monday."
-PLACES = {("place", "Hamburg, Germany"), ("place", "Germany"), ("country", "Germany")}
+PLACES = {("place", "Hamburg, Germany"), ("country", "Germany")}
 CREDITS = {("photographer", "Jane Doe"), ("agency", "Reuters")}
 MERKEL = {("person", "Angela Merkel")}
 

@@ -34,6 +34,11 @@ def blueprint(backend: Backend) -> Blueprint:
                 pending=entries(archive, pending),
                 decided=entries(archive, decided),
                 corrections=CORRECTIONS,
+                spellings={
+                    label.id: names.from_label(label.task, label.label).name
+                    for label in (*pending, *decided)
+                    if label.task in names.TASKS
+                },
                 named_stories={
                     label.id: items.get_preview(archive, label.label)
                     for label in (*pending, *decided)
