@@ -29,13 +29,12 @@ def find_in_wordings(
     """Returns each item's names. Without a recognizer, there are no people among them."""
     texts = {item: list(map(_to_text, found)) for item, found in wordings.items()}
     distinct = list(dict.fromkeys(text for found in texts.values() for text in found))
-    people = (
-        dict(zip(distinct, find_people_in_batch(distinct, recognizer), strict=True)) if recognizer else {}
-    )
+    # A surname alone could be anybody's.
+    tagged = find_people_in_batch(distinct, recognizer, full_names_only=True) if recognizer else []
+    people = dict(zip(distinct, tagged, strict=False))
     named = {}
     for item in wordings:
-        # A surname alone could be anybody's.
-        full_names = [name for text in texts[item] for name in people.get(text, ()) if len(name.split()) > 1]
+        full_names = [name for text in texts[item] for name in people.get(text, ())]
         found = (
             *(names.make(names.PERSON, " ".join(name.split())) for name in full_names),
             *_find_places(texts[item]),

@@ -9,7 +9,7 @@ from newsblaster.store import names, naming_queue
 from pipeline.errors import ModelUnavailableError
 
 ACTIVITY = "Finding names"
-BATCH_SIZE = 500
+BATCH_SIZE = 2000  # a name is tagged once in a batch, so a large one is faster
 MAX_SHARE_OF_RUN = 0.1
 MIN_SECONDS = 30  # so that short runs also work off a backlog
 

@@ -14,6 +14,7 @@ from newsblaster.identifiers import slug
 from newsblaster.store import changes
 from newsblaster.store.archive import Archive, to_json_array
 from newsblaster.store.items import article_id, subject_of
+from pipeline.names.identity import person_key
 
 KINDS = PERSON, PLACE, COUNTRY, PHOTOGRAPHER, AGENCY = "person", "place", "country", "photographer", "agency"
 MISSING, WRONG = "missing", "wrong"
@@ -33,11 +34,8 @@ def make(kind: str, text: str) -> Name:
     """Returns a name with its key. The text of a country is its ISO code."""
     if kind == COUNTRY:
         return Name(kind, text, _country_names().get(text, text))
-    if kind in (PLACE, AGENCY):
-        return Name(kind, slug(anyascii(text) or text), text)
-    from pipeline.names.people import person_key  # loads NumPy
-
-    return Name(kind, slug(person_key(text) or text), text)
+    words = person_key(text) if kind in (PERSON, PHOTOGRAPHER) else anyascii(text)
+    return Name(kind, slug(words or text), text)
 
 
 def find_country_code(english_name: str) -> str | None:
