@@ -28,14 +28,16 @@ def render_name(context: RenderContext, topic: str) -> RenderedFiles:
     published = filter(None, map(context.get_photo, names.iterate_photo_ids(archive, *in_photos)))
     photos = list(islice(published, MAX_PHOTOS))
     story_ids = coverage.get_latest_story_ids(manifest, topic, MAX_STORIES)
+    # Midway through a run, a story may have lost its articles before its change is logged.
+    shown = [story for story in story_ids if stories.has_own_page(archive, story)]
     page = context.render_page(
         "name.html",
         topic,
         kind=kind,
         name=display_name(context, kind, spelling),
         story_count=coverage.count_stories(manifest, topic),
-        cards=[_build_card(context, story) for story in story_ids[:MAX_CARDS]],
-        older=[stories.get_publishable(archive, story) for story in story_ids[MAX_CARDS:]],
+        cards=[_build_card(context, story) for story in shown[:MAX_CARDS]],
+        older=[stories.get_publishable(archive, story) for story in shown[MAX_CARDS:]],
         photos=photos,
         all_photos=find_grid(context, *in_photos),
         chart=build_chart(coverage.get_daily_counts(manifest, topic)),
