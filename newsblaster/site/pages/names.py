@@ -30,19 +30,21 @@ def render_name(context: RenderContext, topic: str) -> RenderedFiles:
     story_ids = coverage.get_latest_story_ids(manifest, topic, MAX_STORIES)
     # Midway through a run, a story may have lost its articles before its change is logged.
     shown = [story for story in story_ids if stories.has_own_page(archive, story)]
+    cards = [_build_card(context, story) for story in shown[:MAX_CARDS]]
     page = context.render_page(
         "name.html",
         topic,
         kind=kind,
         name=display_name(context, kind, spelling),
         story_count=coverage.count_stories(manifest, topic),
-        cards=[_build_card(context, story) for story in shown[:MAX_CARDS]],
+        cards=cards,
         older=[stories.get_publishable(archive, story) for story in shown[MAX_CARDS:]],
         photos=photos,
         all_photos=find_grid(context, *in_photos),
         chart=build_chart(coverage.get_daily_counts(manifest, topic)),
     )
-    return RenderedFiles(page, set(map(listed, (*story_ids, *(photo.id for photo in photos)))))
+    photo_ids = (photo.id for photo in (*photos, *(card.picture for card in cards)) if photo)
+    return RenderedFiles(page, set(map(listed, (*story_ids, *photo_ids))))
 
 
 def render_name_index(context: RenderContext, _: str) -> RenderedFiles:
