@@ -1,5 +1,7 @@
 """Says what went wrong, as a page or as JSON."""
 
+from contextlib import suppress
+
 from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException, SecurityError, ServiceUnavailable
 
@@ -23,7 +25,10 @@ def install(app: Flask, backend: Backend) -> None:
     @app.errorhandler(NewsblasterError)
     def keep_private(error: NewsblasterError) -> Response:
         backend.log(str(error))
-        return explain(ServiceUnavailable(get_translator(backend.config).gettext(UNAVAILABLE)))
+        message = UNAVAILABLE
+        with suppress(NewsblasterError):  # the error may be a user's broken catalog
+            message = get_translator(backend.config).gettext(UNAVAILABLE)
+        return explain(ServiceUnavailable(message))
 
     @app.errorhandler(HTTPException)
     def explain(error: HTTPException) -> Response:

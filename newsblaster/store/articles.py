@@ -136,6 +136,13 @@ def get_outlets(archive: Archive) -> list[str]:
     return sorted(archive.column("SELECT DISTINCT outlet FROM articles"), key=str.casefold)
 
 
+def get_headline_language(archive: Archive, story: int) -> str:
+    """Returns the language of a story's latest headline, or "" if it is not known."""
+    query = f"""SELECT {LANGUAGE} FROM articles WHERE id = (
+        SELECT headline_article FROM story_versions WHERE story = ? ORDER BY edition DESC LIMIT 1)"""
+    return archive.value(query, story) or ""
+
+
 def get_lead_language(archive: Archive, edition: str) -> str:
     """Returns the language of an edition's lead headline, or "" if it is not known."""
     query = f"""SELECT {LANGUAGE} FROM articles WHERE id = (

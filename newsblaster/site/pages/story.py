@@ -23,7 +23,7 @@ def render_story(context: RenderContext, key: str) -> RenderedFiles:
     if found is None:
         return RenderedFiles()
     if found.id != number:
-        language = _describe_related(context, found.id)[1].language
+        language = articles.get_headline_language(archive, found.id)
         moved = context.render_page("moved.html", path, story=found, headline_language=language)
         return RenderedFiles(moved, {str(found.id)})
 
