@@ -2,12 +2,12 @@
 
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import TYPE_CHECKING, Any, cast, get_args
+from typing import TYPE_CHECKING, cast, get_args
 
 from flask import Blueprint, Response, abort, jsonify, request
 
@@ -20,6 +20,7 @@ from newsblaster.search.terms import MAX_QUERY_LENGTH
 from newsblaster.server.backend import Backend
 from newsblaster.server.guards import FIND_PATH, MAX_QUERY_IMAGE_BYTES
 from newsblaster.server.rate_limit import TokenBucket
+from newsblaster.server.search_results import to_public
 from newsblaster.site import paths
 from newsblaster.store.archive import Archive
 from newsblaster.store.filters import SearchFilters
@@ -35,8 +36,6 @@ PAGE_SIZE = 12
 MAX_CONCURRENT_SEARCHES = 3  # one running and the others waiting, so that threads are left for the pages
 MAX_QUERY_IMAGE_SIDE = 2000
 MAX_MATCHES, MAX_CLOSEST = 96, 12
-PAGES: dict[str, Callable[[Any], str]] = {"stories": paths.story, "photos": paths.photo}
-PUBLIC_FIELDS = "field", "excerpt", "highlights", "outlet", "url", "language"
 BUSY = "The server is busy with other searches. Please try again in a moment."
 
 
@@ -72,7 +71,7 @@ def blueprint(backend: Backend) -> Blueprint:
         if len(words := request.args.get("q", "")) > MAX_QUERY_LENGTH:
             abort(413, f"A search may have up to {MAX_QUERY_LENGTH} characters.")
         try:
-            if (kind := request.args.get("look-in")) in PAGES:
+            if (kind := request.args.get("look-in")) in ("stories", "photos"):
                 return find_words(backend.config, cast(Kind, kind), words)
             return find_resembling(backend.config, words)
         except (InputError, UnusableInputError) as error:
@@ -89,7 +88,7 @@ def blueprint(backend: Backend) -> Blueprint:
         with backend.archive() as archive:
             filters = _filters(config, archive)
             found = search_words(archive, kind, words, filters, order, start, PAGE_SIZE, budget)
-        rows = [{"page": PAGES[kind](row["id"])} | {key: row[key] for key in PUBLIC_FIELDS} for row in found]
+            rows = [to_public(archive, kind, row) for row in found]
         return jsonify(total=found.total, results=[r for r in rows if (config.output / r["page"]).exists()])
 
     def find_resembling(config: Config, words: str) -> Response:

@@ -14,7 +14,8 @@ function excerptFromPage(page, terms) {
     const highlights = found.map(({ start, end }) => [start, end]);
     const count = new Set(found.map(({ term }) => term)).size;
     const field = node.matches("h1") ? "title" : "text";
-    return { excerpt, highlights, count, field, language: node.lang, outlet: source?.textContent, url: source?.getAttribute("href") };
+    const cited = { outlet: source?.textContent, slug: node.dataset.outlets, url: source?.getAttribute("href") };
+    return { excerpt, highlights, count, field, language: node.lang, ...cited };
   });
   return passages.reduce((best, passage) => (passage.count > best.count ? passage : best), { count: 0 });
 }
@@ -48,6 +49,7 @@ function explainOnCard(card, match) {
   }
   const text = match.excerpt ? markedText(match, MAX_EXCERPT_LENGTH / 2) : element("em", {}, _("The words are in this outlet’s report:"));
   const excerpt = element("p", { className: "excerpt" }, text);
+  if (match.slug) excerpt.dataset.outlets = match.slug;
   if (/^https?:/i.test(match.url)) {
     excerpt.append(" ", element("a", { href: match.url, rel: "noreferrer", className: "source", dir: "auto" }, match.outlet));
   }
@@ -55,13 +57,22 @@ function explainOnCard(card, match) {
   headline?.parentElement.after(excerpt);
 }
 
+/** A photo's page credits its first use, but the server names the use that matched. */
+function explainOnTile(tile, match) {
+  const figcaption = tile.querySelector("figcaption");
+  if (match.excerpt) figcaption.before(element("p", { className: "excerpt" }, markedText(match, TILE_LEAD_IN)));
+  if (match.credit === undefined) return;
+  const textContent = [...new Set([match.credit, match.outlet])].filter(Boolean).join(" · ");
+  Object.assign(figcaption.querySelector("a"), { href: match.url, textContent });
+  if (match.caption) Object.assign(tile.querySelector("img"), { alt: match.caption, lang: match.language });
+  tile.dataset.outlets = match.slug;
+}
+
 async function buildResult(result, terms) {
   const page = await fetchPage(result.page);
   const node = page.querySelector("[data-result] > *");
   const match = result.field ? withStringOffsets(result) : excerptFromPage(page, terms);
-  if (!match.field) return node;
-  if (!node.matches(".tile")) explainOnCard(node, match);
-  else if (match.excerpt) node.querySelector("figcaption").before(element("p", { className: "excerpt" }, markedText(match, TILE_LEAD_IN)));
+  if (match.field) (node.matches(".tile") ? explainOnTile : explainOnCard)(node, match);
   return node;
 }
 

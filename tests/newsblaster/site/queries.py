@@ -41,7 +41,8 @@ SHOWN_CASES = [
 def add_stories(room):
     room.story(title="Fauci speaks")
     room.night()
-    grid = room.story(title=GRID, shows=[room.photo()])
+    grid = room.story(title=GRID, shows=[levee := room.photo()])
+    room.story(title="Reprint", outlet="Herald", shows=[levee], caption="A dyke.")
     for title in QUAKE, MUNICH, FLOOD, SEOUL, HINDI:
         room.story(title=title)
     heron = {"shows": [room.photo(event="crime")], "caption": "A heron wades."}
