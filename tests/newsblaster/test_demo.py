@@ -1,5 +1,6 @@
 from collections import defaultdict
 
+from newsblaster.store.genres import GENRE, UNLISTED
 from pipeline.classify.taxonomy import EVENT, SECTION
 
 
@@ -18,6 +19,10 @@ def test_the_demo_fills_every_section_and_event(built_demo):
     assert {photo["labels"]["event"] for photo in photos} == set(EVENT.labels)
     assert any(story["whats_new"] for story in stories)
     assert all(image["credit"] for article in articles for image in article["images"])
+
+
+def test_none_of_the_demos_news_is_kept_out_of_its_editions(archive):
+    assert not archive.column(f"SELECT title FROM articles WHERE {GENRE} IN {UNLISTED}")
 
 
 def test_each_sentence_stands_in_the_article_that_it_cites(built_demo):

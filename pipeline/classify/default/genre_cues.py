@@ -26,6 +26,7 @@ TAG_SEPARATOR = re.compile(r"[:|/>•]|\s[-\u2013\u2014]\s|(?<=[A-Z]{4})\.\s")
 QUOTATION = re.compile(r'"[^"]*"|“[^”]*”|„[^“]*“|«[^»]*»|(?<!\w)[\'\u2018].*?[\'\u2019](?!\w)')
 ACCENT = re.compile("[\u0300-\u036f]")
 PUNCTUATION = re.compile(r"[^\w$€%*#]+|_")
+LARGE_SUM = re.compile(r"[$€]# ?(?:(?:m|b|tr)illion|[mbt]n|[mb])\b")  # of money, which is no shop's price
 GAP = r"(?: \S+){0,6}? "  # what "..." stands for in a cue
 UNSPACED_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 
@@ -97,7 +98,7 @@ def _normalize(text: str) -> str:
     """Returns the start of a text without case, accents or punctuation, and with "#" for each number."""
     folded = ACCENT.sub("", unicodedata.normalize("NFKD", text[:MAX_CHARACTERS].casefold()))
     words = PUNCTUATION.sub(" ", re.sub(r"\d+(?:[.,]\d+)*", "#", folded.replace("£", "$")))
-    return re.sub(r"# (?=[€%])", "#", words).strip()
+    return LARGE_SUM.sub("# million", re.sub(r"# (?=[€%])", "#", words)).strip()
 
 
 def _compile(cues: Iterable[str]) -> re.Pattern[str]:

@@ -46,6 +46,7 @@ def test_words_tell_the_genre_but_news_about_one_is_news(model):
         "Advertising: watchdog bans airline's sponsored posts": "news",
         "Retired welder wins record lottery prize": "news",
         "Miners agree two deals worth $4 billion": "news",
+        "Council plan to save £40 million a year": "news",
     }
     assert predict_labels(model, genres, "title") == list(genres.values())
 
@@ -57,6 +58,7 @@ def test_words_tell_the_genre_but_news_about_one_is_news(model):
         ("Morning report, 3 May", "Council will publish its report on the harbour by 3 May", "filler"),
         ("Вести от 3 мая", "Вести от 3 до 5 уроков", "filler"),
         ("Abendschau vom 03.05.2026", "Abendschau vom Dach", "filler"),
+        ("Save $45 a year", "Save $4.5bn a year", "promotion"),
         ("Grab this kettle", "Thieves grab this kettle", "promotion"),
         ("Mayor: we must build", "Mayor: “we must build”", "opinion"),
         ("Mayor's plan: we must build 'now'", "Mayor's plan: 'we must build now'", "opinion"),
