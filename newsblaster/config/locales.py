@@ -10,7 +10,12 @@ from newsblaster.identifiers import to_id
 COUNTRY_ALIASES = {
     **dict.fromkeys(("us", "u_s", "u_s_a", "america"), "US"),
     **dict.fromkeys(("uk", "u_k", "britain", "great_britain"), "GB"),
+    **dict.fromkeys(("england", "scotland", "wales", "northern_ireland"), "GB"),
     **dict.fromkeys(("xk", "kosovo"), "XK"),  # which ISO 3166 lacks
+    "holland": "NL",
+    "ivory_coast": "CI",
+    "korea": "KR",
+    "palestine": "PS",
     "turkey": "TR",
     "uae": "AE",
 }

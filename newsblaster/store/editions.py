@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from newsblaster.store import changes
 from newsblaster.store.archive import Archive, to_json_array, to_timestamp
-from newsblaster.store.genres import GENRE, UNLISTED
+from newsblaster.store.genres import ACCEPTED_GENRE, GENRE, UNLISTED
 from newsblaster.store.stories import mark_for_rebuild
 
 
@@ -156,13 +156,16 @@ def get_containing(archive: Archive, stories: Iterable[int]) -> list[tuple[str, 
 
 
 def get_size_and_headline(archive: Archive, date: str) -> tuple[int, str | None]:
-    """Returns the number of an edition's stories, and its lead headline."""
-    lead = archive.value(
-        """SELECT title FROM edition_stories CROSS JOIN story_versions USING (story)
-        WHERE edition_stories.edition = ?1 AND story_versions.edition <= ?1
-        ORDER BY position, story_versions.edition DESC LIMIT 1""",
+    """Returns the number of the stories that an edition shows, and its lead headline."""
+    headlines = archive.column(
+        f"""SELECT title FROM edition_stories AS listed CROSS JOIN story_versions AS version USING (story)
+        WHERE listed.edition = ?1 AND version.edition = (
+            SELECT max(edition) FROM story_versions WHERE story = listed.story AND edition <= ?1
+        ) AND EXISTS (
+            SELECT 1 FROM json_each(version.articles) AS covered
+            CROSS JOIN articles ON articles.id = CAST(covered.key AS INTEGER)
+            WHERE covered.value NOTNULL AND coalesce({ACCEPTED_GENRE}, '') NOT IN {UNLISTED}
+        ) ORDER BY position""",
         date,
     )
-    size = """SELECT count(*) FROM edition_stories CROSS JOIN stories ON id = story
-        WHERE edition_stories.edition = ? AND coalesce(updated, merged_into) NOTNULL"""
-    return archive.value(size, date), lead
+    return len(headlines), next(iter(headlines), None)

@@ -28,6 +28,7 @@ def load(tmp_path):
         (" austria", "French", ("at", "Autriche")),
         ("Österreich", "Deutsch", ("at", "Österreich")),
         ("UK", "EN", ("gb", "United Kingdom")),
+        ("England", "en", ("gb", "United Kingdom")),
         ("Russia", "pt-br", ("ru", "Rússia")),
         ("USA", "en-GB", ("us", "U.S.")),
         ("U.S.", "es", ("us", "Estados Unidos")),

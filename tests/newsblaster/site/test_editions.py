@@ -10,7 +10,7 @@ from newsblaster.stages.context import RunContext, RunStats
 from newsblaster.stages.publish import publish_site
 from newsblaster.stages.remove import remove_articles
 from newsblaster.stages.summarize import summarize_stories
-from newsblaster.store import exports, stories
+from newsblaster.store import editions, exports, stories
 from pipeline.progress import silent
 from tests.newsblaster.site.reader import faults, page, text
 
@@ -159,3 +159,12 @@ def test_every_article_is_linked_and_no_card_repeats_its_headline(room):
     links = set(page(room.output, paths.story(story)).xpath("//main//a/@href"))
     assert links >= {row["url"] for row in exports.export_articles(room.archive)}
     assert text(room.output, paths.FRONT).count("Levee breaks") == 1
+
+
+def test_the_list_of_editions_leaves_out_what_the_editor_labelled_a_promotion(room):
+    date = room.today
+    room.story(title="Mattress sale")
+    room.story(title="Levee breaks")
+    room.night()
+    room.label("a1", "genre", "promotion")
+    assert editions.get_size_and_headline(room.archive, date) == (1, "Levee breaks")
