@@ -29,14 +29,20 @@ def classify_queued(context: RunContext, subject: str) -> None:
     archive, tasks = context.archive, context.config.tasks
     if not (pending := classification_queue.get_pending(archive, subject)):
         return
+    from pipeline.classify.default.embeddings import lacks_encoder  # loads NumPy
+
     models = [fit_model_in_use(context, task) for task in tasks.values() if task.subject == subject]
     today = context.config.edition_date(context.now)
     for batch in in_batches(pending, BATCH_SIZE, ACTIVITIES[subject], context.progress):
         groups = samples.get_samples(archive, subject, batch)
         predictions = [model.predict_groups(list(groups.values())) for model in models]
+        # An item that the missing multilingual model would read stays queued, with a guess for now.
+        postponed = {
+            item for item, group in groups.items() if any(lacks_encoder(s, context.encoders) for s in group)
+        }
         with archive.transaction():
             for model, found in zip(models, predictions, strict=True):
                 effective_labels.save_predictions(archive, model.task, dict(zip(groups, found, strict=True)))
             outdated = effective_labels.reclassify(archive, tasks, groups)
             stories.mark_current_for_summary(archive, outdated, today, context.now - MAX_STORY_AGE)
-            classification_queue.remove(archive, batch)
+            classification_queue.remove(archive, set(batch) - postponed)

@@ -8,7 +8,12 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.classify.default.multilingual import align_with_english, choose_language, is_covered
+from pipeline.classify.default.multilingual import (
+    align_with_english,
+    can_encode_foreign,
+    choose_language,
+    is_covered,
+)
 from pipeline.classify.records import Sample
 from pipeline.encoders import Encoders, Matrix
 from pipeline.text import opening
@@ -31,6 +36,13 @@ class MaskedEmbeddings:
         non_empty = [value for value in values if value]
         vectors = encode(non_empty) if non_empty else np.empty((0, 0), np.float32)
         return cls(np.array([bool(value) for value in values], bool), vectors)
+
+
+def lacks_encoder(sample: Sample, encoders: Encoders) -> bool:
+    """Returns whether a sample has a foreign text while the multilingual model cannot be fetched."""
+    texts = opening(sample.title, sample.text), sample.caption.strip()
+    is_foreign = any(choose_language(opening("", text), sample.language) != ENGLISH for text in texts)
+    return is_foreign and not can_encode_foreign(encoders)
 
 
 class RoutedTexts:
@@ -75,6 +87,7 @@ class RoutedTexts:
 
     def _encode_foreign(self, encode: Callable[[list[str]], Matrix]) -> MaskedEmbeddings:
         texts = [
-            "" if code == ENGLISH else text for text, code in zip(self._texts, self.languages, strict=True)
+            text if code != ENGLISH and can_encode_foreign(self._encoders) else ""
+            for text, code in zip(self._texts, self.languages, strict=True)
         ]
         return MaskedEmbeddings.from_values(texts, encode)

@@ -1,16 +1,20 @@
 """Decides which encoder reads a text, and relates the two encoders' vectors."""
 
+import logging
+import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
-import stopwordsiso
 from scipy.linalg import orthogonal_procrustes
 
 from pipeline.classify.default import seed_data
 from pipeline.classify.taxonomy import EVENT, SECTION
 from pipeline.encoders import Encoders, Matrix
-from pipeline.text.languages import detect_language
-from pipeline.text.tokens import ENGLISH, ENGLISH_STOP_WORDS, tokenize
+from pipeline.errors import ModelUnavailableError
+from pipeline.text.languages import detect_language, is_surely_foreign
+from pipeline.text.tokens import ENGLISH, ENGLISH_STOP_WORDS, get_stop_words, split_words
 
 # The languages on the default multilingual model's card, and the detector's other codes for them.
 COVERED_LANGUAGES = frozenset(
@@ -20,26 +24,58 @@ COVERED_LANGUAGES = frozenset(
 MAX_HEADLINE_WORDS = 15
 MIN_TRANSLATIONS_MATCHED = 0.9
 
+logger = logging.getLogger(__name__)
+_is_available = WeakKeyDictionary[Encoders, bool]()  # so that a run tries a download once, not for each text
+
 
 @lru_cache(maxsize=20_000)  # each task and each fold asks again
 def choose_language(text: str, declared: str) -> str:
-    """Returns a text's language. Names mislead the detector, so a short ASCII text needs a stop word too."""
-    words = tokenize(text)
+    """Returns a text's language. Names mislead the detector, so a short text must confirm it."""
+    words = split_words(text)
     if not any(map(str.isalpha, text)):
         return ENGLISH
     language = detect_language(text, "", declared)
-    if len(words) > MAX_HEADLINE_WORDS or not "".join(words).isascii() or declared[:2].lower() == language:
+    if language in (ENGLISH, declared[:2].lower()) or len(words) > MAX_HEADLINE_WORDS:
         return language
-    stop_words = stopwordsiso.stopwords(language) - ENGLISH_STOP_WORDS
-    return language if any(len(word) > 1 and word in stop_words for word in words) else ENGLISH
+    is_confirmed = is_surely_foreign(text, "", language) or _has_foreign_wording(words, language)
+    return language if is_confirmed else ENGLISH
+
+
+def _has_foreign_wording(words: Sequence[str], language: str) -> bool:
+    """Looks for foreign letters or stop words, beyond those of names such as "Atlético de Madrid"."""
+    import simplemma  # slow to import
+
+    if any(letter.isalpha() and "LATIN" not in unicodedata.name(letter, "") for letter in "".join(words)):
+        return True
+    stop_words = get_stop_words(language) - ENGLISH_STOP_WORDS
+    if not any(not word.isascii() or (len(word) > 1 and word.casefold() in stop_words) for word in words):
+        return False
+    common_words = (word for word in words if word.islower() and word.isalpha() and len(word) > 2)
+    return any(word in stop_words or not simplemma.is_known(word, ENGLISH) for word in common_words)
 
 
 def is_covered(language: str, encoders: Encoders) -> bool:
     if language == ENGLISH:
         return True
-    return language in COVERED_LANGUAGES and (
-        encoders.multilingual is not encoders or _matches_translations(encoders.shipped)
-    )
+    if language not in COVERED_LANGUAGES:
+        return False
+    if encoders.multilingual is encoders:
+        return _matches_translations(encoders.shipped)
+    return can_encode_foreign(encoders)
+
+
+def can_encode_foreign(encoders: Encoders) -> bool:
+    """Fetches the multilingual model if need be. Without it, foreign texts must not stop the English ones."""
+    if encoders.multilingual is encoders:
+        return True
+    if encoders not in _is_available:
+        try:
+            encoders.multilingual.run_model("sentence", [""])
+            _is_available[encoders] = True
+        except ModelUnavailableError as error:
+            logger.warning("Texts that are not in English cannot be read for now. %s", error)
+            _is_available[encoders] = False
+    return _is_available[encoders]
 
 
 def align_with_english(vectors: Matrix, encoders: Encoders) -> Matrix:

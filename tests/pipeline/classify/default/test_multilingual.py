@@ -1,5 +1,6 @@
 import pytest
 
+from pipeline.classify.default.multilingual import choose_language
 from pipeline.classify.records import LabelledSample, Sample
 from pipeline.classify.taxonomy import EVENT, GENRE, SECTION, SETTING
 from pipeline.classify.training import train
@@ -32,6 +33,24 @@ def test_english_never_needs_the_multilingual_encoder(encoders, monkeypatch):
     labelled = [LabelledSample(Sample(title), label) for label, title in HEADLINES.items()]
     titles = "Kimi Raikkonen tests Alfa Romeo", "Giorgia Meloni visits Lampedusa", "3-1", HEADLINES["sports"]
     assert predict_labels(train(SECTION, encoders, labelled), titles, "title")[-1] == "sports"
+
+
+@pytest.mark.parametrize(
+    ("headline", "language"),
+    [
+        ("Nestlé profits fall", "en"),
+        ("Erdoğan meets Orbán", "en"),
+        ("Rio de Janeiro carnival opens", "en"),
+        ("Real Madrid 3-1 Atlético de Madrid", "en"),
+        ("MET GALA 2024", "en"),
+        ("Zwei Tote bei Unfall in Köln", "de"),
+        ("Le gouvernement recule sur les retraites", "fr"),
+        ("Cumhurbaşkanı Yarın Açıklama Yapacağını Söyledi", "tr"),
+        ("東京で地震が起きた", "ja"),
+    ],
+)
+def test_names_do_not_make_a_headline_foreign(headline, language):
+    assert choose_language(headline, "") == language
 
 
 @pytest.mark.parametrize("task", [SECTION, GENRE, EVENT, SETTING], ids=lambda task: task.id)
