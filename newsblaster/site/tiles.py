@@ -10,7 +10,7 @@ from newsblaster.site.display_labels import display_label, photo_display_labels
 from newsblaster.site.display_photos import attribution_of, build_display_photo, first_captioned
 from newsblaster.site.name_listings import get_photos_if_few
 from newsblaster.site.pagination import category_listings, repaginate
-from newsblaster.store import effective_labels, keywords, names, photo_appearances, photos
+from newsblaster.store import effective_labels, names, photo_appearances, photos, shown_keywords
 from newsblaster.store.manifest import photo_tiles, similar_photos
 from newsblaster.store.manifest.database import BuildTarget
 from newsblaster.store.manifest.photo_tiles import OutletUse, Tile
@@ -108,7 +108,7 @@ def _build_tile(context: RenderContext, photo_id: str) -> Tile | None:
     sort_key = f"{display_photo.date}-{first_seen:%H%M%S}-{photo_id}"
     keyword_sort_keys = {
         paths.keyword(found.word): f"{1000 * found.confidence:04.0f}-{sort_key}"
-        for found in keywords.get_effective(archive, photo_id)
+        for found in shown_keywords.get_by_photo(archive, photo_id)
     }
     return Tile(sort_key, list(display_photo), sorted(listings), keyword_sort_keys, outlet_uses, spellings)
 

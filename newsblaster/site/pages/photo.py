@@ -9,7 +9,13 @@ from newsblaster.site.display_labels import display_section, photo_display_label
 from newsblaster.site.display_photos import caption_of, first_captioned
 from newsblaster.site.name_links import build_photo_links, dependencies_of
 from newsblaster.site.regions import build_highlights
-from newsblaster.store import annotations, effective_labels, keywords, photo_appearances, stories
+from newsblaster.store import (
+    annotations,
+    effective_labels,
+    photo_appearances,
+    shown_keywords,
+    stories,
+)
 from newsblaster.store.manifest import similar_photos
 from newsblaster.store.photo_appearances import Appearance
 
@@ -43,7 +49,7 @@ def render_photo(context: RenderContext, key: str) -> RenderedFiles:
         for s in {a.story for a in appearances}
     }
     similar = list(filter(None, map(context.get_photo, similar_photos.get(context.manifest, key))))
-    words = keywords.get_effective(archive, key)
+    words = shown_keywords.get_by_photo(archive, key)
     links = build_photo_links(context, key)
     main_use = _build_use(context, first_captioned(appearances), appearances[0])
     files = context.render_page(

@@ -120,3 +120,10 @@ def test_an_edition_keeps_its_themes(room):
     room.night()
     assert "no themes" in text(room.output, paths.THEMES)
     assert "Boats" in text(room.output, paths.edition(day) + paths.THEMES)
+
+
+def test_a_role_that_no_caption_supports_is_not_published(room):
+    photo = annotated(room, rescue_worker=0.9, boat=0.6)
+    room.night()
+    assert shown_keywords(room, photo) == ["boat"]
+    assert "rescue worker" not in text(room.output, paths.KEYWORDS)
