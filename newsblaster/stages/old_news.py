@@ -19,7 +19,7 @@ def backdate_old_articles(context: RunContext, edition: str) -> None:
 def _oldest_news(context: RunContext, edition: str) -> datetime:
     now = context.now
     first, previous = editions.get_closing_span(context.archive, edition)
-    newest = articles.get_newest_time(context.archive) or now
+    newest = editions.get_newest_news_time(context.archive) or now
     if newest < (first or now) - MAX_STORY_AGE:  # an archive that has only ever had old news shows its newest
         return newest - MAX_CATCH_UP
     return max(now - MAX_CATCH_UP, min(now - MAX_STORY_AGE, previous or now))

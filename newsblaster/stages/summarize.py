@@ -1,5 +1,7 @@
 """Writes a new version, with a headline and a summary, of each story whose articles changed."""
 
+from collections.abc import Sequence
+
 from newsblaster.batching import in_batches
 from newsblaster.stages.context import RunContext
 from newsblaster.stages.old_news import backdate_old_articles
@@ -16,16 +18,25 @@ def summarize_stories(context: RunContext) -> None:
     today = max(context.config.edition_date(context.now), editions.get_latest_date(archive) or "")
     backdate_old_articles(context, today)
     ids = stories.get_ids_needing_summary(archive)
-    if any(articles.has_unsummarized(archive, story) for story in ids):
-        editions.reopen(archive, today, context.now)
+    edition = _open_edition(context, ids, today)
     for batch in in_batches(ids, BATCH_SIZE, "Summarizing stories", context.progress):
-        versions = [_build_next_version(archive, story, today, language) for story in batch]
+        versions = [_build_next_version(archive, story, edition, language) for story in batch]
         with archive.transaction():
-            for edition, version in versions:
-                story_versions.save_summary(archive, edition, version)
+            for date, version in versions:
+                story_versions.save_summary(archive, date, version)
             editions.recompose_latest(archive)
         context.stats.stories += len(batch)
     _rebuild_stories(context, today)
+
+
+def _open_edition(context: RunContext, ids: Sequence[int], today: str) -> str:
+    """Returns the edition for the stories' new articles. Promotions and filler alone start no new one."""
+    archive = context.archive
+    if (latest := editions.get_latest_date(archive)) and not editions.has_unsummarized_news(archive, ids):
+        return latest
+    if any(articles.has_unsummarized(archive, story) for story in ids):
+        editions.reopen(archive, today, context.now)
+    return today
 
 
 def _build_next_version(

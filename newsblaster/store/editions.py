@@ -63,6 +63,19 @@ def get_closing_span(archive: Archive, before: str) -> tuple[datetime | None, da
     return first, last
 
 
+def has_unsummarized_news(archive: Archive, stories: Iterable[int]) -> bool:
+    query = f"""SELECT 1 FROM articles WHERE story IN (SELECT value FROM json_each(?))
+        AND edition ISNULL AND {GENRE} NOT IN {UNLISTED}"""
+    return bool(archive.value(query, to_json_array(stories)))
+
+
+def get_newest_news_time(archive: Archive) -> datetime | None:
+    """Returns the time of the newest article that is neither a promotion nor filler."""
+    query = f"SELECT dated FROM articles WHERE {GENRE} NOT IN {UNLISTED} ORDER BY dated DESC LIMIT 1"
+    newest = archive.value(query)
+    return datetime.fromisoformat(newest) if newest else None
+
+
 def get_uncomposed(archive: Archive) -> list[tuple[str, datetime]]:
     rows = archive.db.execute("SELECT date, closed FROM editions WHERE NOT composed")
     return [(date, datetime.fromisoformat(closed)) for date, closed in rows]
@@ -70,6 +83,7 @@ def get_uncomposed(archive: Archive) -> list[tuple[str, datetime]]:
 
 def get_candidates(archive: Archive, date: str, recent: datetime) -> list[EditionCandidate]:
     """Returns the stories that gained articles in an edition, and the recent ones of earlier editions."""
+    news = f"SELECT 1 FROM articles WHERE story = stories.id AND {GENRE} NOT IN {UNLISTED}"
     rows = archive.db.execute(
         f"""SELECT story, outlets, coalesce(label, ''), title || '. ' || substr(text_or_summary, 1, 200),
             outlet, source, dated, language, listing_position, {GENRE} AS genre,
@@ -77,8 +91,8 @@ def get_candidates(archive: Archive, date: str, recent: datetime) -> list[Editio
         FROM stories CROSS JOIN articles ON story = stories.id
         LEFT JOIN effective_labels ON item = CAST(story AS TEXT) AND task = 'section'
         WHERE merged_into IS NULL AND genre NOT IN {UNLISTED} AND (
-            stories.edition = ?1 AND EXISTS (SELECT 1 FROM articles WHERE story = stories.id AND edition = ?1)
-            OR updated >= ?2 AND +stories.edition <= ?1
+            stories.edition = ?1 AND EXISTS ({news} AND edition = ?1)
+            OR updated >= ?2 AND +stories.edition <= ?1 AND EXISTS ({news} AND +dated >= ?2)
         ) ORDER BY +stories.id, +articles.id""",
         (date, to_timestamp(recent)),
     )

@@ -168,3 +168,28 @@ def test_the_list_of_editions_leaves_out_what_the_editor_labelled_a_promotion(ro
     room.night()
     room.label("a1", "genre", "promotion")
     assert editions.get_size_and_headline(room.archive, date) == (1, "Levee breaks")
+
+
+def test_a_promotion_neither_starts_an_edition_nor_revives_a_story(room):
+    ferry = room.report(**FERRY)
+    build(room, days_on=4)
+    room.report(title="Mattress sale")
+    set_genre(room, 2, "promotion")
+    build(room)
+    assert editions.get_dates(room.archive) == ["2024-03-01"]
+    assert listed(room, "id") == [(ferry,)]
+
+    room.report(ferry, "Ferry tickets at half price", "Shop")
+    set_genre(room, 3, "promotion")
+    rates = room.report(**RATES)
+    build(room)
+    assert listed(room, "id") == [(rates,)]
+
+
+def test_a_fresh_promotion_does_not_hide_an_archives_only_news(room):
+    ferry = room.report(**FERRY)
+    room.now += timedelta(days=30)
+    room.report(title="Mattress sale")
+    set_genre(room, 2, "promotion")
+    build(room)
+    assert listed(room, "id") == [(ferry,)]
