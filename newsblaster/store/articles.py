@@ -152,11 +152,6 @@ def get_lead_language(archive: Archive, edition: str) -> str:
     return archive.value(query, edition) or ""
 
 
-def get_newest_time(archive: Archive) -> datetime | None:
-    newest = archive.value("SELECT max(dated) FROM articles")
-    return datetime.fromisoformat(newest) if newest else None
-
-
 def get_unsummarized_before(archive: Archive, time: datetime) -> list[tuple[int, datetime]]:
     """Returns the id and time of each clustered article from before a time that no story version covers."""
     query = """SELECT id, dated FROM articles

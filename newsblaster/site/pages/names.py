@@ -39,6 +39,9 @@ def render_name(context: RenderContext, topic: str) -> RenderedFiles:
         story_count=coverage.count_stories(manifest, topic),
         cards=cards,
         older=[stories.get_publishable(archive, story) for story in shown[MAX_CARDS:]],
+        story_languages={
+            story: articles.get_headline_language(archive, story) for story in shown[MAX_CARDS:]
+        },
         photos=photos,
         all_photos=find_grid(context, *in_photos),
         chart=build_chart(coverage.get_daily_counts(manifest, topic)),

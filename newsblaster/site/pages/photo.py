@@ -11,6 +11,7 @@ from newsblaster.site.name_links import build_photo_links, dependencies_of
 from newsblaster.site.regions import build_highlights
 from newsblaster.store import (
     annotations,
+    articles,
     effective_labels,
     photo_appearances,
     shown_keywords,
@@ -61,6 +62,7 @@ def render_photo(context: RenderContext, key: str) -> RenderedFiles:
         runs=[_build_use(context, appearance, appearances[0]) for appearance in kept],
         times_run=len(appearances),
         stories=photo_stories,
+        story_languages={s.id: articles.get_headline_language(archive, s.id) for s in photo_stories},
         verdicts=photo_display_labels(tasks, effective_labels.get_by_task(archive, key), sections),
         similar=similar,
         keywords=words,
