@@ -60,7 +60,7 @@ class GraphBuilder:
         return self.apply("DynamicQuantizeMatMul", x, levels.T, scales, np.zeros(len(scales), np.int8), bias)
 
     def linear_per_token(self, x: str, weight: NDArray[Any], bias: NDArray[Any]) -> str:
-        """Like `linear`, but scales each token. After a GELU, a few huge tokens would swamp the rest."""
+        """Adds a `linear` that scales each token. After a GELU, a few huge tokens would swamp the rest."""
         peaks = self.apply(
             "Max", self.apply("ReduceMax", x, axes=[-1]), np.array([GELU_NEGATIVE_PEAK], np.float32)
         )

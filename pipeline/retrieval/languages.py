@@ -5,7 +5,7 @@ import unicodedata
 import stopwordsiso
 
 from pipeline.classify.default.multilingual import COVERED_LANGUAGES, MAX_HEADLINE_WORDS, choose_language
-from pipeline.text.languages import _load_identifier
+from pipeline.text.languages import language_probabilities
 from pipeline.text.tokens import ENGLISH, ENGLISH_STOP_WORDS
 
 MAX_CHARACTERS = 600
@@ -30,7 +30,7 @@ def guess_language(text: str) -> str:
     if is_short and not any(map(_is_foreign_word, words)):
         return ENGLISH
 
-    probabilities: dict[str, float] = dict(_load_identifier().rank(text))
+    probabilities = language_probabilities(text)
     ranked = sorted(probabilities, key=probabilities.__getitem__, reverse=True)
     if (
         sum(probabilities[code] for code in ranked if code not in COVERED_LANGUAGES)

@@ -20,7 +20,7 @@ def detect_language(title: str, text: str, declared: str) -> str:
     words = tokenize(sample)
     if sum(word in ENGLISH_MARKERS for word in words) * 25 > len(words):  # so most runs never load the model
         return ENGLISH
-    probabilities: dict[str, float] = dict(_load_identifier().rank(sample))
+    probabilities = language_probabilities(sample)
     detected = max(probabilities, key=probabilities.__getitem__)
     default = next(iter(tokenize(declared.replace("_", "-"))), ENGLISH)
     is_clear = probabilities[detected] > MIN_ODDS_TO_OVERRIDE * probabilities.get(default, 0)
@@ -38,6 +38,11 @@ def is_surely_foreign(title: str, text: str, language: str) -> bool:
     words = set(tokenize(opening(title, text))) - ENGLISH_STOP_WORDS
     foreign = [word for word in words if word.isalpha() and (word in stop_words or not word.isascii())]
     return len(foreign) >= MIN_FOREIGN_WORDS
+
+
+def language_probabilities(text: str) -> dict[str, float]:
+    """Returns the detector's probability for each ISO 639 code."""
+    return dict(_load_identifier().rank(text))
 
 
 @cache

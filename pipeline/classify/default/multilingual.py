@@ -12,6 +12,7 @@ from scipy.linalg import orthogonal_procrustes
 from pipeline.classify.default import seed_data
 from pipeline.classify.taxonomy import EVENT, SECTION
 from pipeline.encoders import Encoders, Matrix
+from pipeline.encoders.probes import has_multilingual_model
 from pipeline.errors import ModelUnavailableError
 from pipeline.text.languages import detect_language, is_surely_foreign
 from pipeline.text.tokens import ENGLISH, ENGLISH_STOP_WORDS, get_stop_words, split_words
@@ -22,7 +23,6 @@ COVERED_LANGUAGES = frozenset(
     nb nl nn no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh ary arz wuu yue""".split()  # noqa: SIM905
 )
 MAX_HEADLINE_WORDS = 15
-MIN_TRANSLATIONS_MATCHED = 0.9
 
 logger = logging.getLogger(__name__)
 _is_available = WeakKeyDictionary[Encoders, bool]()  # so that a run tries a download once, not for each text
@@ -57,11 +57,7 @@ def _has_foreign_wording(words: Sequence[str], language: str) -> bool:
 def is_covered(language: str, encoders: Encoders) -> bool:
     if language == ENGLISH:
         return True
-    if language not in COVERED_LANGUAGES:
-        return False
-    if encoders.multilingual is encoders:
-        return _matches_translations(encoders.shipped)
-    return can_encode_foreign(encoders)
+    return language in COVERED_LANGUAGES and has_multilingual_model(encoders) and can_encode_foreign(encoders)
 
 
 def can_encode_foreign(encoders: Encoders) -> bool:
@@ -88,12 +84,3 @@ def _fit_rotation(encoders: Encoders) -> Matrix:
     seeds = seed_data.load_texts(SECTION.id, "articles") + seed_data.load_texts(EVENT.id, "captions")
     texts = [text for text, _ in seeds]
     return np.asarray(orthogonal_procrustes(encoders.multilingual.texts(texts), encoders.texts(texts))[0])
-
-
-@lru_cache(maxsize=1)
-def _matches_translations(encoders: Encoders) -> bool:
-    """Tests whether a model that the config names is multilingual, which its files need not say."""
-    translations = seed_data.load_translations()
-    originals = encoders.texts(translations.pop(ENGLISH))
-    nearest = np.array([(encoders.texts(texts) @ originals.T).argmax(1) for texts in translations.values()])
-    return bool(np.mean(nearest == np.arange(len(originals))) >= MIN_TRANSLATIONS_MATCHED)

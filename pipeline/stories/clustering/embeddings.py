@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.encoders import Encoders, Matrix, l2_normalize
+from pipeline.encoders.probes import has_multilingual_model
 from pipeline.errors import ModelUnavailableError
 from pipeline.stories.records import StoryArticle
 from pipeline.text import opening
@@ -31,13 +32,7 @@ PROBES = (
     "Doctors are testing a vaccine against malaria.",
     "Both armies agreed to a ceasefire along the border.",
 )
-TRANSLATIONS = (
-    "Сильный дождь затопил город, и тысячи людей покинули свои дома.",
-    "Die Notenbank hat die Zinsen erhöht, um die Teuerung zu bremsen.",
-    "门将在决赛最后一分钟扑出了点球。",
-)
 MAX_UNRELATED_SIMILARITY = 0.3  # it is near 0 with most encoders, and over 0.7 with some
-MIN_TRANSLATION_SIMILARITY = 0.5
 
 
 def embed_english(
@@ -54,7 +49,7 @@ def embed_multilingual(
     pairs = zip(articles, languages, strict=True)
     if any(is_surely_foreign(article.title, article.text, language) for article, language in pairs):
         try:
-            if encoders.multilingual is not encoders or _is_multilingual(encoders):
+            if has_multilingual_model(encoders):
                 return _embed(articles, languages, np.full(len(articles), True), encoders.multilingual)
         except ModelUnavailableError as error:
             if np.mean(languages == ENGLISH) < 0.5:
@@ -93,13 +88,6 @@ def _whiten(vectors: Matrix) -> Matrix:
     variances, directions = np.linalg.eigh(vectors.T @ vectors)
     ridge = RIDGE * (len(vectors) + COVARIANCE_PRIOR) / len(variances)
     return l2_normalize(vectors @ (directions / np.sqrt(variances + ridge)))
-
-
-def _is_multilingual(encoders: Encoders) -> bool:
-    """Tests the encoder on translations. To an English one, all texts in a foreign language look alike."""
-    foreign = _centre_if_needed(encoders.shipped.texts(TRANSLATIONS), encoders)
-    english = _centre_if_needed(encoders.shipped.texts(PROBES[: len(TRANSLATIONS)]), encoders)
-    return bool(np.vecdot(foreign, english).mean() > MIN_TRANSLATION_SIMILARITY)
 
 
 def _centre_if_needed(vectors: Matrix, encoders: Encoders) -> Matrix:
