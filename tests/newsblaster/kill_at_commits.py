@@ -1,20 +1,23 @@
-"""Runs the command line again and again, killing it a commit later each time, until it finishes.
-
-    python -m tests.newsblaster.kill_at_commits FOLDER MAX_KILLS COMMAND
-
-Prints the number of kills. Each attempt is a fork, which spares it the imports.
-"""
+"""Runs a command again and again, killing it a commit later each time, until it finishes."""
 
 import os
 import signal
-import sys
-from contextlib import suppress
-from importlib import import_module
-from pathlib import Path
+from functools import partial
 
-from newsblaster.cli import main
 from newsblaster.store import archive
 from tests.newsblaster.site.reader import faults
+
+
+def count_kills(installation, max_kills, command):
+    """Returns how often the command was killed. The site must be whole after each kill."""
+    output = installation.folder / "output"
+    for kills in range(max_kills):
+        done = installation.attempt(command, preexec_fn=partial(die_before_commit, kills + 1))
+        if done.returncode != -signal.SIGKILL:
+            assert done.returncode == 0, done.stderr
+            return kills
+        assert not output.exists() or not faults(output)
+    return max_kills
 
 
 def die_before_commit(number):
@@ -32,23 +35,3 @@ def die_before_commit(number):
         return db
 
     archive.connect = watched
-
-
-def attempt(commit):
-    if not (child := os.fork()):
-        die_before_commit(commit)
-        with suppress(SystemExit):
-            main()
-        os._exit(0)
-    return os.WIFSIGNALED(os.waitpid(child, 0)[1])
-
-
-if __name__ == "__main__":
-    os.chdir(sys.argv.pop(1))
-    max_kills, kills = int(sys.argv.pop(1)), 0
-    for module in "newsblaster.stages.runner", "pipeline.classify.training", "pipeline.encoders.loading":
-        import_module(module)
-    while kills < max_kills and attempt(kills + 1):
-        assert not Path("output").exists() or not faults(Path("output"))
-        kills += 1
-    print(kills)

@@ -4,10 +4,8 @@ import os
 import resource
 import signal
 import subprocess
-import sys
 import threading
 from functools import partial
-from pathlib import Path
 
 import psutil
 import pytest
@@ -20,20 +18,9 @@ from newsblaster.store import exports
 from newsblaster.store.archive import MIGRATIONS, open_archive
 from tests.commands import COMMAND
 from tests.loopback import Reply
+from tests.newsblaster.kill_at_commits import count_kills
 from tests.newsblaster.publisher import jpeg
 from tests.newsblaster.site.reader import faults
-
-
-def kills(installation, max_kills, command):
-    arguments = [
-        sys.executable,
-        "-m",
-        "tests.newsblaster.kill_at_commits",
-        installation.folder,
-        str(max_kills),
-        command,
-    ]
-    return int(subprocess.check_output(arguments, cwd=Path(__file__).parents[2]))
 
 
 def run(installation):
@@ -67,12 +54,12 @@ def expected_articles(empty, publisher):
 
 
 def test_kills_all_through_a_run(empty, expected_articles):
-    assert 4 <= kills(empty, 20, "run") < 20
+    assert 4 <= count_kills(empty, 20, "run") < 20
     assert run(empty) == expected_articles
 
 
 def test_a_kill_during_a_migration(empty, publisher):
-    assert kills(empty, 1, "crawl") == 1
+    assert count_kills(empty, 1, "crawl") == 1
     with open_archive(empty.folder / "data") as archive:
         assert archive.value("PRAGMA user_version") == len(MIGRATIONS)
         assert exports.count_totals(archive)["articles"] == 0
