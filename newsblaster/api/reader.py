@@ -9,14 +9,12 @@ from typing import TYPE_CHECKING, Any, Self, Unpack, cast, get_args
 
 from newsblaster.api import records
 from newsblaster.api.records import FilterOptions, PhotoResultRow, TextResultRow
-from newsblaster.config import load_config
-from newsblaster.errors import InputError, NewsblasterError, list_allowed
+from newsblaster.errors import InputError, list_allowed
 from newsblaster.search.filters import parse_filters
 from newsblaster.search.results import Results, describe_photo, find_matching_photos, search_words
-from newsblaster.store import exports, text_index
-from newsblaster.store.archive import DATABASE, open_archive
-from newsblaster.store.categories import apply_renames
+from newsblaster.store import exports
 from newsblaster.store.filters import SearchFilters
+from newsblaster.store.sites import open_site
 from newsblaster.store.text_search import Kind, Order
 from pipeline.progress import Progress, silent
 
@@ -30,12 +28,9 @@ class ArchiveReader:
 
     def __init__(self, folder: str | PathLike[str], progress: Progress = silent) -> None:
         path = Path(folder).expanduser()
-        self._config, self._progress = load_config(path / "config.toml" if path.is_dir() else path), progress
-        if not ((data := self._config.data) / DATABASE).exists():
-            raise NewsblasterError(f"There is no archive in {data} yet. `newsblaster run` starts one.")
-        self._resources = ExitStack()
-        self._archive = self._resources.enter_context(open_archive(data))
-        apply_renames(self._archive, self._config)
+        self._progress, self._resources = progress, ExitStack()
+        site = open_site(path / "config.toml" if path.is_dir() else path)
+        self._config, self._archive = self._resources.enter_context(site)
 
     def __enter__(self) -> Self:
         return self
@@ -127,9 +122,8 @@ class ArchiveReader:
     ) -> Results[Any]:
         if sort not in get_args(Order):
             raise InputError(f'There is no order "{sort}". {list_allowed(sort, get_args(Order))}')
-        parsed = self._parse(filters)
-        text_index.update(self._archive, self._progress)
-        return search_words(self._archive, kind, words, parsed, sort, limit=limit and _check_limit(limit))
+        parsed, limit = self._parse(filters), limit and _check_limit(limit)
+        return search_words(self._archive, kind, words, parsed, sort, limit=limit, progress=self._progress)
 
     def _describe(self, hit: "Hit", filters: SearchFilters) -> PhotoResultRow:
         row = {"id": hit.id, "score": round(hit.score, 3), "match": hit.match}

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
-from newsblaster.cli.archive import open_site
 from newsblaster.cli.progress import showing_progress
 from newsblaster.config import Config, load_config
 from newsblaster.stages.context import RunContext, RunStats
+from newsblaster.store.sites import open_site
 from pipeline.encoders import Encoders
 from pipeline.progress import Progress
 

@@ -26,7 +26,10 @@ COMMANDS = {
         "status:show_status", "Show the archive's size, the last run and each source's health."
     ),
     "export": CommandEntry("export:export", "Print a part of the archive as JSON Lines or CSV."),
-    "search": CommandEntry("search:search", "Find photos in the archive by a description, or by an example."),
+    "search": CommandEntry(
+        "search:search",
+        "Find photos, stories or articles by their words, and photos by description or example.",
+    ),
     "backup": CommandEntry("backup:backup", "Copy the config and the archive, also while they are in use."),
     "import": CommandEntry(
         "import_warc:import_files", "Import articles and photos from WARC files, and publish."

@@ -6,10 +6,11 @@ from typing import Any, TypeVar
 from newsblaster.search import excerpts
 from newsblaster.search.excerpts import MAX_EXCERPT_LENGTH, MAX_REVEALED_LENGTH, Excerpt, ExcerptBudget
 from newsblaster.search.terms import parse_terms
-from newsblaster.store import keywords, photo_revisions, text_index, text_search
+from newsblaster.store import photo_revisions, shown_keywords, text_index, text_search
 from newsblaster.store.archive import Archive, snapshot
 from newsblaster.store.filters import SearchFilters
 from newsblaster.store.text_search import Kind, Order, Term, WordMatch, WordSearch
+from pipeline.progress import Progress, silent
 
 Row = dict[str, Any]
 T = TypeVar("T")
@@ -32,9 +33,10 @@ def search_words(
     start: int = 0,
     limit: int | None = None,
     budget: ExcerptBudget | None = None,
+    progress: Progress = silent,
 ) -> Results[Row]:
     terms = parse_terms(query)
-    text_index.update(archive)
+    text_index.update_unless_busy(archive, progress)
     with snapshot(archive):
         search = WordSearch(archive, kind, terms, filters)
         total = search.count()
@@ -43,7 +45,7 @@ def search_words(
 
 
 def find_matching_photos(archive: Archive, query: str, filters: SearchFilters) -> set[str]:
-    text_index.update(archive)
+    text_index.update_unless_busy(archive)
     return WordSearch(archive, "photos", parse_terms(query), filters).get_ids()
 
 
@@ -51,7 +53,7 @@ def describe_photo(archive: Archive, photo: str, filters: SearchFilters, article
     [current] = photo_revisions.get_current(archive, [photo])
     return {
         "caption": current.caption,
-        "keywords": [keyword.word for keyword in keywords.get_effective(archive, photo)],
+        "keywords": [keyword.word for keyword in shown_keywords.get_by_photo(archive, photo)],
         **text_search.get_appearance(archive, photo, filters, article),
         "file": str(archive.thumbnail(current.file, "large")),
     }
@@ -69,8 +71,9 @@ def _describe(
     max_snippet, edits = article.pop("max_snippet"), article.pop("edits")
     heading, body, byline = text_index.get_document(archive, match.article, match.position) or ("", "", "")
     if kind == "photos":
-        fields = {"caption": heading, "credit": byline}
+        fields = {"caption": heading, "credit": byline, "names": body}
         row = describe_photo(archive, match.id, filters, match.article)
+        row["caption"] = heading or row["caption"]  # the one that goes with the outlet and the credit
     else:
         fields = {"title": heading, "authors": byline, "text": body}
         row = article | {"article": match.article}

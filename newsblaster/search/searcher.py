@@ -81,7 +81,7 @@ class PhotoSearcher:
                 photo for photo in (index.ids if allowed is None else allowed) if photo not in excluded
             ]
         hits = {hit.id: hit for hit in index.rank(request.query, limit + EXTRA_HITS, allowed)}
-        text_index.update(archive, self._progress)
+        text_index.update_unless_busy(archive, self._progress)
         phrase_matches = WordSearch(archive, "photos", phrase_terms(request.phrase), NO_FILTERS).get_ids()
         if 0 < len(phrase_matches) < MAX_PHRASE_MATCHES:
             bonus = PHRASE_BONUS * (1 - log(len(phrase_matches), MAX_PHRASE_MATCHES))

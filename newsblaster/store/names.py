@@ -107,6 +107,19 @@ def mark_corrected(archive: Archive, photos: Collection[str]) -> None:
     """Has photos published and indexed again. The update sets off the trigger that makes a revision."""
     changes.add(archive, "photo", photos)
     archive.db.executemany("UPDATE photos SET file = file WHERE id = ?", ((photo,) for photo in photos))
+    copy_added_to_images(archive, photos)
+
+
+def copy_added_to_images(archive: Archive, photos: Collection[str] | None = None) -> None:
+    """Writes the names that the editor added beside each of a photo's captions, where search reads them."""
+    added: defaultdict[str, list[str]] = defaultdict(list, {photo: [] for photo in photos or ()})
+    for photo, task, label in get_corrections(archive, photos):
+        if task.startswith(MISSING):
+            added[photo].append(from_label(task, label).name)
+    archive.db.executemany(
+        "UPDATE images SET added_names = :names WHERE photo = :photo AND added_names != :names",
+        ({"photo": photo, "names": ", ".join(found)} for photo, found in added.items()),
+    )
 
 
 def get_spelling(archive: Archive, kind: str, key: str) -> str:

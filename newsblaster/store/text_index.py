@@ -1,15 +1,20 @@
 """Keeps the full-text indexes in step with the articles and their captions."""
 
+import logging
+import sqlite3
 from collections.abc import Iterable, Sequence
 
 from newsblaster.formats.search_words import find_other_spellings, normalize
-from newsblaster.store.archive import Archive, to_json_array
+from newsblaster.store.archive import BUSY_TIMEOUT, Archive, to_json_array
 from pipeline.progress import Progress, silent
 
 ARTICLE_INDEX, CAPTION_INDEX = "article_words", "caption_words"
 ARTICLE_POSITION = -1
 POSITIONS = 65536  # an image's row in the index is article * POSITIONS + position
 BATCH_SIZE = 1000
+MAX_SEARCH_WAIT = 100  # milliseconds
+
+logger = logging.getLogger(__name__)
 
 
 def update(archive: Archive, progress: Progress = silent) -> None:
@@ -20,6 +25,19 @@ def update(archive: Archive, progress: Progress = silent) -> None:
         with archive.transaction():
             _index_queued(archive, first_rows, BATCH_SIZE)
         progress("Indexing words", min(done + BATCH_SIZE, total), total)
+
+
+def update_unless_busy(archive: Archive, progress: Progress = silent) -> None:
+    """Indexes the queued documents before a search, which must not wait for a run that is writing."""
+    archive.db.execute(f"PRAGMA busy_timeout = {MAX_SEARCH_WAIT}")
+    try:
+        update(archive, progress)
+    except sqlite3.OperationalError as error:
+        if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+            raise
+        logger.warning("The archive is being written to, so this search leaves out the latest changes.")
+    finally:
+        archive.db.execute(f"PRAGMA busy_timeout = {BUSY_TIMEOUT * 1000}")
 
 
 def update_articles(archive: Archive, articles: Iterable[int]) -> None:
@@ -35,7 +53,7 @@ def purge(archive: Archive) -> None:
 
 
 def get_document(archive: Archive, article: int, position: int) -> tuple[str, str, str] | None:
-    """Returns an article's headline, text and authors, or an image's caption, no text, and its credit."""
+    """Returns an article's headline, text and authors, or an image's caption, added names and credit."""
     query = "SELECT heading, body, byline FROM search_documents WHERE article = ? AND position = ?"
     row = archive.db.execute(query, (article, position)).fetchone()
     return (row[0], row[1], row[2]) if row else None

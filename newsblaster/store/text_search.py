@@ -21,6 +21,10 @@ IN_ARTICLES = f"{ARTICLE_INDEX}(?) AS found CROSS JOIN {ARTICLES} ON articles.id
 IN_CAPTIONS = f"""{CAPTION_INDEX}(?) AS found CROSS JOIN {ARTICLES} ON articles.id = found.rowid / {POSITIONS}
     CROSS JOIN images ON article = articles.id AND position = found.rowid % {POSITIONS}"""
 IS_PUBLISHED = "story NOTNULL AND edition NOTNULL"
+# An index has a changed document's former words until the queue is worked off.
+CHANGED = "FROM search_queue WHERE heading NOTNULL AND position"
+OUTDATED_ARTICLES = f"SELECT article {CHANGED} = {ARTICLE_POSITION}"
+OUTDATED_CAPTIONS = f"SELECT article * {POSITIONS} + position {CHANGED} != {ARTICLE_POSITION}"
 # For each kind: its id, where its words are, and which documents count.
 SCOPES = {
     "stories": ("story", IN_ARTICLES, IS_PUBLISHED),
@@ -56,7 +60,8 @@ class WordSearch:
         self._archive, self._is_photos = archive, kind == "photos"
         self._id, tables, scope = SCOPES[kind]
         condition, values = (photo_condition if self._is_photos else article_condition)(filters)
-        self._source = f"FROM {tables} WHERE {scope} AND {condition}"
+        outdated = OUTDATED_CAPTIONS if self._is_photos else OUTDATED_ARTICLES
+        self._source = f"FROM {tables} WHERE {scope} AND {condition} AND +found.rowid NOT IN ({outdated})"
         self._values = (_to_expression(terms), *values)
 
     def count(self) -> int:

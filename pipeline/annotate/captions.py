@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import sentencex
 
+from pipeline.annotate.default.roles import ROLES, is_supported
 from pipeline.annotate.default.vocabulary import ABSTRACTIONS, SYNONYMS, is_blocked, singularize
 from pipeline.annotate.records import CaptionTerms, Relation
 from pipeline.text.tagging import TaggedWord, tag_words
@@ -109,12 +110,25 @@ def _nouns_in_phrase(words: list[TaggedWord], first: int, last: int) -> tuple[st
     head, compound = singularize(words[last].text), _compound_ending_at(words, last)
     if compound in SYNONYMS and words[last].text.islower():
         return (compound,)
+    if words[last].text[0].isupper():
+        return _role_before_name(words, first, last)
     if words[last].tag == "PRP" or not _COMMON_WORD.fullmatch(words[last].text) or head in ABSTRACTIONS:
         return ()
     nouns = [word.text for word in words[first:last] if word.text in SYNONYMS]
     if first < last and words[last - 1].tag == "NN" and words[last - 1].text.islower():
         nouns.append(compound)
     return tuple(noun for noun in (*nouns, head) if not is_blocked(noun))
+
+
+def _role_before_name(words: list[TaggedWord], first: int, last: int) -> tuple[str, ...]:
+    """Returns the nouns before a name if they give a role, as in "nurse Alba Rodriguez"."""
+    end = next((index for index in range(last, first - 1, -1) if words[index].text.islower()), None)
+    if end is not None:
+        nouns = _nouns_in_phrase(words, first, end)
+    else:  # A sentence's first word has a capital anyway. Two more words tell a person from "Baker Street".
+        nouns = (words[0].text.lower(),) if first == 0 and last >= 2 else ()
+        nouns = tuple(noun for noun in nouns if noun in SYNONYMS)
+    return nouns if any(is_supported(role, nouns) for role in ROLES) else ()
 
 
 def _relations_between(subject: str, between: list[TaggedWord], object_: str) -> list[Relation]:

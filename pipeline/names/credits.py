@@ -34,6 +34,14 @@ _LABEL = (
     r"|фото|коллаж)"
 )
 _LABELS_AT_ENDS = re.compile(rf"^(?:{_LABEL}(?:\W+|$))+|(?:\W+{_LABEL})+$", re.I)
+_LICENCE = re.compile(
+    r"\b(?:licen[cs]ed? under |licen[cs]e |lizenz )?(?:"
+    r"(?:CC[ -]?(?:0|zero|BY)|creative commons(?: attribution)?)"
+    r"(?:[ -](?:BY|SA|NC|ND|share.?alike|\d\.\d|(?-i:DE|IGO)|generic|unported|international|universal|deed))*"
+    r"|public domain|gemeinfrei|domaine public|dominio público|GFDL|fair use|(?:all|some) rights reserved"
+    r")(?: licen[cs]e)?\b",
+    re.I,
+)
 _DATE = re.compile(r"(?:[^\W\d]+\.? )?[\d\W]+")
 _ORGANIZATION = re.compile(
     r"\d|\b(?:the|of|news\w*|press|images|pictures|agency|agencia|agentur|media|times|post|daily|echo|live|wire"
@@ -47,7 +55,7 @@ _ACRONYM = re.compile("[A-Z]{3,}")
 def parse_credit(credit: str) -> tuple[str, str]:
     """Returns the photographer and the agency, each "" if the credit names none."""
     credit = " ".join(unicodedata.normalize("NFKC", credit[:MAX_CREDIT_LENGTH]).split())
-    parts = [_remove_labels(part) for part in _SEPARATOR.split(credit)]
+    parts = [_remove_labels(part) for part in _SEPARATOR.split(_LICENCE.sub("/", credit))]
     others = [part for part in parts if part and not _known_agency(part) and not _DATE.fullmatch(part)]
     people = [part for part in others if _is_personal_name(part)]
     # Of two parts that look like personal names, the second is the photographer's employer.

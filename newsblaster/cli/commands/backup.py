@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
-from newsblaster.cli.archive import open_site
 from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
 from newsblaster.cli.progress import showing_progress
 from newsblaster.cli.terminal import say
 from newsblaster.errors import InputError
 from newsblaster.store.backups import copy_archive
+from newsblaster.store.sites import open_site
 
 
 def backup(

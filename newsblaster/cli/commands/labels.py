@@ -7,12 +7,12 @@ from typing import Annotated, Literal
 import typer
 
 from newsblaster import labelling
-from newsblaster.cli.archive import open_site
 from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
 from newsblaster.cli.terminal import count, print_rows, say
 from newsblaster.errors import InputError
 from newsblaster.formats.rows import read_rows
 from newsblaster.store import effective_labels, items, labels, regrouping
+from newsblaster.store.sites import open_site
 
 app = typer.Typer(invoke_without_command=True)
 

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from newsblaster.cli.archive import open_site
 from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
 from newsblaster.cli.terminal import print_table, say
 from newsblaster.errors import InputError
 from newsblaster.store import classification_queue, models
+from newsblaster.store.sites import open_site
 
 app = typer.Typer(no_args_is_help=True)
 

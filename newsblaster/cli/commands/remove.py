@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from crawler.urls import page_key, web_url
-from newsblaster.cli.archive import open_site
 from newsblaster.cli.commands.run import run_and_report
 from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
 from newsblaster.cli.terminal import count, say
@@ -16,6 +15,7 @@ from newsblaster.errors import InputError, list_allowed
 from newsblaster.stages.context import RunContext
 from newsblaster.stages.remove import purge_deleted, remove_articles
 from newsblaster.store import articles, deletion, photos, sources
+from newsblaster.store.sites import open_site
 
 app = typer.Typer(no_args_is_help=True)
 

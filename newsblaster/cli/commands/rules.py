@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from newsblaster.cli.archive import open_site
 from newsblaster.cli.context import open_context
 from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile, TaskName
 from newsblaster.cli.terminal import print_rows, say
@@ -14,6 +13,7 @@ from newsblaster.config.tasks import require_label, require_task
 from newsblaster.errors import InputError
 from newsblaster.stages.train import list_rules
 from newsblaster.store import rules
+from newsblaster.store.sites import open_site
 from pipeline.text.tokens import tokenize
 
 app = typer.Typer(no_args_is_help=True)

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from newsblaster.cli.archive import open_site
 from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
 from newsblaster.cli.terminal import count, print_rows, print_table
 from newsblaster.errors import NewsblasterError
 from newsblaster.status import SystemStatus, get_status
+from newsblaster.store.sites import open_site
 
 
 def show_status(

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from newsblaster.cli.archive import open_site
 from newsblaster.cli.commands.run import run_and_report
 from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
 from newsblaster.store import classification_queue
+from newsblaster.store.sites import open_site
 
 
 def train(

@@ -219,11 +219,13 @@ INSERT INTO naming_queue SELECT 'a' || id FROM articles UNION ALL SELECT photo F
 
 ALTER TABLE articles ADD detected_language TEXT;  -- from its text, once it is summarized; `language` is declared
 
+ALTER TABLE images ADD added_names TEXT NOT NULL DEFAULT '';  -- those that the editor gave its photo, for search
+
 -- Word search. A document is an article, at position -1, or one of its images.
 CREATE VIEW search_documents (article, position, heading, body, byline) AS
 SELECT id, -1, title, text || char(10) || summary,
     coalesce((SELECT group_concat(value, ', ') FROM json_each(authors)), '') FROM articles
-UNION ALL SELECT article, position, caption_or_alt, '', credit FROM images;
+UNION ALL SELECT article, position, caption_or_alt, added_names, credit FROM images;
 
 -- The indexes hold no text. A row's id is its article's, or for an image, article * 65536 + position.
 DROP TRIGGER revision_added;
@@ -259,7 +261,7 @@ END;
 CREATE TRIGGER image_needs_indexing AFTER INSERT ON images BEGIN
     INSERT INTO search_queue (article, position) VALUES (new.article, new.position) ON CONFLICT DO NOTHING;
 END;
-CREATE TRIGGER changed_image_needs_indexing BEFORE UPDATE OF caption, alt, credit ON images BEGIN
+CREATE TRIGGER changed_image_needs_indexing BEFORE UPDATE OF caption, alt, credit, added_names ON images BEGIN
     INSERT INTO search_queue SELECT * FROM search_documents WHERE article = old.article AND position = old.position
     ON CONFLICT DO NOTHING;
 END;

@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 import newsblaster
 from newsblaster.api import records
 from newsblaster.errors import InputError
+from newsblaster.labelling.decisions import add_editor_labels
+from newsblaster.labelling.validation import ProposedLabel
 from newsblaster.server.app import create_app
 from newsblaster.server.backend import Backend
 from newsblaster.store import deletion, text_index, text_search
@@ -161,3 +163,30 @@ def test_the_migration_queues_an_old_archive_in_a_plain_connection():
         db.executescript(MIGRATIONS[1].read_text("utf-8"))
         db.execute("UPDATE articles SET title = 'New'")
         assert db.execute("SELECT * FROM search_queue").fetchall() == [(1, -1, None, None, None)]
+
+
+def test_a_search_during_a_run_neither_waits_nor_matches_former_words(tmp_path, caplog):
+    with open_newsroom(tmp_path) as room:
+        add_stories(room)
+        with newsblaster.open(room.config.path.parent) as news:
+            assert news.search_articles("fauci").total == 4
+            room.archive.db.execute("UPDATE articles SET text = 'Retracted.' WHERE title = 'Briefing'")
+            with room.archive.transaction():
+                assert sorted(titles(news.search_articles("fauci"))) == ["Fauci speaks", "Silent", "Terse"]
+            assert "latest changes" in caplog.text
+            assert titles(news.search_articles("retracted")) == ["Briefing"]
+
+
+def test_a_photo_is_found_by_a_name_that_the_editor_added(site):
+    room, news = site
+    [photo] = news.search_photos("heron")
+
+    def correct(task):
+        proposal = ProposedLabel(photo["id"], task, "Ida Quill")
+        add_editor_labels(room.archive, room.config.tasks, [proposal])
+
+    correct("missing-person")
+    [found] = news.search_photos("quill")
+    assert (found["id"], found["field"], found["excerpt"]) == (photo["id"], "names", "Ida Quill")
+    correct("wrong-person")
+    assert not news.search_photos("quill")

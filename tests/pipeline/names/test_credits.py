@@ -16,6 +16,11 @@ from pipeline.names.credits import parse_credit
         ("AP Photo/Tom Keller Jr.", ("Tom Keller Jr.", "AP")),
         ("Harbor Police", ("", "Harbor Police")),
         ("Ana Ruiz/Archive", ("Ana Ruiz", "")),
+        ("Ana Ruiz, CC0", ("Ana Ruiz", "")),
+        ("Ana Ruiz (CC BY 2.0)", ("Ana Ruiz", "")),
+        ("Ana Ruiz CC-BY-SA 4.0, via Wikimedia Commons", ("Ana Ruiz", "Wikimedia Commons")),
+        ("Public Domain / Harbor Museum", ("", "Harbor Museum")),
+        ("public domain", ("", "")),
         ("", ("", "")),
     ],
 )
