@@ -20,6 +20,8 @@ def find_names(rows: Sequence[Row], recognizer: PersonRecognizer) -> Iterator[di
     people = find_people_in_batch(list(zip(texts, languages, strict=True)), recognizer)
     for row, text, language, names in zip(rows, texts, languages, people, strict=True):
         places = [
-            p.name for p in find_places(text, language) if p.kind not in {Kind.DEMONYM, Kind.INSTITUTION}
+            p.name
+            for p in find_places(text, language, names)
+            if p.kind not in {Kind.DEMONYM, Kind.INSTITUTION}
         ]
         yield {"id": row.id, "people": names, "places": places, "country": find_country(text, language)}

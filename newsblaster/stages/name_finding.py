@@ -37,7 +37,7 @@ def find_in_wordings(
         full_names = [name for text in texts[item] for name in people.get(text, ())]
         found = (
             *(names.make(names.PERSON, " ".join(name.split())) for name in full_names),
-            *_find_places(texts[item]),
+            *_find_places(texts[item], full_names),
             *_find_credits(wordings[item]),
         )
         named[item] = [name for name in found if len(name.name) <= names.MAX_LENGTH]
@@ -55,9 +55,9 @@ def _to_text(wording: Wording) -> tuple[str, str]:
     return text, wording.language or ENGLISH
 
 
-def _find_places(texts: Sequence[tuple[str, str]]) -> Iterator[Name]:
+def _find_places(texts: Sequence[tuple[str, str]], people: Sequence[str]) -> Iterator[Name]:
     """Yields the country where it happens, and the other places."""
-    places = dict.fromkeys(place_name(place) for text in texts for place in find_places(*text))
+    places = dict.fromkeys(place_name(place) for text in texts for place in find_places(*text, people))
     if code := next(filter(None, (find_country(*text) for text in texts)), None):
         yield (country := names.make(names.COUNTRY, code))
         places.pop(country.name, None)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 from urllib.parse import urlsplit
 
@@ -29,9 +30,14 @@ GENERIC_DOMAINS = frozenset(
 US_DOMAINS = frozenset({"gov", "mil", "edu"})
 
 
-def find_places(text: str, language: str) -> list[Place]:
-    """Returns each place, people and national institution that the text names, once, in order."""
-    mentions = resolve(text, _base_language(language))
+def find_places(text: str, language: str, people: Iterable[str] = ()) -> list[Place]:
+    """Returns each place, people and national institution that the text names, once, in order.
+
+    A word in the full name of one of `people` is no place.
+    """
+    full_names = (re.escape(name) for name in people if " " in name)
+    in_names = {n for name in full_names for match in re.finditer(name, text) for n in range(*match.span())}
+    mentions = (m for m in resolve(text, _base_language(language)) if m.start not in in_names)
     return list(dict.fromkeys(m.place for m in mentions if m.probability >= MIN_PROBABILITY))
 
 

@@ -83,3 +83,9 @@ def test_a_backlog_is_worked_off_newest_first(room, monkeypatch):
     assert naming_queue.get_pending(room.archive) == ["a1"]
     run(room)
     assert not naming_queue.get_pending(room.archive)
+
+
+def test_a_word_of_a_persons_name_is_no_place(room):
+    room.story(title="Talks end", text="The president, Amara Senn, flew home from the peace talks in Geneva.")
+    run(room)
+    assert {name for kind, name in found(room, "a1") if kind == "place"} == {"Geneva, Switzerland"}
