@@ -220,6 +220,10 @@ INSERT INTO naming_queue SELECT 'a' || id FROM articles UNION ALL SELECT photo F
 ALTER TABLE articles ADD detected_language TEXT;  -- from its text, once it is summarized; `language` is declared
 
 ALTER TABLE images ADD added_names TEXT NOT NULL DEFAULT '';  -- those that the editor gave its photo, for search
+CREATE TRIGGER image_loses_added_names AFTER UPDATE OF photo ON images
+WHEN new.added_names != '' AND new.photo IS NOT old.photo BEGIN
+    UPDATE images SET added_names = '' WHERE rowid = new.rowid;
+END;
 
 -- Word search. A document is an article, at position -1, or one of its images.
 CREATE VIEW search_documents (article, position, heading, body, byline) AS

@@ -190,3 +190,18 @@ def test_a_photo_is_found_by_a_name_that_the_editor_added(site):
     assert (found["id"], found["field"], found["excerpt"]) == (photo["id"], "names", "Ida Quill")
     correct("wrong-person")
     assert not news.search_photos("quill")
+
+
+def test_removing_a_photo_erases_its_added_names(tmp_path):
+    with open_newsroom(tmp_path) as room:
+        room.story(shows=[photo := room.photo()], caption="A heron wades.")
+        add_editor_labels(
+            room.archive, room.config.tasks, [ProposedLabel(photo, "missing-person", "Ida Quill")]
+        )
+        text_index.update(room.archive)
+        query = "SELECT count(*) FROM caption_words('quill')"
+        assert room.archive.value(query) == 1
+        deletion.ban_photos(room.archive, [photo])
+        text_index.purge(room.archive)
+        assert room.archive.value(query) == 0
+        assert room.archive.column("SELECT added_names FROM images") == [""]
