@@ -7,8 +7,8 @@ from newsblaster.cli.terminal import say
 
 PACKAGES = "newsblaster", "crawler", "pipeline"  # libraries' debug logs can hold request headers
 FORMAT = "%(asctime)s %(levelname)s %(name)s: %(message)s"
-# Matches "user:password@" after a scheme, or at the start of a quoted URL that lacks one.
-CREDENTIALS = re.compile(r"""(?<=://)[^/\n:]*:[^/\n]*@|(?<=["'])[^\s/:"']+:[^\s/"]*@""")
+# Matches credentials after a scheme, or "user:password@" at the start of a quoted URL that lacks one.
+CREDENTIALS = re.compile(r"""(?<=://)(?:[^/\n:]*:[^/\n]*|[^/\s]+)@|(?<=["'])[^\s/:"']+:[^\s/"]*@""")
 
 
 def hide_passwords(text: str) -> str:

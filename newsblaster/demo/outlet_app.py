@@ -18,11 +18,11 @@ MEDIA_TYPES = {
 
 
 class OutletApp:
-    def __init__(self) -> None:
+    def __init__(self, started: datetime | None = None) -> None:
         self.day = 2
         self.outlets = load_outlets()
         self._articles = load_articles()
-        self._started = datetime.now(UTC).replace(second=0, microsecond=0)
+        self._started = (started or datetime.now(UTC)).replace(second=0, microsecond=0)
         self.app = Flask(__name__, static_folder=None)
         self.app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
         self.app.jinja_env.filters.update(

@@ -4,6 +4,7 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from threading import Thread
 from typing import Literal
 
@@ -43,9 +44,9 @@ class _QuietHandler(WSGIRequestHandler):
 
 
 @contextmanager
-def serve_publishers(port: int = 0) -> Iterator[DemoPublishers]:
+def serve_publishers(port: int = 0, started: datetime | None = None) -> Iterator[DemoPublishers]:
     """Serves the publishers on `port`, or on a free one for 0. Raises OSError if the port is in use."""
-    sites = OutletApp()
+    sites = OutletApp(started)
     # Bound here because Werkzeug would exit the process over a port in use.
     with socket.create_server((HOST, port)) as listener:
         server = make_server(HOST, port, sites.app, True, request_handler=_QuietHandler, fd=listener.fileno())

@@ -49,7 +49,7 @@ def demo_site(folder: Path) -> Iterator[DemoSite]:
     port = urlsplit(load_config(path).sources[0].url).port if path.exists() else None
     with ExitStack() as stack:
         try:
-            publishers = stack.enter_context(serve_publishers(port or 0))
+            publishers = stack.enter_context(serve_publishers(port or 0, _get_start(folder)))
         except OSError as error:
             raise NewsblasterError(
                 f"The demo's publishers cannot listen on port {port}: {error.strerror}. "
@@ -58,6 +58,13 @@ def demo_site(folder: Path) -> Iterator[DemoSite]:
         if not path.exists():
             write_atomically(path, _config_for(publishers).encode())
         yield DemoSite(load_config(path), publishers)
+
+
+def _get_start(folder: Path) -> datetime:
+    """Returns when the demo first ran. Its news keeps its dates, or a later demo would revise it all."""
+    if not (path := folder / "started.txt").exists():
+        write_atomically(path, datetime.now(UTC).isoformat().encode())
+    return datetime.fromisoformat(path.read_text("utf-8"))
 
 
 def _config_for(publishers: DemoPublishers) -> str:

@@ -37,7 +37,7 @@ def tokenize(text: str) -> list[str]:
 
 
 def split_words(text: str) -> list[str]:
-    """Like `tokenize`, but keeps capitals, and reads "1,250.5" as the one figure "12505"."""
+    """Returns words with their capitals, and reads "1,250.5" as the one figure "12505"."""
     joined = _DIGIT_SEPARATOR.sub("", unicodedata.normalize("NFKC", text))
     return _WORD.findall(_UNSPACED_RUN.sub(_character_pairs, joined))
 

@@ -36,7 +36,9 @@ def test_verbose_shows_an_errors_traceback_but_no_password(empty, arguments):
     assert "hunter2" not in done.stderr
 
 
-@pytest.mark.parametrize("url", ["http://me:hunter2@", "https://me@home:a@hunter2 b@", "me:hunter2@"])
+@pytest.mark.parametrize(
+    "url", ["http://me:hunter2@", "https://me@home:a@hunter2 b@", "me:hunter2@", "https://hunter2@"]
+)
 def test_passwords_are_hidden(url):
     hidden = hide_passwords(f'Cannot fetch "{url}news.example/feed"')
     assert "hunter2" not in hidden

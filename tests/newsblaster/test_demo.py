@@ -38,4 +38,6 @@ def test_each_sentence_stands_in_the_article_that_it_cites(built_demo):
 
 def test_a_second_demo_finds_nothing_new(demo, empty):
     demo.folder.rename(empty.folder / "newsblaster-demo")
-    assert "0 new articles, 0 new photos" in empty.call("demo", "--no-serve").stderr
+    printed = empty.call("demo", "--no-serve").stderr
+    assert "0 new articles, 0 new photos" in printed
+    assert "Revised" not in printed

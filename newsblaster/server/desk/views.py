@@ -13,7 +13,7 @@ from newsblaster.store.labels import Label
 from pipeline.classify.records import Task
 
 
-class LabelRow(NamedTuple):
+class LabelWithItem(NamedTuple):
     """A label with its item, and the label that the item has now."""
 
     label: Label
@@ -21,9 +21,9 @@ class LabelRow(NamedTuple):
     present: effective_labels.ItemLabel | None
 
 
-def entries(archive: Archive, labels: list[Label]) -> list[LabelRow]:
+def entries(archive: Archive, labels: list[Label]) -> list[LabelWithItem]:
     return [
-        LabelRow(
+        LabelWithItem(
             label,
             items.get_preview(archive, label.item),
             effective_labels.get(archive, label.item, label.task),

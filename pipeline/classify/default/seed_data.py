@@ -36,11 +36,6 @@ def load_genre_cues() -> dict[str, dict[str, list[str]]]:
     }
 
 
-def load_translations() -> dict[str, list[str]]:
-    """Returns the same few sentences by language."""
-    return dict(_read_toml(SEEDS_FOLDER / "translations.toml"))
-
-
 def load_class_priors(task_id: str) -> dict[str, float]:
     """Returns each category's estimated share of the news."""
     return dict(_read_toml(SEEDS_FOLDER / "categories.toml")["shares"].get(task_id, {}))

@@ -25,7 +25,7 @@ def stands_alone(sentence: str, language: str) -> bool:
     unquoted = remove_quotations(sentence)
     if sentence.lstrip(" .,;:…–—-(").partition(" ")[0].islower():
         return False
-    if has_quotation_mark(unquoted) or unquoted.count("(") != unquoted.count(")"):
+    if sentence.startswith("(") or has_quotation_mark(unquoted) or unquoted.count("(") != unquoted.count(")"):
         return False
     if not any(map(str.isalpha, unquoted)) or unquoted.endswith(tuple("?？!！")):
         return False
