@@ -90,6 +90,10 @@ class Config(Table):
     def image_model(self) -> str | Path | None:
         return self._model("models.image", self.models.image) if self.has_image_model else None
 
+    @property
+    def name_model(self) -> str | Path | None:
+        return None if self.models.names.lower() == "none" else self._model("models.names", self.models.names)
+
     @cached_property
     def tasks(self) -> dict[str, Task]:
         """The tasks by id, with parents before their children."""
@@ -97,7 +101,7 @@ class Config(Table):
 
     def check_environment(self) -> None:
         """Fails at once on a folder or a time zone that a run would miss only near its end."""
-        _ = self.templates, self.text_model, self.image_model, self.schedule.zone
+        _ = self.templates, self.text_model, self.image_model, self.name_model, self.schedule.zone
 
     def settings_of(self, task: str) -> TaskSettings:
         return self.task_settings.get(task, TaskSettings())

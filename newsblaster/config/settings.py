@@ -22,7 +22,7 @@ from newsblaster.config.values import (
 from newsblaster.errors import InputError, list_allowed
 from newsblaster.identifiers import to_id
 from pipeline.classify.taxonomy import UNITED_STATES
-from pipeline.defaults import IMAGE_MODEL, TEXT_MODEL
+from pipeline.defaults import IMAGE_MODEL, NAME_MODEL, TEXT_MODEL
 
 DEFAULT_POLICY = CrawlPolicy()
 
@@ -70,6 +70,7 @@ class ScheduleSettings(Table):
 class ModelSettings(Table):
     text: NonEmptyText = TEXT_MODEL
     image: NonEmptyText = IMAGE_MODEL
+    names: NonEmptyText = NAME_MODEL
 
 
 class ComputeSettings(Table):

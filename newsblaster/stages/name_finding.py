@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from newsblaster.config import Config
 from newsblaster.labelling.names import place_name
 from newsblaster.store import names
 from newsblaster.store.names import Name
 from newsblaster.store.naming_queue import Wording
-from pipeline.defaults import NAME_MODEL
 from pipeline.encoders.repository import ModelRepository
 from pipeline.names.credits import parse_credit
 from pipeline.names.people import find_people_in_batch
@@ -19,8 +19,8 @@ MIN_LEAD_LENGTH = 100  # a shorter first paragraph is often only a dateline or a
 MAX_LEAD_LENGTH = 400
 
 
-def load_recognizer(progress: Progress) -> PersonRecognizer:
-    return PersonRecognizer(ModelRepository(NAME_MODEL, progress))
+def load_recognizer(config: Config, progress: Progress) -> PersonRecognizer | None:
+    return PersonRecognizer(ModelRepository(model, progress)) if (model := config.name_model) else None
 
 
 def find_in_wordings(

@@ -24,7 +24,7 @@ def find_names(context: RunContext) -> None:
     from newsblaster.stages import name_finding  # loads NumPy
 
     try:
-        recognizer = name_finding.load_recognizer(context.progress)
+        recognizer = name_finding.load_recognizer(context.config, context.progress)
     except ModelUnavailableError as error:
         logger.warning("People's names are left for a later run. %s", str(error).partition("\n")[0])
         recognizer = None
@@ -35,7 +35,7 @@ def find_names(context: RunContext) -> None:
         with archive.transaction():
             for item in batch:
                 names.save(archive, item, found[item])
-            if recognizer:
+            if recognizer or context.config.name_model is None:
                 naming_queue.remove(archive, batch)
         if time.monotonic() > deadline:
             break

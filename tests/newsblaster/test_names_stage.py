@@ -2,6 +2,7 @@
 
 import pytest
 
+from newsblaster.config import Config, load_config
 from newsblaster.stages import name_finding
 from newsblaster.stages import names as stage
 from newsblaster.stages.context import RunContext, RunStats
@@ -63,7 +64,7 @@ def test_names_follow_their_article(room, photo):
 
 def test_without_the_model_people_wait_for_a_later_run(room, photo, monkeypatch, tmp_path, caplog):
     with monkeypatch.context() as patch:
-        patch.setattr(name_finding, "NAME_MODEL", tmp_path)
+        patch.setattr(Config, "name_model", tmp_path)
         run(room)
     assert found(room, photo) == PLACES | CREDITS
     assert "later run" in caplog.text
@@ -89,3 +90,11 @@ def test_a_word_of_a_persons_name_is_no_place(room):
     room.story(title="Talks end", text="The president, Amara Senn, flew home from the peace talks in Geneva.")
     run(room)
     assert {name for kind, name in found(room, "a1") if kind == "place"} == {"Geneva, Switzerland"}
+
+
+def test_a_site_without_a_name_model_keeps_places_and_credits(room, photo):
+    path = room.config.path.with_name("other.toml")
+    path.write_text(f'{room.config.path.read_text()}\n[models]\nnames = "none"\n')
+    stage.find_names(RunContext(load_config(path), room.archive, room.now, silent, RunStats()))
+    assert found(room, photo) == PLACES | CREDITS
+    assert not naming_queue.get_pending(room.archive)
