@@ -1,7 +1,8 @@
 """`export` prints a part of the archive."""
 
+from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum, auto
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -18,6 +19,14 @@ class ExportPart(StrEnum):
     LABELS = auto()
 
 
+EXPORTS: dict[ExportPart, Callable[..., Iterable[Mapping[str, Any]]]] = {
+    ExportPart.ARTICLES: ArchiveReader.articles,
+    ExportPart.PHOTOS: ArchiveReader.photos,
+    ExportPart.STORIES: ArchiveReader.stories,
+    ExportPart.LABELS: ArchiveReader.labels,
+}
+
+
 def export(
     part: Annotated[ExportPart, typer.Argument(case_sensitive=False)],
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, with lists as JSON.")] = False,
@@ -30,7 +39,8 @@ def export(
     config_file: ConfigFile = DEFAULT_CONFIG,
 ) -> None:
     with ArchiveReader(config_file) as reader:
-        rows = getattr(reader, part)(
+        rows = EXPORTS[part](
+            reader,
             labels=labels,
             outlet=outlet,
             section=section,

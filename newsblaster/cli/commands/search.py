@@ -1,7 +1,8 @@
 """`search` finds photos, stories or articles in the archive."""
 
 import sys
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 import typer
 
@@ -14,6 +15,11 @@ from newsblaster.cli.terminal import count, print_rows, say
 from newsblaster.errors import InputError
 from newsblaster.store.text_search import Kind, Order
 
+SEARCHES: dict[Kind, Callable[..., Any]] = {
+    "stories": ArchiveReader.search_stories,
+    "articles": ArchiveReader.search_articles,
+    "photos": ArchiveReader.search_photos,
+}
 SINGULAR = {"stories": "story", "articles": "article", "photos": "photo"}
 
 
@@ -61,7 +67,7 @@ def search(
         return
 
     with showing_progress() as progress, ArchiveReader(config_file, progress) as reader:
-        found = getattr(reader, f"search_{kind}")(query, sort=sort, limit=limit, **filters)
+        found = SEARCHES[kind](reader, query, sort=sort, limit=limit, **filters)
     print_rows(found)
     sys.stdout.flush()  # before a model is loaded
     say(f"{count(found.total, SINGULAR[kind], kind)} matched.")
