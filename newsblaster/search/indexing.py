@@ -11,6 +11,7 @@ from newsblaster.config import Config
 from newsblaster.encoders import image_model_name, stored_encoders
 from newsblaster.store import annotations, photo_revisions
 from newsblaster.store.archive import Archive, snapshot
+from pipeline.classify.default.multilingual import lacks_multilingual_model
 from pipeline.encoders import Encoders
 from pipeline.encoders.repository import ModelRepository
 from pipeline.encoders.vectors import Matrix
@@ -113,7 +114,10 @@ def update_index(
         for batch in in_batches(list(pending), BATCH_SIZE, "Indexing photos", progress):
             if (piece := build_index(archive, encoders, batch)) is not None:
                 pieces.append(piece)
-        if (index := PhotoIndex.merge(*pieces) if pieces else None) is not None:
+        index = PhotoIndex.merge(*pieces) if pieces else None
+        if lacks_multilingual_model(encoders):  # a saved index would lack the foreign captions for good
+            return index
+        if index is not None:
             index.save(folder / str(version))
         for file in set(folder.glob("*.index")) - {folder / str(version)}:
             file.unlink()

@@ -74,6 +74,11 @@ def can_encode_foreign(encoders: Encoders) -> bool:
     return _is_available[encoders]
 
 
+def lacks_multilingual_model(encoders: Encoders) -> bool:
+    """Returns whether a download was tried, and failed."""
+    return _is_available.get(encoders) is False
+
+
 def align_with_english(vectors: Matrix, encoders: Encoders) -> Matrix:
     """Rotates multilingual vectors toward the English encoder's, which keeps their mutual similarities."""
     return vectors if encoders.multilingual is encoders else vectors @ _fit_rotation(encoders.shipped)

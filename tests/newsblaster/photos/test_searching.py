@@ -1,12 +1,14 @@
 """Search by description and by example, from the command line and through the server."""
 
 from datetime import datetime
+from functools import partial
 from io import BytesIO
 
 import pytest
 from PIL import Image
 
 from newsblaster.batch.illustrate import illustrate_from_archive
+from newsblaster.encoders import stored_encoders
 from newsblaster.errors import InputError
 from newsblaster.search import searcher as searcher_module
 from newsblaster.search.filters import parse_filters
@@ -17,6 +19,7 @@ from newsblaster.server.backend import Backend
 from newsblaster.site import paths
 from newsblaster.store import deletion, exports
 from pipeline.progress import silent
+from tests.newsblaster.test_missing_model import GERMAN, OfflineEncoders
 
 JSON = {"Accept": "application/json"}
 
@@ -94,6 +97,21 @@ def test_the_index_follows_the_archive(config, archive, annotate, photo_of):
     [file] = (config.data / "search").glob("*.index")
     file.write_bytes(b"damaged")
     assert found(PhotoSearcher(config), archive, "Zebulon Quillfeather") == [best, *others]
+
+
+def test_an_index_made_without_the_multilingual_model_is_not_kept(
+    config, archive, annotate, photo_of, monkeypatch
+):
+    archive.db.execute("UPDATE images SET caption = ? WHERE photo = ?", (GERMAN, photo_of("espresso")))
+    annotate()
+    with monkeypatch.context() as offline:
+        offline.setattr(
+            "newsblaster.search.indexing.stored_encoders", partial(stored_encoders, factory=OfflineEncoders)
+        )
+        assert found(PhotoSearcher(config), archive, "anything")
+    assert not list((config.data / "search").glob("*.index"))
+    assert found(PhotoSearcher(config), archive, "anything")
+    assert list((config.data / "search").glob("*.index"))
 
 
 def test_filters_narrow_by_label_section_outlet_and_day(config, archive):
