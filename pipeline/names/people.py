@@ -8,7 +8,7 @@ from pipeline.names.identity import fullest_mentions, person_key
 from pipeline.names.places import MAX_CHARACTERS
 from pipeline.names.recognizer import PersonRecognizer
 from pipeline.names.spans import read_names
-from pipeline.text.tokens import ENGLISH
+from pipeline.text.tokens import ENGLISH, normalize_text
 
 __all__ = ["find_people", "find_people_in_batch", "person_key"]
 
@@ -25,7 +25,9 @@ def find_people_in_batch(
 ) -> list[list[str]]:
     """Returns the people of each text, which comes with its language. A name is tagged once for all texts."""
     candidates = [
-        list(find_candidates(_opening(text), recognizer.ordinary_words)) if language == ENGLISH else []
+        list(find_candidates(_opening(normalize_text(text)), recognizer.ordinary_words))
+        if language == ENGLISH
+        else []
         for text, language in texts
     ]
     names = _tag((c for found in candidates for c in found if len(c.words) > 1), recognizer)

@@ -11,7 +11,7 @@ from babel.core import get_global
 from pipeline.names.country import choose_country
 from pipeline.names.records import INTERNATIONAL, Kind, Place
 from pipeline.names.resolution import resolve
-from pipeline.text.tokens import ENGLISH
+from pipeline.text.tokens import ENGLISH, normalize_text
 
 __all__ = ["INTERNATIONAL", "Kind", "Place", "country_of_url", "find_country", "find_places", "locate"]
 
@@ -35,6 +35,7 @@ def find_places(text: str, language: str, people: Iterable[str] = ()) -> list[Pl
 
     A word in the full name of one of `people` is no place.
     """
+    text = normalize_text(text)
     full_names = (re.escape(name) for name in people if " " in name)
     in_names = {n for name in full_names for match in re.finditer(name, text) for n in range(*match.span())}
     mentions = (m for m in resolve(text, _base_language(language)) if m.start not in in_names)
@@ -48,7 +49,8 @@ def locate(title: str, text: str, language: str, outlet_country: str = "") -> di
     """
     outlet_country = outlet_country.upper()
     evidence: dict[str, float] = defaultdict(float)
-    for mention in resolve(f"{title}\n{text}"[:MAX_CHARACTERS], _base_language(language), outlet_country):
+    text = normalize_text(f"{title}\n{text}"[:MAX_CHARACTERS])
+    for mention in resolve(text, _base_language(language), outlet_country):
         if mention.probability >= MIN_CLUE_PROBABILITY:
             weight = DEMONYM_WEIGHT if mention.place.kind is Kind.DEMONYM else 1
             weight *= LOCATION_WEIGHT if mention.is_location and mention.place.kind is not Kind.DEMONYM else 1
@@ -86,5 +88,5 @@ def _base_language(language: str) -> str:
 
 def find_country(text: str, language: str) -> str | None:
     """Returns the country where the text says that it happens. A person's nationality does not count."""
-    text = text[:MAX_CHARACTERS]
+    text = normalize_text(text[:MAX_CHARACTERS])
     return choose_country(text, resolve(text, _base_language(language)))

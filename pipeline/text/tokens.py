@@ -36,6 +36,11 @@ def tokenize(text: str) -> list[str]:
     return _WORD.findall(_UNSPACED_RUN.sub(_character_pairs, folded))
 
 
+def normalize_text(text: str) -> str:
+    """Returns the text with composed accents, and with a plain space for each no-break one."""
+    return re.sub("[\u00a0\u2007\u202f]", " ", unicodedata.normalize("NFC", text))
+
+
 def split_words(text: str) -> list[str]:
     """Returns words with their capitals, and reads "1,250.5" as the one figure "12505"."""
     joined = _DIGIT_SEPARATOR.sub("", unicodedata.normalize("NFKC", text))

@@ -1,4 +1,5 @@
 import random
+import unicodedata
 
 import pytest
 
@@ -6,6 +7,7 @@ from pipeline.defaults import NAME_MODEL
 from pipeline.encoders.repository import ModelRepository
 from pipeline.names.candidates import find_candidates
 from pipeline.names.people import find_people, find_people_in_batch, person_key
+from pipeline.names.places import find_country, find_places, locate
 from pipeline.names.recognizer import PersonRecognizer
 
 
@@ -85,3 +87,14 @@ def test_spellings_share_a_key(spellings):
 def test_relatives_do_not_share_a_key():
     names = ["Tom Keller", "Tom Keller Jr.", "Tim Keller", "Keller", "T. Keller", "Tom H. W. Keller"]
     assert len(set(map(person_key, names))) == len(names)
+
+
+CAPTION = "Jonas Müller walks past a flooded shop in São Paulo on Monday."
+
+
+@pytest.mark.parametrize("text", [unicodedata.normalize("NFD", CAPTION), CAPTION.replace(" ", "\u00a0")])
+def test_loose_accents_and_no_break_spaces_change_no_name(recognizer, text):
+    assert find_people(text, "en", recognizer) == ["Jonas Müller"]
+    assert [place.name for place in find_places(text, "en")] == ["São Paulo"]
+    assert find_country(text, "en") == "BR"
+    assert locate("", text, "en") == locate("", CAPTION, "en")
