@@ -10,6 +10,7 @@ from pydantic import Field, PrivateAttr, model_validator
 
 from newsblaster.config.home import resolve_site_tasks
 from newsblaster.config.locales import find_country
+from newsblaster.config.server import ServerSettings
 from newsblaster.config.settings import (
     ArchiveSettings,
     ComputeSettings,
@@ -39,6 +40,7 @@ class Config(Table):
     keywords: KeywordSettings = KeywordSettings()
     archive: ArchiveSettings = ArchiveSettings()
     site: SiteSettings = SiteSettings()
+    server: ServerSettings = ServerSettings()
     task_settings: TaskTables = Field({}, alias="tasks")
 
     _path: Path = PrivateAttr()
@@ -60,6 +62,10 @@ class Config(Table):
     @property
     def path(self) -> Path:
         return self._path
+
+    @property
+    def active_sources(self) -> list[SourceSettings]:
+        return [source for source in self.sources if not source.paused]
 
     @property
     def data(self) -> Path:

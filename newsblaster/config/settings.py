@@ -32,6 +32,7 @@ class SourceSettings(Table):
     url: WebAddress
     section: str = ""
     weight: float = Field(1, ge=0, le=10)
+    paused: bool = False
 
     @property
     def shown_url(self) -> str:
