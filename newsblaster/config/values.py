@@ -1,17 +1,35 @@
-"""Addresses, times and zones, as people type them."""
+"""Addresses, secrets, times and zones, as people type them."""
 
+import os
 import re
 from datetime import time
 from typing import Annotated
 from urllib.parse import urlsplit
 from zoneinfo import available_timezones
 
-from pydantic import AfterValidator, BeforeValidator, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, SecretStr, StringConstraints
 
-from newsblaster.errors import did_you_mean
+from newsblaster.errors import InputError, did_you_mean
 
 SCHEDULER = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?/?")
 TIME_OF_DAY = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
+VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
+
+
+class Secret(SecretStr):
+    """Text that prints as asterisks, and in which `${NAME}` stands for an environment variable."""
+
+    def reveal(self) -> str:
+        """Reads the variables only now, so that a command that needs no secret works without them."""
+        return VARIABLE.sub(_read_variable, self.get_secret_value())
+
+
+def _read_variable(match: re.Match[str]) -> str:
+    if not (value := os.environ.get(match[1], "").strip()):
+        raise InputError(
+            f"The config uses the environment variable {match[1]}, which is not set or is empty."
+        )
+    return value
 
 
 def without_credentials(url: str) -> str:
