@@ -8,7 +8,8 @@ from newsblaster.site.context import RenderContext
 from newsblaster.site.display_labels import display_section
 from newsblaster.site.display_photos import DisplayPhoto
 from newsblaster.site.quotes import Quote, QuoteBudget, find_headline_source, without_repeats
-from newsblaster.store import articles, editions, effective_labels, genres, stories, story_versions
+from newsblaster.site.subjects import list_subjects
+from newsblaster.store import articles, editions, effective_labels, genres, names, stories, story_versions
 from newsblaster.store.articles import ArticleMetadata
 from newsblaster.store.effective_labels import EffectiveLabel
 from newsblaster.store.story_versions import StoryVersion
@@ -30,6 +31,8 @@ class StoryCard(NamedTuple):
     headline_source: ArticleMetadata
     day: str  # on which its newest article was published
     link: str  # its page, or in a past edition, that day's part of it
+    subjects: list[str]
+    report_count: int  # of its version, so it grows when the story develops
     status: str | None = None  # in an edition: "new", "developed" or "unchanged"
 
     @property
@@ -78,7 +81,7 @@ def build_version_card(
     """Returns the card of a story's version, apart from any edition."""
     newest = max(shown, key=lambda article: article.dated)
     revised = max(shown, key=lambda article: (article.revision == "corrected", article.revised or ""))
-    budget = QuoteBudget(shown)
+    budget, named = QuoteBudget(shown), names.get_by_story(context.archive, story)
     return StoryCard(
         story,
         version.title,
@@ -95,6 +98,8 @@ def build_version_card(
         find_headline_source(version, shown),
         context.to_local_day(newest.known_time),
         paths.story(story),
+        list_subjects(name for article in shown for name in named[article.id]),
+        len(version.articles),
     )
 
 

@@ -1,45 +1,8 @@
 // Hides whatever comes only from outlets, or is in a language, that the reader has chosen not to see.
 
-/** The outlets or the languages that are hidden, which the browser keeps. */
-class HiddenSet extends Set {
-  constructor(kind) {
-    super();
-    this.key = `newsblaster hidden ${kind} ${ROOT.pathname}`;
-    this.load();
-  }
-
-  load() {
-    this.clear();
-    try {
-      for (const value of JSON.parse(localStorage.getItem(this.key)) ?? []) this.add(value);
-    } catch {
-      // The browser keeps nothing for this site, so a choice lasts for one page.
-    }
-  }
-
-  choose(value, hidden) {
-    this[hidden ? "add" : "delete"](value);
-    enhanceAgain(document);
-    localStorage.setItem(this.key, JSON.stringify([...this]));
-  }
-
-  bind(box, value) {
-    box.disabled = false;
-    box.checked = !this.has(value);
-    box.addEventListener("change", () => this.choose(value, !box.checked));
-  }
-}
-
-const hiddenOutlets = new HiddenSet("outlets");
-const hiddenLanguages = new HiddenSet("languages");
-
-// Back may bring up a page as it was before the choice changed.
-window.addEventListener("pageshow", ({ persisted }) => {
-  if (!persisted) return;
-  hiddenOutlets.load();
-  hiddenLanguages.load();
-  enhanceAgain(document);
-});
+const hiddenOutlets = new StoredSet("hidden outlets");
+const hiddenLanguages = new StoredSet("hidden languages");
+const mutedSubjects = new StoredSet("muted subjects");
 
 function outletsOf(node) {
   return node.dataset.outlets?.split(" ") ?? node.dataset.listings?.match(/(?<=by-outlet\/)\S+/g);

@@ -42,11 +42,11 @@ class Edition(NamedTuple):
 def render_edition(context: RenderContext, date: str) -> RenderedFiles:
     if date not in context.editions:
         return RenderedFiles()
-    return _render_pages(context, _build_edition(context, date), paths.edition(date))
+    return _render_pages(context, build_edition(context, date), paths.edition(date))
 
 
 def render_front_page(context: RenderContext, _: str) -> RenderedFiles:
-    latest = _build_edition(context, context.editions[-1])
+    latest = build_edition(context, context.editions[-1])
     rendered = _render_pages(context, latest, "")
     feeds = {paths.feed(section.id): section for section in latest.sections}
     for path, section in {**feeds, paths.feed(): Section("", "", latest.cards)}.items():
@@ -70,7 +70,7 @@ def render_index_pages(context: RenderContext, _: str) -> RenderedFiles:
     )
 
 
-def _build_edition(context: RenderContext, date: str) -> Edition:
+def build_edition(context: RenderContext, date: str) -> Edition:
     listed = build_cards(context, editions.get_story_ids(context.archive, date), date)
     translator = context.translator
     names = {c.id: translator.category(c.name) for c in context.config.tasks["section"].categories}

@@ -1,0 +1,15 @@
+"""The people and places by which a reader can follow or mute a story or a photo."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from newsblaster.site.name_links import topic_of
+from newsblaster.store.names import Name
+
+MAX_SUBJECTS = 30  # of one story or photo
+
+
+def list_subjects(found: Iterable[Name]) -> list[str]:
+    """Returns the commonest names as "person:KEY" or "place:KEY", where KEY is that of the name's page."""
+    topics = Counter(filter(None, map(topic_of, found)))
+    return [topic.removesuffix(".html").replace("/", ":", 1) for topic, _ in topics.most_common(MAX_SUBJECTS)]

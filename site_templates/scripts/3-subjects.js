@@ -1,0 +1,20 @@
+// A subject is what a reader follows or mutes: "word:ferry strike", "person:KEY", "place:KEY" or "outlet:SLUG".
+
+/** Returns the headline, the sentences and the caption that a story or a photo shows, without their outlets' names. */
+function passagesOf(node) {
+  const quoted = [...node.querySelectorAll("[data-headline], [data-quote]")].filter((each) => !each.closest(".related"));
+  const withoutSource = (each) => [...each.childNodes].filter((child) => !child.matches?.(".source, template"));
+  const passages = quoted.map((each) => withoutSource(each).map((child) => child.textContent).join(""));
+  const image = node.dataset.story ? null : node.querySelector("img:not([data-uncaptioned])");
+  return image ? [...passages, image.alt] : passages;
+}
+
+/** Tells whether a story's card or page, or a photo's, is on a subject. Words match as they do in a search. */
+function matchesSubject(node, subject) {
+  const [, kind, key] = subject.match(/^(\w+):(.*)/s) ?? [];
+  if (kind === "outlet") return node.dataset.outlets?.split(" ").includes(key) ?? false;
+  if (kind !== "word") return node.dataset.subjects?.split(" ").includes(subject) ?? false;
+  const spaced = (text) => ` ${splitSearchWords(text).join(" ")} `;
+  const phrase = spaced(key);
+  return phrase.trim() !== "" && passagesOf(node).some((passage) => spaced(passage).includes(phrase));
+}
