@@ -1,4 +1,4 @@
-"""Polls the sources through the day, and publishes once a day, each job in a child process."""
+"""Polls the sources through the day, and publishes at set times, each job in a child process."""
 
 import subprocess
 import sys
@@ -110,7 +110,8 @@ def run_schedule(config: Config, log: Callable[[str], None]) -> Iterator[None]:
     config.check_environment()
     schedule, jobs = config.schedule, _Jobs(config, log)
     polling = f", and sources are polled every {schedule.poll_minutes} minutes" * bool(schedule.poll_minutes)
-    log(f"An edition is published at {schedule.publish_at:%H:%M} ({schedule.zone}){polling}.")
+    times = ", ".join(f"{time_of_day:%H:%M}" for time_of_day in schedule.publish_at)
+    log(f"An edition is published at {times} ({schedule.zone}){polling}.")
     scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": None})
     scheduler.add_job(jobs.tick, "interval", seconds=TICK_SECONDS, next_run_time=datetime.now(UTC))
     scheduler.start()

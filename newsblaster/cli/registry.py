@@ -65,7 +65,7 @@ COMMANDS = {
     "models": CommandEntry("models:app", "List the models, or go back to an earlier one."),
     "rules": CommandEntry("rules:app", "List, add and strike the words that decide a label."),
     "labels": CommandEntry("labels:app", "List, accept, reject and import labels."),
-    "sources": CommandEntry("sources:app", "Add, check, import and export sources."),
+    "sources": CommandEntry("sources:app", "Add, check, rename, pause, remove, import and export sources."),
 }
 
 

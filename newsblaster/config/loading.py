@@ -62,4 +62,5 @@ def _explain(problem: ErrorDetails) -> str:
     if problem["type"] in ERROR_MESSAGES:
         return f"{key} {ERROR_MESSAGES[problem['type']]}"
     wanted = problem["msg"].removeprefix("Input should").partition(",")[0]
-    return f"{key} must{wanted}, not {problem['input']!r}."
+    may_be_secret = key.startswith(("notify", "server"))
+    return f"{key} must{wanted}." if may_be_secret else f"{key} must{wanted}, not {problem['input']!r}."

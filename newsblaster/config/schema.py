@@ -10,6 +10,7 @@ from pydantic import Field, PrivateAttr, model_validator
 
 from newsblaster.config.home import resolve_site_tasks
 from newsblaster.config.locales import find_country
+from newsblaster.config.notify import FollowSettings, NotifySettings
 from newsblaster.config.server import ServerSettings
 from newsblaster.config.settings import (
     ArchiveSettings,
@@ -41,6 +42,8 @@ class Config(Table):
     archive: ArchiveSettings = ArchiveSettings()
     site: SiteSettings = SiteSettings()
     server: ServerSettings = ServerSettings()
+    notify: NotifySettings = NotifySettings()
+    follow: FollowSettings = FollowSettings()
     task_settings: TaskTables = Field({}, alias="tasks")
 
     _path: Path = PrivateAttr()

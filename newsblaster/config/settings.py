@@ -13,7 +13,7 @@ from newsblaster.config.table import Table
 from newsblaster.config.values import (
     NonEmptyText,
     SchedulerAddress,
-    TimeOfDay,
+    TimesOfDay,
     TimeZone,
     WebAddress,
     WebAddressOrEmpty,
@@ -54,7 +54,7 @@ class CrawlSettings(Table):
 
 class ScheduleSettings(Table):
     poll_minutes: int = Field(60, ge=0, le=24 * 60)
-    publish_at: TimeOfDay = time(5)
+    publish_at: TimesOfDay = (time(5),)
     timezone: TimeZone | None = None
 
     @property

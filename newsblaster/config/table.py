@@ -20,7 +20,9 @@ def keys_as_ids(table: dict[str, Any]) -> dict[str, str]:
 
 
 class Table(BaseModel):
-    model_config = ConfigDict(frozen=True, str_strip_whitespace=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        frozen=True, str_strip_whitespace=True, allow_inf_nan=False, hide_input_in_errors=True
+    )
 
     @model_validator(mode="before")
     @classmethod

@@ -58,7 +58,14 @@ def _time_of_day(value: object) -> object:
         hour, minute, half = int(match[1]), int(match[2] or 0), (match[3] or "").lower()
         if minute < 60 and hour <= (12 if half else 23):
             return time(hour % 12 + 12 * (half == "p") if half else hour, minute)
-    raise ValueError(f'"{value}" is not a time of day, such as "05:00" or "5:30 pm".')
+    several = ' Write several as ["05:00", "17:00"].' * ("," in str(value))
+    raise ValueError(f'"{value}" is not a time of day, such as "05:00" or "5:30 pm".{several}')
+
+
+def _distinct_times(times: tuple[time, ...]) -> tuple[time, ...]:
+    if not times:
+        raise ValueError('give at least one time of day, such as ["05:00", "17:00"].')
+    return tuple(sorted(set(times)))
 
 
 def _time_zone(name: str) -> str:
@@ -79,9 +86,11 @@ def _scheduler_address(address: str) -> str:
     return f"{match[1] or 'tcp'}://{match[2]}:{port}"
 
 
+OneOrMore = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 WebAddressOrEmpty = Annotated[str, AfterValidator(lambda url: url and _web_address(url))]
 NonEmptyText = Annotated[str, StringConstraints(min_length=1)]
 TimeOfDay = Annotated[time, BeforeValidator(_time_of_day)]
+TimesOfDay = Annotated[tuple[TimeOfDay, ...], OneOrMore, AfterValidator(_distinct_times)]
 TimeZone = Annotated[str, AfterValidator(_time_zone)]
 SchedulerAddress = Annotated[str, AfterValidator(_scheduler_address)]

@@ -12,7 +12,7 @@ from newsblaster.site.template_folders import template_files
 from newsblaster.store import changes, editions
 from newsblaster.store.archive import Archive, snapshot
 from newsblaster.store.changes import count_all
-from newsblaster.store.manifest.database import BuildManifest, open_manifest
+from newsblaster.store.manifest.database import BuildManifest, BuildTarget, open_manifest
 from pipeline.files import content_key
 from pipeline.progress import Progress, silent
 
@@ -20,6 +20,9 @@ from pipeline.progress import Progress, silent
 def publish(config: Config, archive: Archive, progress: Progress = silent) -> int:
     """Renders and writes whatever is out of date, and returns the number of files written."""
     with FileLock(archive.folder / "publish.lock"), open_manifest(archive.folder) as manifest:
+        with manifest.transaction():  # only the subjects' feeds depend on [follow]
+            if manifest.has_changed("followed subjects", config.follow.model_dump()):
+                manifest.mark_dirty([BuildTarget("front page")])
         with snapshot(archive):
             pending, stamp = changes.get_pending(archive), _stamp(config)
             everything = not _can_update_output(config, archive, manifest, stamp)

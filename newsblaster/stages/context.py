@@ -31,6 +31,7 @@ class RunStats:
     photos_paused: bool = False
     training: dict[str, str] = field(default_factory=dict)  # the outcome, by task
     skipped: Counter[str] = field(default_factory=Counter)
+    skipped_by_source: dict[str, Counter[str]] = field(default_factory=dict)  # by URL, as are the errors
     seconds: dict[str, float] = field(default_factory=dict)
 
 

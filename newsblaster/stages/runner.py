@@ -1,24 +1,22 @@
 """Runs a command's stages in order, under a lock, and records what they did."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from datetime import UTC, datetime
 
-from filelock import FileLock, Timeout
-
 from newsblaster.config import Config
-from newsblaster.errors import BusyError, NewsblasterError
+from newsblaster.errors import NewsblasterError
 from newsblaster.stages.annotate import annotate_photos
 from newsblaster.stages.classify import classify_articles, classify_items
 from newsblaster.stages.cluster import cluster_articles
 from newsblaster.stages.context import RunContext, RunStats
 from newsblaster.stages.crawl import crawl_sources
 from newsblaster.stages.index import index_words
+from newsblaster.stages.locks import run_lock
 from newsblaster.stages.names import find_names
 from newsblaster.stages.prune import prune_archive
 from newsblaster.stages.publish import publish_site
-from newsblaster.stages.refresh import stages_lock
 from newsblaster.stages.revisit import revisit_quoted
 from newsblaster.stages.summarize import summarize_stories
 from newsblaster.stages.train import train_models
@@ -67,7 +65,7 @@ def run_command(
     `first` changes the archive before the stages run, under the same lock.
     """
     config.check_environment()
-    with open_archive(config.data) as archive, _run_lock(config):
+    with open_archive(config.data) as archive, run_lock(config, command):
         context = RunContext(config, archive, now or datetime.now(UTC), progress, stats)
         run = runs.start(archive, command, context.now)
         try:
@@ -92,20 +90,7 @@ def _run_stages(context: RunContext, stages: Sequence[str]) -> None:
             ) from error
         finally:
             context.stats.seconds[stage] = round(time.monotonic() - start, 2)
-    if "crawl" in stages and not context.stats.sources_reached:
+    if "crawl" in stages and context.config.active_sources and not context.stats.sources_reached:
         raise NewsblasterError("No source could be reached.")
     if "publish" in stages and not editions.get_latest_date(context.archive):
         raise NewsblasterError("There is nothing to publish, as the archive has no articles yet.")
-
-
-@contextmanager
-def _run_lock(config: Config) -> Iterator[None]:
-    """Holds the lock that allows one run at a time. The system frees it however the process ends."""
-    try:
-        held = FileLock(config.data / "run.lock").acquire(blocking=False)
-    except Timeout:
-        raise BusyError(
-            f"Another run is at work on the archive in {config.data}. Try again when it has finished."
-        ) from None
-    with held, stages_lock(config):
-        yield

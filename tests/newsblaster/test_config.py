@@ -54,7 +54,7 @@ def test_keys_and_sections_may_be_spelled_freely(load):
     ],
 )
 def test_times_of_day(load, typed, meant):
-    assert load(f"[schedule]\npublish_at = {typed}\n{SOURCE}").schedule.publish_at == meant
+    assert load(f"[schedule]\npublish_at = {typed}\n{SOURCE}").schedule.publish_at == (meant,)
 
 
 @pytest.mark.parametrize(

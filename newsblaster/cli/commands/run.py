@@ -49,7 +49,7 @@ def _print_summary(config: Config, stats: RunStats) -> None:
         for source in config.sources
         if (reason := stats.source_errors.get(source.shown_url))
     ]
-    reached = f"{stats.sources_reached} of {len(config.sources)} reached"
+    reached = f"{stats.sources_reached} of {len(config.active_sources)} reached"
     fetched = f"{count(stats.articles, 'new article')}, {count(stats.photos, 'new photo')}"
     paused = f"photo downloads, until the disk has {config.archive.min_free_gigabytes:g} GB free"
     written = f"{front_page} ({count(stats.pages, 'file')} written)"

@@ -60,6 +60,14 @@ CREATE TABLE page_outcomes (
     PRIMARY KEY (source, key)
 );
 
+-- How each source's latest crawls went.
+CREATE TABLE crawl_outcomes (
+    source  TEXT NOT NULL REFERENCES sources ON DELETE CASCADE,
+    crawled TEXT NOT NULL,
+    error   TEXT NOT NULL  -- empty if its listing was read
+);
+CREATE INDEX crawl_outcomes_by_source ON crawl_outcomes (source);
+
 -- Each source's entry for an article, as it was last listed.
 CREATE TABLE entries (
     source  TEXT NOT NULL REFERENCES sources ON DELETE CASCADE,
