@@ -27,12 +27,14 @@ def blueprint(backend: Backend) -> Blueprint:
         """On disk, this stylesheet hides the label forms and says that there is no server to take them."""
         return Response("", mimetype="text/css", headers={"Cache-Control": "no-cache"})
 
+    @routes.get(f"/{paths.SERVICE_WORKER}")
     @routes.get("/assets/<name>")
-    def asset(name: str) -> Response:
+    def asset(**_: str) -> Response:
         """Serves an asset, also before the first edition, when the server's own pages need it."""
-        if not backend.has_edition() and (content := build_assets(backend.config).get(f"assets/{name}")):
-            return send_file(BytesIO(content), download_name=name)
-        return file(f"assets/{name}")
+        path = request.path.removeprefix("/")
+        if not backend.has_edition() and (content := build_assets(backend.config).get(path)):
+            return send_file(BytesIO(content), download_name=path.rpartition("/")[2])
+        return file(path)
 
     @routes.get("/<path:path>")
     def file(path: str) -> Response:

@@ -1,11 +1,14 @@
 """Builds the site's stylesheet and script, and gathers its other static files."""
 
+import json
+
 from newsblaster.config import Config
 from newsblaster.site import paths
 from newsblaster.site.template_folders import template_files
 from newsblaster.site.translations import get_translator
 
 RATIOS = range(25, 355, 5)  # width to height, in hundredths
+PAPER_COLOUR = "#fbf9f4"
 
 
 def build_assets(config: Config) -> dict[str, bytes]:
@@ -22,6 +25,29 @@ def build_assets(config: Config) -> dict[str, bytes]:
     assets["assets/site.css"] = ratio_classes.encode() + concatenate("styles/", ".css")
     preamble = f'"use strict";\n{get_translator(config).catalog.to_script()}'
     assets["assets/site.js"] = preamble.encode() + concatenate("scripts/", ".js")
+    assets[paths.SERVICE_WORKER] = b'"use strict";\n' + concatenate("offline/", ".js")
+    assets.setdefault(paths.APP_MANIFEST, _app_manifest(config))
     if config.site.feedback_url:
         assets[paths.NO_SERVER] = b""
     return assets
+
+
+def _app_manifest(config: Config) -> bytes:
+    """Returns the web app manifest. Its addresses are relative, so it holds under any path."""
+    root = paths.root_from(paths.APP_MANIFEST)
+    icons = [
+        {"src": root + path, "sizes": f"{size}x{size}", "type": "image/png", "purpose": purpose}
+        for size, path in paths.APP_ICONS.items()
+        for purpose in ("any", "maskable")
+    ]
+    manifest = {
+        "name": config.site.title,
+        "lang": get_translator(config).language,
+        "start_url": root + paths.FRONT,
+        "scope": root,
+        "display": "standalone",
+        "background_color": PAPER_COLOUR,
+        "theme_color": PAPER_COLOUR,
+        "icons": icons,
+    }
+    return json.dumps(manifest).encode()

@@ -14,7 +14,14 @@ STAMP = "assets/stamp.txt"
 NO_SERVER = "assets/no-server.css"
 KEYWORDS = "photos/keywords.html"
 NAMES = "names.html"
+EDITIONS_FEED = "editions/feed.xml"
 THEMES = "themes.html"
+FOLLOWING = "following.html"
+SETTINGS = "settings.html"
+OFFLINE = "offline.json"
+SERVICE_WORKER = "service-worker.js"  # at the root, since it may serve only its own folder
+APP_MANIFEST = "assets/manifest.webmanifest"
+APP_ICONS = {192: "assets/icon-192.png", 512: "assets/icon-512.png"}
 
 UNSURE = "not-sure"
 MORE_NEWS = "more-news"  # the stories whose section is in doubt
@@ -70,6 +77,11 @@ def feed(label: str = "") -> str:
     return f"sections/{label}.xml" if label else "feed.xml"
 
 
+def subject_feed(kind: str, text: str) -> str:
+    """Returns the path of the feed of a word, a person, a place or an outlet that the config follows."""
+    return f"follow/{kind}/{slug(text)}.xml"
+
+
 def grid_folder(listing: str) -> str:
     return "photos/" if listing == ALL_PHOTOS else f"photos/{listing}/"
 
@@ -102,6 +114,11 @@ def name_list(kind: str, page: int = 1) -> str:
 def name(kind: str, key: str) -> str:
     """Returns the path of a person's or a place's page."""
     return f"{kind}/{key}.html"
+
+
+def subject(name_page: str) -> str:
+    """Returns what readers follow or mute a name by: "person/KEY.html" gives "person:KEY"."""
+    return name_page.removesuffix(".html").replace("/", ":", 1)
 
 
 def root_from(page: str) -> str:

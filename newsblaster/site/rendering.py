@@ -6,7 +6,17 @@ from newsblaster.config import Config
 from newsblaster.site import search
 from newsblaster.site.assets import build_assets
 from newsblaster.site.context import RenderContext, RenderedFiles
-from newsblaster.site.pages import editions, grids, keywords, names, photo, photo_index, story
+from newsblaster.site.pages import (
+    editions,
+    following,
+    grids,
+    keywords,
+    names,
+    photo,
+    photo_index,
+    settings,
+    story,
+)
 from newsblaster.site.planning import mark_dirty_targets
 from newsblaster.site.staging import StagedOutput
 from newsblaster.store.archive import Archive
@@ -39,7 +49,8 @@ RENDERERS: dict[str, Callable[[RenderContext, str], RenderedFiles]] = {
     "search shard list": search.render_shard_list,
     "edition": editions.render_edition,
     "index pages": editions.render_index_pages,
-    "front page": editions.render_front_page,
+    "settings page": settings.render_settings,
+    "front page": following.render_latest_edition,
 }
 
 
@@ -48,6 +59,7 @@ def render(
 ) -> StagedOutput:
     context = RenderContext(config, archive, manifest)
     mark_dirty_targets(context, changes)
+    settings.mark_settings_dirty(manifest)
     kinds = list(RENDERERS)
     targets = sorted(manifest.get_dirty_targets(), key=lambda target: kinds.index(target.kind))
     with manifest.transaction(), StagedOutput(config.output, manifest) as staged:

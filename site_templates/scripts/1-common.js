@@ -18,6 +18,11 @@ function enhanceAgain(part) {
   for (const apply of enhancers) apply(part);
 }
 
+/** Updates an element of the page once it is parsed, and again whenever one of the reader's choices changes. */
+function keepUpdated(selector, update) {
+  enhance((part) => part === document && document.querySelectorAll(selector).forEach(update));
+}
+
 function whenPresent(selector, start) {
   document.addEventListener("DOMContentLoaded", () => document.querySelectorAll(selector).forEach(start));
 }
@@ -26,6 +31,11 @@ function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
   node.append(...children);
   return node;
+}
+
+/** Returns a node's child of a class, which is appended first if there is none. */
+function ensureChild(parent, tag, className) {
+  return parent.querySelector(`:scope > .${className}`) ?? parent.appendChild(element(tag, { className }));
 }
 
 function counted(number, one, many = `${one}s`) {
@@ -43,20 +53,23 @@ async function fetchFile(path) {
 async function fetchPage(path) {
   const response = await fetchFile(path);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  for (const template of page.querySelectorAll("template")) template.append(template.content);
-  for (const name of ["href", "src", "action", "data-large"]) {
-    for (const node of page.querySelectorAll(`[${name}]`)) {
-      node.setAttribute(name, URL.parse(node.getAttribute(name), response.url) ?? "");
-    }
-  }
+  for (const template of page.querySelectorAll("template:not([data-alternatives])")) template.append(template.content);
+  makeLinksAbsolute(page, response.url);
   return page;
+}
+
+function makeLinksAbsolute(part, base) {
+  for (const name of ["href", "src", "action", "data-large"]) {
+    for (const node of part.querySelectorAll(`[${name}]`)) node.setAttribute(name, URL.parse(node.getAttribute(name), base) ?? "");
+  }
+  for (const { content } of part.querySelectorAll("template")) makeLinksAbsolute(content, base);
 }
 
 /** For each grid that has more to show, the function that appends it. */
 const loadMoreByGrid = new WeakMap();
 
-// On a phone these rows scroll sideways.
-whenPresent(":is(.tabs, .sections) [aria-current]", (link) => {
-  const row = link.closest(".tabs, .sections");
+// On a phone this row scrolls sideways.
+whenPresent(".tabs [aria-current]", (link) => {
+  const row = link.closest(".tabs");
   row.scrollLeft = link.offsetLeft + (link.offsetWidth - row.offsetWidth) / 2;
 });

@@ -86,3 +86,26 @@ window.addEventListener("pageshow", ({ persisted }) => {
   for (const set of storedSets.values()) set.load();
   if (persisted) enhanceAgain(document);
 });
+
+/** A StoredSet of "KEY VALUE" entries, in which a key has no space. Past its limit, it forgets the oldest. */
+class StoredMap extends StoredSet {
+  constructor(name, limit) {
+    super(name);
+    this.limit = limit;
+  }
+
+  toMap(entries = this) {
+    return new Map([...entries].map((entry) => entry.match(/^(\S*) ?(.*)/s).slice(1)));
+  }
+
+  /** Makes an entry the newest, or removes it if there is no value. */
+  put(key, value) {
+    this.load();
+    const others = [...this].filter((entry) => !entry.startsWith(`${key} `));
+    this.replace(value === undefined ? others : [...others, `${key} ${value}`]);
+  }
+
+  replace(entries) {
+    return super.replace([...this.toMap(entries)].slice(-this.limit).map((entry) => entry.join(" ")));
+  }
+}

@@ -34,7 +34,10 @@ def browser():
 
 @pytest.fixture
 def new_page(browser):
-    """Opens pages with Playwright's options. An unexpected error in their consoles fails the test."""
+    """Opens pages with Playwright's options. An unexpected error in their consoles fails the test.
+
+    A service worker would fetch the whole edition for every page, so a test must ask for one.
+    """
     pages, errors = [], []
 
     def opened(expected_error=None, **options):
@@ -42,7 +45,7 @@ def new_page(browser):
             if message.type == "error" and not (expected_error and expected_error in message.text):
                 errors.append(f"{message.text} {message.location['url']}")
 
-        pages.append(page := browser.new_page(**options))
+        pages.append(page := browser.new_page(**{"service_workers": "block"} | options))
         page.set_default_timeout(15_000)
         page.on("console", note)
         page.on("pageerror", errors.append)

@@ -1,0 +1,40 @@
+"""Renders the Following page, and the list of files that a browser saves to read offline."""
+
+import json
+
+from newsblaster.site import paths
+from newsblaster.site.assets import build_assets
+from newsblaster.site.context import RenderContext, RenderedFiles
+from newsblaster.site.pages.editions import Edition, build_edition, render_front_page
+from pipeline.files import content_key
+
+MAX_OFFLINE_STORIES = 150
+
+
+def render_latest_edition(context: RenderContext, key: str) -> RenderedFiles:
+    """Returns the front page's files together with these two, which change whenever it does."""
+    rendered, latest = render_front_page(context, key), build_edition(context, context.editions[-1])
+    rendered.files |= context.render_page("following.html", paths.FOLLOWING, edition=latest)
+    rendered.files[paths.OFFLINE] = _offline_listing(context, latest, rendered)
+    rendered.files[paths.FRONT] = rendered.files.pop(paths.FRONT)  # the front page is written last
+    return rendered
+
+
+def _offline_listing(context: RenderContext, latest: Edition, rendered: RenderedFiles) -> bytes:
+    pages = {path: content for path, content in rendered.files.items() if path.endswith(".html")}
+    assets = build_assets(context.config)
+    contents = (content for content in (pages | assets).values() if isinstance(content, bytes))
+    stories = [card.page for card in latest.cards[:MAX_OFFLINE_STORIES]]
+    listing = {
+        "date": latest.date,
+        "version": content_key(b"".join(contents))[:16],
+        # A browser saves files in this order until it reaches its limit.
+        "files": [
+            *(path for path in assets if path.startswith("assets/")),
+            *dict.fromkeys([paths.FRONT, paths.FOLLOWING, paths.SETTINGS, *pages]),
+            *stories,
+        ],
+        "notice": context.render("offline/notice.html", paths.OFFLINE, date=latest.date).decode(),
+        "missing": context.render("offline/missing.html", paths.OFFLINE).decode(),
+    }
+    return json.dumps(listing).encode()

@@ -1,0 +1,73 @@
+// Saves stories by their ids, and lists them on the Following page as they now are.
+
+const savedStories = new StoredMap("saved stories", 500); // each story's headline, by its id
+
+function storyUrl(id) {
+  return new URL(`story/${Number(id)}.html`, ROOT);
+}
+
+function toggleSaved(story, button) {
+  savedStories.load();
+  const id = story.dataset.story;
+  const headline = story.querySelector("[data-headline]").textContent.trim().slice(0, 220);
+  if (savedStories.toMap().has(id)) savedStories.put(id);
+  else if (savedStories.size < savedStories.limit) savedStories.put(id, headline);
+  else button.textContent = _("Too many are saved. Remove one first.");
+}
+
+enhance((part) => {
+  const saved = savedStories.toMap();
+  for (const story of part.querySelectorAll("article[data-story]")) {
+    const line = story.querySelector(".meta");
+    if (!line) continue;
+    const button = ensureChild(line, "button", "save");
+    button.textContent = button.classList.toggle("pressed", saved.has(story.dataset.story)) ? _("Saved") : _("Save");
+    button.onclick = () => toggleSaved(story, button);
+  }
+});
+
+/** Returns the card of a story's page, or of the story that it has been merged into. */
+async function fetchCard(id) {
+  let page = await fetchPage(storyUrl(id));
+  const successor = page.querySelector("meta[http-equiv=refresh]") && page.querySelector("main h1 a");
+  if (successor) page = await fetchPage(successor.href);
+  const card = page.querySelector("[data-result] .card");
+  if (!card) throw new Error(`Story ${id} has no card.`);
+  return card;
+}
+
+/** Stands for a story whose page cannot be read: it was removed, or the site is out of reach or on disk. */
+function headlineCard(id, headline) {
+  const heading = element("h3", { dir: "auto" }, element("a", { href: storyUrl(id) }, headline));
+  const note = element("p", { className: "meta" }, _("Only its headline is at hand."));
+  const card = element("article", { className: "card row" }, element("div", { className: "words" }, heading, note));
+  [card.dataset.story, heading.dataset.headline] = [id, ""];
+  return card;
+}
+
+/** The stories that the list has had. One that is no longer saved stays, so that a slip can be undone. */
+const listedStories = new Set();
+
+async function listSaved(list, id, headline) {
+  listedStories.add(id);
+  const inEdition = getEditionCards().find((card) => card.dataset.story === id);
+  const first = inEdition?.cloneNode(true) ?? headlineCard(id, headline);
+  list.prepend(first);
+  const card = inEdition ? first : await fetchCard(id).catch(() => first);
+  const current = card.dataset.story;
+  if (current !== id && listedStories.has(current)) first.remove();
+  else if (card !== first) first.replaceWith(card);
+  if (current === id) return;
+  listedStories.add(current);
+  savedStories.put(current, headline);
+  savedStories.put(id);
+}
+
+keepUpdated("#saved", async (section) => {
+  const list = section.querySelector(".stories");
+  const added = [...savedStories.toMap()].filter(([id]) => !listedStories.has(id));
+  const listings = added.map(([id, headline]) => listSaved(list, id, headline));
+  section.querySelector(".empty").hidden = list.children.length > 0;
+  await Promise.all(listings);
+  if (added.length) enhanceAgain(list);
+});
