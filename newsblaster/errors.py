@@ -1,9 +1,12 @@
 """Failures that a user can fix. Their messages are shown as they stand, without a traceback."""
 
+import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 MAX_QUOTED_LENGTH = 60  # characters of a wrong value that a message repeats
+# Matches credentials after a scheme, or "user:password@" at the start of a quoted URL that lacks one.
+CREDENTIALS = re.compile(r"""(?<=://)(?:[^/\n:]*:[^/\n]*|[^/\s]+)@|(?<=["'])[^\s/:"']+:[^\s/"]*@""")
 
 
 class NewsblasterError(Exception):
@@ -22,6 +25,10 @@ class ArchiveError(NewsblasterError):
 
 class BusyError(NewsblasterError):
     """Another process is working on the archive."""
+
+
+def hide_passwords(text: str) -> str:
+    return CREDENTIALS.sub("***@", text)
 
 
 def did_you_mean(given: str, allowed: Iterable[str]) -> str:

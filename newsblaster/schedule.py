@@ -5,15 +5,16 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from newsblaster.config import Config
+from newsblaster.config import Config, load_config
 from newsblaster.deadlines import last_deadline
-from newsblaster.errors import NewsblasterError
+from newsblaster.errors import InputError, NewsblasterError
+from newsblaster.notify import KILLED, report_failure
 from newsblaster.store import runs
 from newsblaster.store.archive import open_archive
 
@@ -55,7 +56,7 @@ class _Jobs:
         self._config, self._log, self._planner = config, log, JobPlanner(config)
         self._lock = threading.Lock()
         self._child: subprocess.Popen[bytes] | None = None
-        self._started = 0.0
+        self._command, self._started = "", 0.0
         self._last_error = ""  # logged once, not at every tick
 
     def tick(self) -> None:
@@ -68,8 +69,14 @@ class _Jobs:
                     self._log_event(
                         f"The job was stopped after {MAX_JOB_HOURS} hours. The next goes on with its work."
                     )
+                    self._alert(self._command, f"It was stopped after {MAX_JOB_HOURS} hours.")
+                elif (
+                    status == InputError.exit_status
+                ):  # a job that cannot read the config has no destinations
+                    self._alert(self._command, "The config or a template is faulty. The log says how.")
                 elif status < 0:  # a killed job cannot report its own end
                     self._log_event(f"The job was killed by signal {-status}, and will be tried again.")
+                    self._alert(self._command, KILLED)
                 self._child = None
             try:
                 if command := self._planner.take_job(datetime.now(UTC)):
@@ -78,6 +85,7 @@ class _Jobs:
             except (NewsblasterError, OSError) as error:
                 if str(error) != self._last_error:
                     self._log_event(f"No job can start. {error}")
+                    self._alert("run", str(error))
                 self._last_error = str(error)
 
     def _start(self, command: str) -> None:
@@ -85,7 +93,12 @@ class _Jobs:
         # -P: a user's folder that is named like one of our packages must not be imported.
         arguments = [sys.executable, "-P", "-m", "newsblaster", command, "--config", str(self._config.path)]
         self._child = subprocess.Popen(arguments, stdin=subprocess.DEVNULL)
-        self._started = time.monotonic()
+        self._command, self._started = command, time.monotonic()
+
+    def _alert(self, command: str, cause: str) -> None:
+        with suppress(InputError):  # the destinations may have changed since the start
+            self._config = load_config(self._config.path)
+        report_failure(self._config, command, cause)
 
     def _log_event(self, message: str) -> None:
         self._log(f"{datetime.now(self._config.schedule.zone):%Y-%m-%d %H:%M} {message}")

@@ -5,9 +5,10 @@ from datetime import datetime, timedelta
 
 from newsblaster.config import Config
 from newsblaster.deadlines import last_deadline
-from newsblaster.store import disk, editions, exports, runs, source_health, stories
+from newsblaster.store import disk, editions, exports, notifications, runs, source_health, stories
 from newsblaster.store.archive import Archive
 
+LOW_SPACE_PROBLEM = "The disk is nearly full, so photo downloads are paused."
 MAX_RUN_DELAY = timedelta(hours=3)
 MAX_EDITION_AGE = timedelta(days=3)  # of its newest article; a weekend may pass without news
 
@@ -35,13 +36,22 @@ def get_status(config: Config, archive: Archive, now: datetime) -> SystemStatus:
         > MAX_EDITION_AGE,
         "The nightly run is overdue.": is_overdue(config, archive, now),
         "The last run failed.": last_run and last_run.error and last_run.command in ("run", "crawl", "build"),
-        "The disk is nearly full, so photo downloads are paused.": disk.is_low_on_space(config, archive),
+        LOW_SPACE_PROBLEM: disk.is_low_on_space(config, archive),
     }
     return SystemStatus(
-        [problem for problem, present in problems.items() if present],
+        [problem for problem, present in problems.items() if present] + _find_delivery_problems(config),
         editions.get_latest_date(archive),
         exports.count_totals(archive),
         disk.get_usage(archive, now),
         last_run,
         source_health.get_all(archive, config.sources, now),
     )
+
+
+def _find_delivery_problems(config: Config) -> list[str]:
+    records = notifications.load(config.data).destinations
+    return [
+        f"A digest or an alert is waiting for {destination.label}. {record.error}"
+        for destination in config.notify.destinations
+        if (record := records.get(destination.key)) and record.error
+    ]

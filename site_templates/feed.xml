@@ -4,7 +4,7 @@
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom" xml:lang="{{ language }}">
   <id>{{ id }}</id>
-  <title>{{ site.title }}{{ ": " ~ section.name if section.id }}</title>
+  <title>{{ site.title }}{{ ": " ~ section.name if section.name }}</title>
   <updated>{{ edition.closed }}</updated>
   <link rel="self" href="{{ base }}{{ page }}"/>
   <link href="{{ base }}{{ paths.section(section.id) if section.id else paths.FRONT }}"/>

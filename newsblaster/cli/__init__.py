@@ -8,10 +8,10 @@ import sys
 import typer
 
 from crawler.errors import CrawlError
-from newsblaster.cli.logs import configure_logging, enable_verbose_logging, hide_passwords
+from newsblaster.cli.logs import configure_logging, enable_verbose_logging
 from newsblaster.cli.registry import LazyGroup
 from newsblaster.cli.terminal import say
-from newsblaster.errors import InputError, NewsblasterError
+from newsblaster.errors import InputError, NewsblasterError, hide_passwords
 from pipeline.errors import PipelineError, UnusableInputError
 
 logger = logging.getLogger(__name__)

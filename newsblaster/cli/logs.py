@@ -1,18 +1,12 @@
 """The log that --verbose writes to standard error. It never shows the password in a URL."""
 
 import logging
-import re
 
 from newsblaster.cli.terminal import say
+from newsblaster.errors import hide_passwords
 
 PACKAGES = "newsblaster", "crawler", "pipeline"  # libraries' debug logs can hold request headers
 FORMAT = "%(asctime)s %(levelname)s %(name)s: %(message)s"
-# Matches credentials after a scheme, or "user:password@" at the start of a quoted URL that lacks one.
-CREDENTIALS = re.compile(r"""(?<=://)(?:[^/\n:]*:[^/\n]*|[^/\s]+)@|(?<=["'])[^\s/:"']+:[^\s/"]*@""")
-
-
-def hide_passwords(text: str) -> str:
-    return CREDENTIALS.sub("***@", text)
 
 
 class _StderrHandler(logging.Handler):

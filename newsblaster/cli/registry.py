@@ -25,6 +25,7 @@ COMMANDS = {
     "status": CommandEntry(
         "status:show_status", "Show the archive's size, the last run and each source's health."
     ),
+    "notify": CommandEntry("notify:notify", "Send a test message to the destinations of digests and alerts."),
     "export": CommandEntry("export:export", "Print a part of the archive as JSON Lines or CSV."),
     "search": CommandEntry(
         "search:search",

@@ -1,18 +1,21 @@
 """The [notify] and [follow] tables, which say where messages go, and which subjects the owner follows."""
 
-from typing import Annotated
+import hashlib
+import re
+from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, Field
 
 from newsblaster.config.table import Table
-from newsblaster.config.values import VARIABLE, OneOrMore, Secret
+from newsblaster.config.values import OneOrMore, Secret
 from newsblaster.formats.search_words import split_search_words
 from newsblaster.identifiers import slug
 
+PUBLIC_START = re.compile(r"^(?:\w+://|\$\{\w+\})")  # the scheme, or a variable's name
+
 
 def _apprise_url(url: Secret) -> Secret:
-    typed = url.get_secret_value()
-    if "://" not in typed and not VARIABLE.match(typed):
+    if not PUBLIC_START.match(url.get_secret_value()):
         raise ValueError(
             'this is neither an Apprise URL, such as "ntfys://ntfy.sh/topic", nor "${VARIABLE}".'
         )
@@ -32,11 +35,26 @@ def _distinct_subjects(subjects: tuple[str, ...]) -> tuple[str, ...]:
 Subjects = Annotated[tuple[str, ...], OneOrMore, AfterValidator(_distinct_subjects)]
 
 
+class Destination(NamedTuple):
+    key: str  # of the URL as the config has it, so that a new password in the environment changes nothing
+    label: str  # for messages to the owner, with no secret in it
+    url: Secret
+
+
 class NotifySettings(Table):
     urls: Annotated[tuple[Annotated[Secret, AfterValidator(_apprise_url)], ...], OneOrMore] = ()
     digest: bool = True
     top_stories: int = Field(6, ge=0, le=50)
     alerts: bool = True
+
+    @property
+    def destinations(self) -> list[Destination]:
+        found: dict[str, Destination] = {}
+        for number, url in enumerate(self.urls, 1):
+            typed = url.get_secret_value()
+            key, [start] = hashlib.sha256(typed.encode()).hexdigest()[:12], PUBLIC_START.findall(typed)
+            found.setdefault(key, Destination(key, f"notify.urls[{number}] ({start})", url))
+        return list(found.values())
 
 
 class FollowSettings(Table):

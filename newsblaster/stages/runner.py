@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from newsblaster.config import Config
 from newsblaster.errors import NewsblasterError
+from newsblaster.notify import KILLED, notifying, report_failure
 from newsblaster.stages.annotate import annotate_photos
 from newsblaster.stages.classify import classify_articles, classify_items
 from newsblaster.stages.cluster import cluster_articles
@@ -64,18 +65,27 @@ def run_command(
 
     `first` changes the archive before the stages run, under the same lock.
     """
-    config.check_environment()
-    with open_archive(config.data) as archive, run_lock(config, command):
-        context = RunContext(config, archive, now or datetime.now(UTC), progress, stats)
-        run = runs.start(archive, command, context.now)
-        try:
-            if first:
-                first(context)
-            _run_stages(context, COMMANDS[command])
-        except BaseException as error:
-            runs.finish(archive, run, vars(stats), str(error) or "interrupted")
-            raise
-        runs.finish(archive, run, vars(stats), None)
+    with notifying(config, command):
+        config.check_environment()
+        with open_archive(config.data) as archive, run_lock(config, command):
+            for previous in runs.get_recent(archive, 1):
+                if not previous.finished:  # and yet it does not hold the lock
+                    report_failure(config, previous.command, KILLED)
+            _run_recorded(
+                RunContext(config, archive, now or datetime.now(UTC), progress, stats), command, first
+            )
+
+
+def _run_recorded(context: RunContext, command: str, first: Callable[[RunContext], None] | None) -> None:
+    run = runs.start(context.archive, command, context.now)
+    try:
+        if first:
+            first(context)
+        _run_stages(context, COMMANDS[command])
+    except BaseException as error:
+        runs.finish(context.archive, run, vars(context.stats), str(error) or "interrupted")
+        raise
+    runs.finish(context.archive, run, vars(context.stats), None)
 
 
 def _run_stages(context: RunContext, stages: Sequence[str]) -> None:

@@ -6,9 +6,9 @@ import pytest
 from typer.testing import CliRunner
 
 from newsblaster.cli import app
-from newsblaster.cli.logs import hide_passwords
 from newsblaster.cli.progress import showing_progress
 from newsblaster.cli.registry import COMMANDS
+from newsblaster.errors import hide_passwords
 from tests.commands import COMMAND
 
 
