@@ -23,7 +23,7 @@ from crawler.errors import CrawlError, FetchError, UnreadableError
 T = TypeVar("T")
 Item = TypeVar("Item")
 
-CORES = min(os.cpu_count() or 1, 4)
+MAX_PROCESSES = 4
 READ_AHEAD = 16  # items
 
 # The limit is on processor time, so that a valid item is not blamed for a busy machine.
@@ -35,8 +35,16 @@ _PIPE_ERRORS = (EOFError, pickle.UnpicklingError, BrokenPipeError)
 _PROGRAM = "from crawler.sandbox import serve; serve()"
 
 
+def default_pool_size() -> int:
+    """Counts the cores that this process may use, which a container's CPU quota lowers."""
+    from joblib import cpu_count  # slow to import, and each sandbox loads this module
+
+    return min(int(cpu_count()), MAX_PROCESSES)
+
+
 class SandboxPool:
-    def __init__(self, count: int = CORES) -> None:
+    def __init__(self, count: int | None = None) -> None:
+        count = count or default_pool_size()
         self._threads = ThreadPoolExecutor(count)
         self._all = [_Sandbox() for _ in range(count)]
         # The last one used is taken first, so a small crawl starts only one process.

@@ -17,7 +17,7 @@ from scrapy.utils.misc import load_object
 from crawler.errors import PrivateAddressError
 from crawler.readers import Reader
 from crawler.records import CrawlPolicy, HostClosed
-from crawler.sandbox import CORES, SandboxPool
+from crawler.sandbox import SandboxPool
 from crawler.web.fetcher import Fetcher
 from crawler.web.guard import AddressGuard
 from crawler.web.requests import FetchOptions
@@ -35,7 +35,7 @@ class PoliteSpider(Spider):
     guard: AddressGuard
 
     def __init__(
-        self, send: Send, policy: CrawlPolicy, allowed_urls: Iterable[str], cores: int = CORES
+        self, send: Send, policy: CrawlPolicy, allowed_urls: Iterable[str], cores: int | None = None
     ) -> None:
         super().__init__()
         self.policy, self._send, self._allowed_urls = policy, send, allowed_urls

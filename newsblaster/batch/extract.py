@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from crawler.errors import FetchError
 from crawler.extract import ArticleImage, ExtractedArticle
 from crawler.readers import read_own_copy
-from crawler.sandbox import CORES, SandboxPool
+from crawler.sandbox import SandboxPool, default_pool_size
 from newsblaster.errors import InputError
 from newsblaster.formats.rows import read_rows
 from pipeline.progress import Progress
@@ -85,7 +85,7 @@ def _fetch(urls: Sequence[str]) -> dict[str, ExtractedArticle]:
 
 
 def _extract_saved(pages: Sequence[PageInput]) -> Iterator[ExtractedArticle]:
-    with closing(SandboxPool(min(CORES, 1 + len(pages) // PAGES_PER_PROCESS))) as sandboxes:
+    with closing(SandboxPool(min(default_pool_size(), 1 + len(pages) // PAGES_PER_PROCESS))) as sandboxes:
         yield from sandboxes.map(lambda page: _extract_file(page, sandboxes), pages)
 
 

@@ -6,15 +6,17 @@ from typing import Annotated
 import typer
 
 DEFAULT_CONFIG = Path("config.toml")
+DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8000
 
 ConfigFile = Annotated[Path, typer.Option("--config", metavar="FILE", help="The site's config.")]
 OptionalConfigFile = Annotated[
     Path | None, typer.Option("--config", metavar="FILE", help="Use this config's models and categories.")
 ]
-Port = Annotated[
-    int, typer.Option(min=0, max=65535, metavar="N", help="The port on 127.0.0.1; 0 for any free one.")
+Host = Annotated[
+    str, typer.Option(metavar="ADDRESS", help="The address or name to listen on; 0.0.0.0 for every network.")
 ]
+Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port; 0 for any free one.")]
 InputFile = Annotated[
     Path, typer.Argument(metavar="INPUT", help="JSON Lines or CSV, or - for standard input.")
 ]

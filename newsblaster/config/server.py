@@ -1,9 +1,34 @@
 """The [server] table, which says who may reach `serve`."""
 
-from pydantic import Field
+import os
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator
 
 from newsblaster.config.table import Table
+from newsblaster.config.values import Secret
+
+PASSWORD_VARIABLE = "NEWSBLASTER_PASSWORD"
+HOST_NAME = re.compile(r"[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63})*")
+
+
+def _host_name(typed: str) -> str:
+    if not HOST_NAME.fullmatch(name := typed.lower().removesuffix(".")):
+        raise ValueError(
+            f'"{typed}" is not a host name, such as "news.home.arpa", without http:// or a port.'
+        )
+    return name
 
 
 class ServerSettings(Table):
-    password: str = Field("", repr=False)
+    password: Secret = Secret("")
+    host_names: tuple[Annotated[str, AfterValidator(_host_name)], ...] = ()
+
+    @property
+    def has_password(self) -> bool:
+        return bool(self.password or self.reveal_password())
+
+    def reveal_password(self) -> str:
+        """Returns "" for an open site. The variable alone protects a container from its first start."""
+        return self.password.reveal() or os.environ.get(PASSWORD_VARIABLE, "").strip()

@@ -9,7 +9,6 @@ from newsblaster.errors import NewsblasterError
 from newsblaster.server.backend import Backend
 from newsblaster.site.translations import N_, get_translator
 
-WRONG_HOST = "This server does not answer to that name. Its address is site.url in the config."
 UNAVAILABLE = N_("The server cannot do this now, and nothing was saved. Its log says why.")
 
 
@@ -19,8 +18,8 @@ def wants_json() -> bool:
 
 def install(app: Flask, backend: Backend) -> None:
     @app.errorhandler(SecurityError)
-    def refuse_host(_: SecurityError) -> Response:
-        return Response(WRONG_HOST, 400, mimetype="text/plain")
+    def refuse_host(error: SecurityError) -> Response:
+        return Response(error.description, 400, mimetype="text/plain")
 
     @app.errorhandler(NewsblasterError)
     def keep_private(error: NewsblasterError) -> Response:

@@ -1,78 +1,57 @@
-"""Puts the application on a port of 127.0.0.1."""
+"""Puts the application on an address and a port."""
 
+import errno
 import logging
+import os
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from waitress.adjustments import Adjustments
-from waitress.channel import HTTPChannel
-from waitress.parser import HTTPRequestParser
-from waitress.server import TcpWSGIServer, create_server
-
 from newsblaster.config import Config
-from newsblaster.errors import NewsblasterError
-from newsblaster.server import guards
+from newsblaster.errors import InputError, NewsblasterError
+from newsblaster.server.addresses import Address
 from newsblaster.server.app import create_app
-from newsblaster.server.auth import sign_in_message
 from newsblaster.server.backend import Backend
+from newsblaster.server.connections import HttpServer
 
-HOST = "127.0.0.1"
-LARGER_BODIES = {
-    guards.UPLOAD_PATH: Adjustments(max_request_body_size=guards.MAX_UPLOAD_BYTES),
-    guards.FIND_PATH: Adjustments(max_request_body_size=guards.MAX_QUERY_IMAGE_BYTES),
-}
+HOST_ADVICE = "Give --host one of this machine's addresses or names, without a port, or 0.0.0.0 for all."
 
 
 @dataclass(frozen=True)
 class Server:
     url: str
-    sign_in_message: str  # with the editor's sign-in link
-    run: Callable[[], None]  # until interrupted
-
-
-class _Parser(HTTPRequestParser):
-    """Waitress takes in a whole body before the application sees any, so each path's limit is set here."""
-
-    path: str
-
-    def parse_header(self, header_plus: bytes) -> None:
-        super().parse_header(header_plus)
-        self.adj = LARGER_BODIES.get(self.path, self.adj)
-
-
-class _Channel(HTTPChannel):
-    parser_class = _Parser
+    messages: list[str]  # who can reach it, and the editor's sign-in links
+    http: HttpServer  # its `run` serves until interrupted
 
 
 @contextmanager
-def listening(config: Config, port: int, log: Callable[[str], None]) -> Iterator[Server]:
-    backend = Backend(config, log)
+def listening(config: Config, host: str, port: int, log: Callable[[str], None]) -> Iterator[Server]:
+    config.server.reveal_password()  # an unset variable is reported now, not to the first reader
+    backend, host = Backend(config, log), host.strip("[]")
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page of thumbnails always makes a queue
-    with _bind(port) as listener:
-        url = f"http://{HOST}:{listener.getsockname()[1]}/"
-        server = create_server(
-            create_app(backend),
-            sockets=[listener],
-            threads=8,
-            max_request_body_size=guards.MAX_FORM_BYTES,
-            clear_untrusted_proxy_headers=False,
-            ident="Newsblaster",
-        )
-        assert isinstance(server, TcpWSGIServer)
-        server.channel_class = _Channel
-        sign_in_text = sign_in_message(config, url, backend.key.secret())
-        backend.key.on_renewal = lambda secret: log(sign_in_message(config, url, secret))
+    with _bind(host, port) as listener:
+        address = Address(host, *listener.getsockname()[:2])
+        server = HttpServer(create_app(backend, host), listener)
+        messages = [*address.notes(config), address.sign_in_message(config, backend.key.secret())]
+        backend.key.on_renewal = lambda secret: log(address.sign_in_message(backend.config, secret))
         backend.republisher.request()  # for labels that came just before the last stop
-        yield Server(url, sign_in_text, server.run)
+        yield Server(address.url, messages, server)
 
 
-def _bind(port: int) -> socket.socket:
+def _bind(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((HOST, port))
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    except (socket.gaierror, UnicodeError):
+        raise InputError(f'"{host}" is neither an IP address nor a known name. {HOST_ADVICE}') from None
+    family, *_, address = min(found, key=lambda each: each[0] != socket.AF_INET)  # IPv4 reaches more devices
+    try:
+        both = address[0] == "::" and socket.has_dualstack_ipv6()
+        return socket.create_server(address, family=family, dualstack_ipv6=both)
     except OSError as error:
-        cause = error.strerror.partition(" (")[0] if error.strerror else error
-        raise NewsblasterError(
-            f"Cannot listen on port {port}: {cause}. Choose another with --port."
-        ) from None
+        cause = os.strerror(error.errno) if error.errno else error
+        if error.errno in (errno.EADDRINUSE, errno.EACCES):
+            raise NewsblasterError(
+                f"Cannot listen on port {port}: {cause}. Choose another with --port."
+            ) from None
+        raise InputError(f"Cannot listen on {host}: {cause}. {HOST_ADVICE}") from None

@@ -20,3 +20,8 @@ class TokenBucket:
             if allowed := self._tokens >= 1:
                 self._tokens -= 1
             return allowed
+
+    def release(self) -> None:
+        """Gives back the token of an action that turned out not to count."""
+        with self._lock:
+            self._tokens += 1

@@ -116,9 +116,9 @@ class Encoders:
 
     def run_model(self, kind: str, inputs: Sequence[T]) -> list[Any]:
         """Encodes the inputs on all cores, bypassing the cache. Override it to encode elsewhere."""
-        from pipeline.encoders.runtime import core_count
+        from joblib import cpu_count  # which knows a container's CPU quota, but is slow to import
 
-        with ThreadPoolExecutor(core_count()) as pool:
+        with ThreadPoolExecutor(cpu_count()) as pool:
             return list(pool.map(self.load_model(kind), inputs))
 
     def _replace(self, text: ModelRepository, cache: VectorCache) -> "Encoders":

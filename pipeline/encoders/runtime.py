@@ -1,6 +1,5 @@
 """Runs graphs on ONNX Runtime."""
 
-import os
 from pathlib import Path
 
 import onnxruntime
@@ -12,7 +11,3 @@ def open_session(model: Path | bytes) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = 1
     options.log_severity_level = 4  # failures arrive as exceptions
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from newsblaster.config import load_config
-from newsblaster.server import auth
+from newsblaster.server import cookies
 from newsblaster.server.app import create_app
 from newsblaster.server.backend import Backend
 from newsblaster.server.keys import EditorKey
@@ -51,7 +51,7 @@ def test_a_wrong_link_signs_nobody_in(client):
 def test_a_sign_in_ends_when_it_is_old_or_the_key_is_deleted(editor, backend, monkeypatch):
     assert editor.get("/desk/").status_code == 200
     with monkeypatch.context() as later:
-        later.setattr(auth, "LIFETIME", timedelta(seconds=-1))
+        later.setattr(cookies.EDITOR, "lifetime", timedelta(seconds=-1))
         assert editor.get("/desk/").status_code == 403
     backend.key.path.unlink()
     assert editor.get("/desk/").status_code == 403
