@@ -18,7 +18,10 @@ from newsblaster.site.translations import to_category_message
 from pipeline.classify.taxonomy import DEFAULT_TASKS
 
 BUILT_IN_CATALOGS = sorted((BUILT_IN_TEMPLATES / FOLDER).resolve().glob("*.po"))
-SOURCE_FOLDERS = BUILT_IN_TEMPLATES, Path(__file__).parent, Path(__file__).parent.with_name("server")
+SOURCE_FOLDERS = (
+    BUILT_IN_TEMPLATES,
+    *(Path(__file__).parent.with_name(name) for name in ("site", "server", "notify")),
+)
 JINJA = "jinja2.ext:babel_extract"
 EXTRACTORS = ("**.py", "python"), ("**.js", "javascript"), ("**.html", JINJA), ("**.xml", JINJA)
 OPTIONS = {

@@ -2,12 +2,12 @@
 
 import json
 from typing import Any, NamedTuple
-from uuid import NAMESPACE_URL, uuid5
 
 from newsblaster.site import paths
 from newsblaster.site.cards import StoryCard, build_cards
 from newsblaster.site.context import RenderContext, RenderedFiles
 from newsblaster.site.display_photos import DisplayPhoto
+from newsblaster.site.pages import feeds
 from newsblaster.site.quotes import Quote
 from newsblaster.store import articles, editions, filters, photo_themes
 
@@ -15,7 +15,6 @@ TOP_STORIES = 6
 STORIES_PER_SECTION = 4
 MAX_STRIP_PHOTOS = 12
 STORIES_PER_PAGE = 40
-MAX_FEED_STORIES = 50
 EDITIONS_WITH_HEADLINES = 90
 MAX_THEME_PHOTOS = 30
 
@@ -48,11 +47,7 @@ def render_edition(context: RenderContext, date: str) -> RenderedFiles:
 def render_front_page(context: RenderContext, _: str) -> RenderedFiles:
     latest = build_edition(context, context.editions[-1])
     rendered = _render_pages(context, latest, "")
-    feeds = {paths.feed(section.id): section for section in latest.sections}
-    for path, section in {**feeds, paths.feed(): Section("", "", latest.cards)}.items():
-        entries = {_atom_id(context, card.page): card for card in section.cards[:MAX_FEED_STORIES]}
-        values = {"edition": latest, "section": section, "id": _atom_id(context, path), "entries": entries}
-        rendered.files[path] = context.render("feed.xml", path, **values)
+    rendered.files |= feeds.render_story_feeds(context, latest)
     rendered.files[paths.FRONT] = rendered.files.pop(paths.FRONT)  # the front page is written last
     return rendered
 
@@ -67,6 +62,7 @@ def render_index_pages(context: RenderContext, _: str) -> RenderedFiles:
         context.render_page("editions.html", "editions/index.html", **listed)
         | context.render_page("outlets.html", "outlets.html", outlets=context.outlets, languages=languages)
         | context.render_page("search/page.html", "search.html", outlets=context.outlets)
+        | feeds.render_editions_feed(context)
     )
 
 
@@ -132,11 +128,6 @@ def _layout(edition: Edition) -> dict[str, Any]:
     placed = {c.picture.id for c in (*top, *(c for _, block in blocks for c in block)) if c.picture}
     strip = sorted(card_photos.values(), key=lambda photo: photo.id in placed)[:MAX_STRIP_PHOTOS]
     return {"top": top, "blocks": [(section, block) for section, block in blocks if block], "strip": strip}
-
-
-def _atom_id(context: RenderContext, path: str) -> str:
-    site = context.config.site
-    return uuid5(NAMESPACE_URL, f"{site.url or site.title}/{path}").urn
 
 
 def _as_json(edition: Edition, root: str) -> bytes:
