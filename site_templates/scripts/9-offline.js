@@ -44,10 +44,10 @@ window.addEventListener("load", () => {
 
 // An installed app comes back to the page that it was left on, days later, and has no button to reload it.
 document.addEventListener("visibilitychange", async () => {
-  const { edition } = document.documentElement.dataset;
-  if (document.hidden || !edition) return;
+  const { closed } = document.documentElement.dataset;
+  if (document.hidden || !closed) return;
   const latest = await fetchFile("offline.json").then((response) => response.json()).catch(() => null);
-  if (!(latest?.date > edition) || document.querySelector(".newer-edition")) return;
+  if (!(latest?.closed > closed) || document.querySelector(".newer-edition")) return;
   const link = element("a", { href: new URL("index.html", ROOT) }, _("Go to the front page"));
   const notice = element("p", { className: "notice newer-edition", role: "status" }, _("There is a newer edition."), " ", link);
   document.querySelector("main").prepend(notice);

@@ -1,10 +1,10 @@
 // The settings page: lists each of the reader's choices with a button that removes it, and adds typed ones.
 
-function subjectChoice(subject) {
+function subjectChoice(subject, set, value = subject) {
   const kinds = { word: _("Word"), person: _("Person"), place: _("Place"), outlet: _("Outlet") };
   const listed = [...document.querySelector("#subjects").options].find(({ dataset }) => dataset.subject === subject);
   const name = listed?.value ?? nameOf(subject);
-  return { name, kind: kinds[splitSubject(subject)[0]], remove: () => chooseSubject(subject, name) };
+  return { name, kind: kinds[splitSubject(subject)[0]], remove: () => set.choose(value, false) };
 }
 
 function languageChoice(code) {
@@ -14,9 +14,9 @@ function languageChoice(code) {
 }
 
 const CHOICES = {
-  followed: () => [...followedSubjects].map(subjectChoice),
-  muted: () => [...mutedSubjects].map(subjectChoice),
-  outlets: () => [...hiddenOutlets].map((slug) => ({ ...subjectChoice(`outlet:${slug}`), kind: "" })),
+  followed: () => [...followedSubjects].map((subject) => subjectChoice(subject, followedSubjects)),
+  muted: () => [...mutedSubjects].map((subject) => subjectChoice(subject, mutedSubjects)),
+  outlets: () => [...hiddenOutlets].map((slug) => ({ ...subjectChoice(`outlet:${slug}`, hiddenOutlets, slug), kind: "" })),
   languages: () => [...hiddenLanguages].map(languageChoice),
   saved: () => [...savedStories.toMap()].reverse().map(([id, name]) => ({ name, href: storyUrl(id), remove: () => savedStories.put(id) })),
 };

@@ -33,8 +33,8 @@ function mergeSet(set, imported = []) {
   set.load();
   const values = [...new Set([...imported, ...set])];
   const limit = set.limit ?? MAX_SET_SIZE;
-  // Only read marks may be forgotten without the reader's wish.
-  if (set !== readStories && (set.toMap?.(values).size ?? values.length) > limit) {
+  const mayForgetOldest = set === readStories || set === subjectNames;
+  if (!mayForgetOldest && (set.toMap?.(values).size ?? values.length) > limit) {
     throw new Error(_("The list “%(name)s” would have more than %(limit)s entries.", { name, limit: limit.toLocaleString(LANGUAGE) }));
   }
   return values;

@@ -26,7 +26,8 @@ keepUpdated("#since-last-visit", (line) => {
     const hasDeveloped = Number(seen.get(card.dataset.story)) < Number(card.dataset.revision);
     added += isNew;
     developed += hasDeveloped;
-    markCard(card, "visit-mark", (isNew || hasDeveloped) && !card.querySelector(".read-mark") && _("Since your last visit"));
+    const mark = isNew ? _("New to you") : hasDeveloped && pgettext("story", "Developed");
+    markCard(card, "visit-mark", !card.querySelector(".read-mark") && mark);
   }
   const counts = [
     added && ngettext("%(num)s new story", "%(num)s new stories", added),

@@ -21,8 +21,8 @@ class StaticServer(ThreadingHTTPServer):
 
 
 @contextmanager
-def static_host(folder):
-    with StaticServer(("127.0.0.1", 0), partial(PrefixedFileHandler, directory=folder)) as server:
+def static_host(folder, handler=PrefixedFileHandler):
+    with StaticServer(("127.0.0.1", 0), partial(handler, directory=folder)) as server:
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}{PREFIX}"

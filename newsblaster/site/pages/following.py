@@ -27,6 +27,7 @@ def _offline_listing(context: RenderContext, latest: Edition, rendered: Rendered
     stories = [card.page for card in latest.cards[:MAX_OFFLINE_STORIES]]
     listing = {
         "date": latest.date,
+        "closed": latest.closed,
         "version": content_key(b"".join(contents))[:16],
         # A browser saves files in this order until it reaches its limit.
         "files": [
