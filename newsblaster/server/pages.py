@@ -7,12 +7,14 @@ from flask import Blueprint, Response, abort, request, send_file, send_from_dire
 from werkzeug.exceptions import NotFound
 
 from newsblaster.server.backend import Backend
+from newsblaster.server.feeds import with_absolute_links
 from newsblaster.site import paths
 from newsblaster.site.assets import build_assets
 
 
 def blueprint(backend: Backend) -> Blueprint:
     routes, output = Blueprint("pages", __name__), backend.config.output
+    routes.after_request(lambda response: with_absolute_links(backend.config, response))
 
     @routes.get("/")
     def front_page() -> Response:

@@ -1,10 +1,16 @@
 // Fills the Following page with the edition's stories on the subjects that the reader follows.
 
-let editionCards;
+let summariesByCard;
 
-/** Returns the cards of the whole edition, which the page has in a template. */
+/** Returns the cards of the whole edition, which the page has in a template, each before its story's summary. */
 function getEditionCards() {
-  return (editionCards ??= [...document.querySelector("#edition").content.children]);
+  const { content } = document.querySelector("#edition");
+  summariesByCard ??= new Map([...content.querySelectorAll(".card")].map((card) => [card, card.nextElementSibling]));
+  return [...summariesByCard.keys()];
+}
+
+function findCards(subject) {
+  return new Set(getEditionCards().filter((card) => [card, summariesByCard.get(card)].some((node) => matchesSubject(node, subject))));
 }
 
 function showCards(list, cards) {
@@ -16,7 +22,7 @@ function showCards(list, cards) {
 
 keepUpdated("#followed", (section) => {
   const subjects = [...followedSubjects];
-  const matches = subjects.map((subject) => new Set(getEditionCards().filter((card) => matchesSubject(card, subject))));
+  const matches = subjects.map(findCards);
   const cards = getEditionCards().filter((card) => matches.some((found) => found.has(card)));
   showCards(section.querySelector(".stories"), cards);
   const countShown = (found) => [...found].filter((card) => !card.hidden).length;
