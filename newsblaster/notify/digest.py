@@ -34,7 +34,7 @@ class Digest:
 
     def write(self, sent: Mapping[int, SentStory]) -> Message | None:
         """Returns None if no story is new to a destination that was sent these."""
-        translator, listed, omitted = self._context.translator, set(), set()
+        translator, listed, omitted = self._context.translator, set[int](), set[int]()
         parts = [(translator.gettext("Top stories"), self._top, len(self._top))]
         parts += [(subject.text, cards, MAX_STORIES_PER_SUBJECT) for subject, cards in self._followed.items()]
         groups = []

@@ -29,6 +29,7 @@ CAUSES = {
 for library in "apprise", "urllib3":  # their warnings quote URLs
     logging.getLogger(library).propagate = False
     logging.getLogger(library).addHandler(logging.NullHandler())
+logging.getLogger("apprise").setLevel(logging.DEBUG)  # the level at which a result has the cause
 
 
 def send(destination: Destination, message: Message, is_alert: bool = False) -> None:
@@ -60,7 +61,8 @@ def fit(message: Message, service: NotifyBase) -> tuple[str, str, NotifyFormat]:
         body = to_html(version) if is_mail else to_text(version)
         if 0 < service.body_max_line_count <= body.count("\n"):
             body = to_one_line(body)
-        if len(convert_between(body_format, native, body).encode()) <= room:  # some services count bytes
+        converted = convert_between(body_format, native, body)  # type: ignore[no-untyped-call]
+        if len(converted.encode()) <= room:  # some services count bytes
             break
     return title, body, body_format
 
@@ -69,6 +71,6 @@ def _explain(log: str) -> str:
     for status in HTTPStatus:
         if re.search(rf"error[=: ]+{status.value}\b", log, re.IGNORECASE):
             return f"the service answered {status.value} {status.phrase}"
-    failures = "\n".join(re.findall(r"^timed out|(?:Exception|Error).*", log))
+    failures = "\n".join(re.findall(r"^timed out|Exception: .*", log))
     causes = (cause for pattern, cause in CAUSES.items() if re.search(pattern, failures, re.IGNORECASE))
     return next(causes, "the service could not be reached, or refused the message")

@@ -2,9 +2,9 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 
-from filelock import AcquireReturnProxy, BaseFileLock, FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from newsblaster.config import Config
 from newsblaster.errors import BusyError, NewsblasterError
@@ -37,7 +37,7 @@ def run_lock(config: Config, command: str) -> Iterator[None]:
             yield
 
 
-def _wait_for(lock: BaseFileLock) -> AcquireReturnProxy:
+def _wait_for(lock: BaseFileLock) -> AbstractContextManager[object]:
     with suppress(Timeout):
         return lock.acquire(blocking=False)
     logger.warning("Waiting for the command that is at work on the archive.")

@@ -11,6 +11,7 @@ from newsblaster.status import is_overdue
 from newsblaster.store import runs
 from newsblaster.store.archive import DATABASE, open_archive
 from tests.loopback import Reply, Site
+from tests.newsblaster.notify.servers import Webhook
 
 
 @pytest.fixture
@@ -48,6 +49,19 @@ def test_it_publishes_at_once_then_polls_hourly_until_the_deadline(planner):
     ]
 
 
+def test_several_editions_a_day_are_each_due_and_then_overdue(planner):
+    path = planner.config.path
+    path.write_text(path.read_text().replace('"02:30"', '["5 pm", "05:00", 5]\npoll_minutes = 0'))
+    planner = JobPlanner(load_config(path))
+    taken = jobs(planner, datetime(2026, 1, 5, 12, tzinfo=UTC), 17)
+    assert taken == [("run", "05 13:00"), ("run", "05 17:00"), ("run", "06 05:00")]
+    with open_archive(planner.config.data) as archive:
+        overdue = [
+            is_overdue(planner.config, archive, datetime(2026, 1, 6, hour, tzinfo=UTC)) for hour in (18, 19)
+        ]
+    assert overdue == [False, True]
+
+
 def test_a_missed_run_happens_at_the_next_start(planner):
     jobs(planner, datetime(2026, 1, 5, 12, tzinfo=UTC), 1)
     assert jobs(JobPlanner(planner.config), datetime(2026, 1, 5, 12, 20, tzinfo=UTC), 1) == [
@@ -80,6 +94,11 @@ def test_a_run_under_a_wrong_clock_does_not_put_off_the_next(planner):
     ]
 
 
+def notify_to(webhook, config):
+    config.path.write_text(f'{config.path.read_text()}\n[notify]\nurls = "json://{webhook.host}"')
+    return load_config(config.path)
+
+
 def new_child(others):
     """Waits for a new child to be running `newsblaster`. Until then, its parent is still starting it."""
     while True:
@@ -94,7 +113,7 @@ def test_a_damaged_archive_is_reported_once_and_a_killed_job_too(planner, monkey
     config, log, others = planner.config, Queue(), set(psutil.Process().children())
     config.data.mkdir()
     (config.data / DATABASE).write_text("not a database " * 100)
-    with run_schedule(config, log.put):
+    with Webhook() as webhook, run_schedule(notify_to(webhook, config), log.put):
         assert "An edition is published at 02:30" in log.get(timeout=20)
         assert "No job can start. The archive" in log.get(timeout=20)
         time.sleep(0.1)
@@ -102,13 +121,15 @@ def test_a_damaged_archive_is_reported_once_and_a_killed_job_too(planner, monkey
         assert "Starting `run`" in log.get(timeout=20)
         new_child(others).kill()
         assert "killed by signal 9" in log.get(timeout=20)
+    [alert] = webhook.take()  # as no run has succeeded in between
+    assert "The archive" in alert["message"]
 
 
 def test_a_hung_job_is_ended_and_another_takes_its_place(planner, monkeypatch):
     for name, value in {"TICK_SECONDS": 0.02, "STOP_GRACE_SECONDS": 0.1, "RETRY_DELAY": timedelta(0)}.items():
         monkeypatch.setattr(f"newsblaster.schedule.{name}", value)
     log, others = Queue(), set(psutil.Process().children())
-    with run_schedule(planner.config, log.put):
+    with Webhook() as webhook, run_schedule(notify_to(webhook, planner.config), log.put):
         assert "An edition is published" in log.get(timeout=20)
         assert "Starting `run`" in log.get(timeout=20)
         hung = new_child(others)
@@ -117,6 +138,9 @@ def test_a_hung_job_is_ended_and_another_takes_its_place(planner, monkeypatch):
         assert "The job was stopped" in log.get(timeout=20)
         assert not hung.is_running()
         assert "Starting `run`" in log.get(timeout=20)
+    assert [alert["message"] for alert in webhook.take()] == [
+        "• The last run failed. It was stopped after 0 hours."
+    ]
 
 
 def test_a_run_dated_in_the_future_does_not_reassure_monitors(planner):
