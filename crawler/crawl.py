@@ -7,6 +7,8 @@ import re
 import signal
 import subprocess
 import sys
+import threading
+import time
 from collections.abc import Generator, Sequence
 from contextlib import suppress
 from tempfile import TemporaryFile
@@ -23,9 +25,9 @@ logger = logging.getLogger("crawler")
 _CREDENTIALS = re.compile(r"(?<=://)[^/\n]*@")
 
 
-def crawl(plan: Plan) -> Generator[CrawlEvent, None, None]:
+def crawl(plan: Plan, time_limit: float | None = None) -> Generator[CrawlEvent, None, None]:
     """Yields events as they come. The crawl waits for a slow caller, and ends if the generator is closed."""
-    return run_in_child("crawler.spiders.news.NewsSpider", plan.policy, plan)
+    return run_in_child("crawler.spiders.news.NewsSpider", plan.policy, plan, time_limit)
 
 
 def fetch_pages(
@@ -36,8 +38,13 @@ def fetch_pages(
     return run_in_child("crawler.spiders.pages.PagesSpider", policy, tuple(urls))
 
 
-def run_in_child(spider: str, policy: CrawlPolicy, task: object) -> Generator[Any, None, None]:
-    """Yields the events of the spider with this import path, and passes its log records to our logger."""
+def run_in_child(
+    spider: str, policy: CrawlPolicy, task: object, time_limit: float | None = None
+) -> Generator[Any, None, None]:
+    """Yields the events of the spider with this import path, and passes its log records to our logger.
+
+    After `time_limit` seconds the crawl is stopped, with a `CrawlError`.
+    """
     with (
         TemporaryFile() as stderr,
         subprocess.Popen(
@@ -51,7 +58,12 @@ def run_in_child(spider: str, policy: CrawlPolicy, task: object) -> Generator[An
     ):
         assert child.stdin is not None
         assert child.stdout is not None
+        started = time.monotonic()
+        timer = threading.Timer(time_limit or 0, _kill_group, [child.pid])
+        timer.daemon = True
         try:
+            if time_limit:
+                timer.start()
             child.stdin.write(
                 pickle.dumps((spider, policy, task, logger.getEffectiveLevel() or logging.DEBUG))
             )
@@ -64,16 +76,23 @@ def run_in_child(spider: str, policy: CrawlPolicy, task: object) -> Generator[An
                     logger.handle(message)
         except (EOFError, pickle.UnpicklingError, BrokenPipeError):
             status = child.wait()
+            if time_limit and time.monotonic() - started >= time_limit:
+                raise CrawlError(f"The crawl was stopped after {time_limit:g} seconds.") from None
             stderr.seek(0)
             output = _CREDENTIALS.sub("", stderr.read().decode(errors="replace").strip())
             logger.info("The crawl's process ended with status %d.\n%s", status, output)
             raise CrawlError(f"The crawl stopped early: {_cause(status, output)}") from None
         finally:
-            with suppress(ProcessLookupError, PermissionError):  # either means that the group is gone
-                os.killpg(child.pid, signal.SIGKILL)  # with its sandboxes; they hold no state
+            timer.cancel()
+            _kill_group(child.pid)
             child.wait()
             with suppress(BrokenPipeError):
                 child.stdin.close()
+
+
+def _kill_group(pid: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):  # either means that the group is gone
+        os.killpg(pid, signal.SIGKILL)  # with its sandboxes; they hold no state
 
 
 def _cause(status: int, output: str) -> str:

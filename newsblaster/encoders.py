@@ -1,5 +1,6 @@
 """The encoders that a config names, with or without the archive as their cache."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
@@ -27,6 +28,26 @@ class _NoCache:
 
     def put(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
         pass
+
+
+class _ReadOnlyCache:
+    """Reads the archive's vectors, and keeps new ones in memory."""
+
+    def __init__(self, archive: Archive) -> None:
+        self._stored = StoredVectorCache(archive)
+        self._new: defaultdict[str, dict[str, bytes]] = defaultdict(dict)
+
+    def get(self, encoder: str, keys: Sequence[str]) -> dict[str, bytes]:
+        new = self._new[encoder]
+        return self._stored.get(encoder, keys) | {key: new[key] for key in keys if key in new}
+
+    def put(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
+        self._new[encoder].update(vectors)
+
+
+def read_only_encoders(config: Config, archive: Archive) -> "encoders.Encoders":
+    cache = _ReadOnlyCache(archive)
+    return encoders.Encoders(config.named_text_model, config.image_model, cache, silent, thumbnail_key)
 
 
 def query_encoders(config: Config, progress: Progress = silent) -> "encoders.Encoders":

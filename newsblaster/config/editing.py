@@ -1,59 +1,62 @@
-"""Changes the sources in a config, and keeps its comments."""
+"""Changes a config file safely: one writer at a time, and only to a valid config."""
 
+import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
-import tomlkit
-from tomlkit.items import AoT, Table
+from filelock import FileLock
 
-from crawler.urls import site_of
-from newsblaster.config.loading import parse_config
-from newsblaster.config.schema import Config
-from newsblaster.config.settings import SourceSettings
+from newsblaster.config.loading import load_config, parse_config
 from newsblaster.errors import InputError
 from newsblaster.formats.text import read_text
-from newsblaster.identifiers import to_id
 from pipeline.files import write_atomically
 
-DROP_MARKER = "\0"  # marks a line to drop, as no TOML file can hold it
+WRITE_PERMISSIONS = 0o222
+SPACES_AND_CONTROLS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
 
 
-def make_source(address: str, name: str, section: str) -> SourceSettings:
-    """Builds a source from an address that may have no scheme, or `feed:`. The default name is its site's."""
-    url = re.sub(r"^feed:(//)?", "", address.strip())
-    url = url if "://" in url else f"https://{url}"
+class ConfigDraft:
+    """A config's text with the changes made so far, and what that text means."""
+
+    def __init__(self, path: Path) -> None:
+        self.original = read_text(path)
+        self.text = self.original.replace("\r\n", "\n")
+        self.config = parse_config(self.text, path)
+
+    def replace_text(self, text: str) -> None:
+        self.config, self.text = parse_config(text, self.config.path), text
+
+
+@contextmanager
+def edit_config(path: Path) -> Iterator[ConfigDraft]:
+    """Yields a draft of the file as it is now, and saves it if it was changed."""
     try:
-        return SourceSettings(name=name or site_of(url) or url, url=url, section=section)
-    except ValueError:
-        raise InputError(f'"{address}" is not a web address.') from None
+        with FileLock(load_config(path).data / "config.lock"):
+            draft = ConfigDraft(path)
+            unchanged = draft.text
+            yield draft
+            if draft.text != unchanged:
+                _save(draft, path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. It was not changed.") from None
 
 
-def change_sources(
-    config: Config, *, add: Iterable[SourceSettings] = (), remove: Collection[str] = ()
-) -> None:
-    """Adds sources, and removes others by URL. Writes the file only if the result is a valid config."""
-    document = tomlkit.parse(read_text(config.path))
-    sources = next(document[key] for key in document if to_id(key) == "sources")
-    assert isinstance(sources, list)
-    for position, source in reversed(list(enumerate(config.sources))):
-        if source.url in remove and isinstance(sources, AoT):
-            _mark_for_removal(sources[position])
-        elif source.url in remove:
-            del sources[position]
-    for source in add:
-        entry = tomlkit.table() if isinstance(sources, AoT) else tomlkit.inline_table()
-        entry.update(source.model_dump(exclude_defaults=True))
-        sources.append(entry)
-    text = re.sub(rf"(?m)^.*{DROP_MARKER}.*\n(\r?\n)*", "", tomlkit.dumps(document))
-    parse_config(text, config.path)
-    path = config.path.resolve()
+def to_one_line(text: str, field: str, max_length: int) -> str:
+    """Returns typed text as a value for the config, or refuses it if it is empty or too long."""
+    if not (line := SPACES_AND_CONTROLS.sub(" ", text).strip()):
+        raise InputError(f"The {field} must not be empty.")
+    if len(line) > max_length:
+        raise InputError(f"The {field} may have {max_length} characters, and this one has {len(line):,}.")
+    return line
+
+
+def _save(draft: ConfigDraft, path: Path) -> None:
     mode = path.stat().st_mode
-    write_atomically(path, text.encode())
-    path.chmod(mode)
-
-
-def _mark_for_removal(block: Table) -> None:
-    """Empties a block and marks its header, since deleting it would also delete the comments below it."""
-    for key in list(block):
-        del block[key]
-    block.trivia.comment = DROP_MARKER
+    if not (mode & WRITE_PERMISSIONS and os.access(path, os.W_OK)):  # a rename would not ask
+        raise InputError(f"{path} is read-only, so it was not changed.")
+    if read_text(path) != draft.original:  # a text editor takes no lock
+        raise InputError(f"Another program has just saved {path}. Please try again.")
+    text = draft.text.replace("\n", "\r\n") if "\r\n" in draft.original else draft.text
+    write_atomically(path.resolve(), text.encode(), mode)

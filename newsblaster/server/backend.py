@@ -8,12 +8,14 @@ from flask import Response, request
 from jinja2 import Environment
 
 from newsblaster.config import Config, load_config
-from newsblaster.errors import InputError
+from newsblaster.errors import BusyError, InputError
 from newsblaster.server.keys import EditorKey
 from newsblaster.server.republishing import Republisher
 from newsblaster.site import paths, publish
 from newsblaster.site.templating import create_environment, render_template
+from newsblaster.stages.context import RunStats
 from newsblaster.stages.refresh import refresh_stories
+from newsblaster.stages.runner import run_command
 from newsblaster.store.archive import Archive, open_archive
 from newsblaster.store.categories import apply_renames
 
@@ -21,7 +23,8 @@ from newsblaster.store.categories import apply_renames
 class Backend:
     def __init__(self, config: Config, log: Callable[[str], None]) -> None:
         self._config, self._templates = config, create_environment(config)
-        self._config_mtime: int | None = None
+        self._config_stamp: tuple[int, ...] = ()
+        self.config_error = ""  # why the file is not the config in use
         self._renames_applied_for: Config | None = None
         self._lock = threading.Lock()
         self.log = log
@@ -29,6 +32,7 @@ class Backend:
             pass  # an archive that cannot be used is reported now, not to the first reader
         self.key = EditorKey(config.data)
         self.republisher = Republisher(self._publish, log)
+        self.reclassifier = Republisher(self._reclassify, log)
 
     @property
     def config(self) -> Config:
@@ -58,14 +62,25 @@ class Backend:
                     self.republisher.request_later()
                 publish(self.config, archive)
 
+    def _reclassify(self) -> None:
+        """Does what `newsblaster train` does, which sorts the archive into categories that have changed."""
+        try:
+            if self.has_edition():
+                run_command(self.config, "train", RunStats())
+        except BusyError:
+            self.reclassifier.request_later()
+
     def _current(self) -> tuple[Config, Environment]:
         """Reloads a changed config, since the server and the scheduled runs must use the same one."""
         with self._lock, suppress(FileNotFoundError):  # some editors save by deleting first
-            if (saved := self._config.path.stat().st_mtime_ns) != self._config_mtime:
-                self._config_mtime = saved
+            saved = self._config.path.stat()
+            # Two saves may fall into one tick of the file system's clock.
+            if (stamp := (saved.st_mtime_ns, saved.st_ino, saved.st_size)) != self._config_stamp:
+                self._config_stamp, self.config_error = stamp, ""
                 try:
                     config = load_config(self._config.path)
                     self._config, self._templates = config, create_environment(config)
                 except InputError as error:
+                    self.config_error = str(error)
                     self.log(f"The server keeps its earlier config. {error}")
         return self._config, self._templates

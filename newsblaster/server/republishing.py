@@ -1,4 +1,4 @@
-"""Shows the editor's labels on the site, without making a request wait for it."""
+"""Shows the editor's changes on the site, without making a request wait for it."""
 
 import threading
 import time
@@ -18,6 +18,11 @@ class Republisher:
         self._next_round: threading.Event | None = None
         self._running = False
         self._retry: threading.Timer | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether a round is at work, or is to come."""
+        return self._running or bool(self._retry and self._retry.is_alive())
 
     def request(self) -> threading.Event:
         """Returns an event that is set when a round that began after this call has ended."""
@@ -55,5 +60,5 @@ class Republisher:
 
     def _note_failure(self, failure: str) -> None:
         if failure != self.failure:
-            self._log(f"The labels are stored, but the site could not be brought up to date: {failure}")
+            self._log(f"The changes are stored, but the site could not be brought up to date: {failure}")
         self.failure = failure

@@ -15,6 +15,7 @@ from crawler.records import (
     Plan,
     SourceListed,
 )
+from newsblaster.config import Config
 from newsblaster.config.settings import SourceSettings
 from newsblaster.distributed.crawling import DaskCrawlWorkers
 from newsblaster.errors import NewsblasterError
@@ -28,15 +29,18 @@ MAX_RETRIES = 500  # of stored articles' pages, in one crawl
 
 def crawl_sources(context: RunContext) -> None:
     archive, config = context.archive, context.config
-    urls = [source.url for source in config.sources]
+    urls = [source.url for source in config.active_sources]
     with archive.transaction():
-        frontier.delete_orphaned_links(archive, urls)
-        plan = build_plan(context, config.sources, revisits.get_due(archive, urls, context.now)[:MAX_RETRIES])
+        frontier.delete_orphaned_links(archive, [source.url for source in config.sources])
+        for source in config.sources:
+            sources.rename(archive, source.url, source.name)  # a paused one too
+        due = revisits.get_due(archive, urls, context.now)[:MAX_RETRIES]
+        plan = build_plan(context, config.active_sources, due)
         pending = frontier.get_pending_links(archive, urls)
         plan = replace(
             plan,
             links=tuple(revisits.without_blocked(archive, pending, context.now)),
-            photos=frontier.get_pending_images(archive) if plan.follow_images else (),
+            photos=frontier.get_pending_images(archive, _paused_urls(config)) if plan.follow_images else (),
         )
     follow_plan(context, plan, "Fetching sources and articles")
     context.stats.withdrawn += withdrawals.withdraw_due(archive, context.now)
@@ -49,13 +53,17 @@ def build_plan(
     paused = context.stats.photos_paused = is_low_on_space(config, archive)
     return Plan(
         tuple(sources.register(archive, s.url, s.name, config.section_of(s)) for s in listed),
-        frontier.StoredSeenUrls(archive.folder),
+        frontier.StoredSeenUrls(archive.folder, _paused_urls(config)),
         config.crawl.policy,
         closed_hosts=frontier.get_paused_hosts(archive, context.now),
         follow_images=not paused,
         workers=DaskCrawlWorkers(config.compute.scheduler) if config.compute.scheduler else None,
         revisits=tuple(revisited),
     )
+
+
+def _paused_urls(config: Config) -> tuple[str, ...]:
+    return tuple(source.url for source in config.sources if source.paused)
 
 
 def follow_plan(context: RunContext, plan: Plan, activity: str) -> None:

@@ -1,6 +1,7 @@
 """Stores each event of a crawl in a transaction of its own."""
 
 import io
+from collections import Counter
 
 from crawler.errors import KNOWN_ELSEWHERE
 from crawler.records import (
@@ -58,7 +59,7 @@ def _store(context: RunContext, event: CrawlEvent) -> None:
             _store_photo(context, event)
         case PhotoSkipped():
             frontier.skip_image(archive, event)
-            stats.skipped[_describe("photos", event)] += 1
+            _count_skipped(context, frontier.get_image_source(archive, event.url), _describe("photos", event))
 
 
 def _store_listing(context: RunContext, event: SourceListed) -> None:
@@ -85,16 +86,16 @@ def _store_article(context: RunContext, event: ArticleFound) -> None:
     if not event.page_error:
         revisits.unblock_host(archive, event.link.url)
     if outcome == "known" and event.link.article is None:
-        stats.skipped["pages: a known article under another address"] += 1
+        _count_skipped(context, event.link.source, "pages: a known article under another address")
     elif event.page_error:
         kind = "revisits" if event.link.article else "pages, with the feed's entry kept"
-        stats.skipped[f"{kind}: {event.page_error}"] += 1
+        _count_skipped(context, event.link.source, f"{kind}: {event.page_error}")
 
 
 def _store_other_outcome(
     context: RunContext, event: ArticleUnchanged | ArticleGone | PageSkipped | DeadLink
 ) -> None:
-    archive, skipped, now, revisited = context.archive, context.stats.skipped, context.now, event.link.article
+    archive, now, source, revisited = context.archive, context.now, event.link.source, event.link.article
     match event:
         case ArticleUnchanged() if revisited:
             revisits.finish(archive, revisited, now)
@@ -103,16 +104,16 @@ def _store_other_outcome(
             revisits.record_gone(archive, revisited, event, now)
         case PageSkipped() if revisited:
             (revisits.postpone if event.try_again else revisits.give_up)(archive, revisited, now)
-            skipped[_describe("revisits", event)] += 1
+            _count_skipped(context, source, _describe("revisits", event))
         case PageSkipped():
             frontier.skip_page(archive, event)
             if event.reason != KNOWN_ELSEWHERE:
                 source_health.record_page(archive, event.link, event.reason, now)
-            skipped[_describe("pages", event)] += 1
+            _count_skipped(context, source, _describe("pages", event))
         case DeadLink():
             frontier.mark_dead_link(archive, event)
             source_health.record_page(archive, event.link, event.reason, now)
-            skipped[f"pages: {event.reason}"] += 1
+            _count_skipped(context, source, f"pages: {event.reason}")
 
 
 def _store_photo(context: RunContext, event: PhotoFetched) -> None:
@@ -123,6 +124,12 @@ def _store_photo(context: RunContext, event: PhotoFetched) -> None:
             photos.attach(context.archive, event.url, photo)
         else:
             _store(context, PhotoSkipped(event.url, deletion.REMOVED))
+
+
+def _count_skipped(context: RunContext, source: str, reason: str) -> None:
+    context.stats.skipped[reason] += 1
+    if source:
+        context.stats.skipped_by_source.setdefault(without_credentials(source), Counter())[reason] += 1
 
 
 def _describe(kind: str, event: PageSkipped | PhotoSkipped) -> str:

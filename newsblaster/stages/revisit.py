@@ -21,7 +21,7 @@ def revisit_quoted(context: RunContext) -> None:
     archive, now = context.archive, context.now
     if not (date := editions.get_latest_date(archive)):
         return
-    urls = [source.url for source in context.config.sources]
+    urls = [source.url for source in context.config.active_sources]
     ranked = rank_stories(context, date, datetime.fromisoformat(editions.get_closing_time(archive, date)))
     links, per_host = [], Counter[str]()
     for link in revisits.get_quoted(archive, ranked, urls, now, MIN_AGE):

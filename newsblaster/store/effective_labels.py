@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from newsblaster.store import changes, labels, photo_appearances
 from newsblaster.store.archive import Archive, to_json_array
+from newsblaster.store.classification_queue import MAX_REQUEUED, NEWEST_FIRST
 from newsblaster.store.genres import NEWS
 from newsblaster.store.items import article_id, subject_of
 from pipeline.classify.records import Prediction, Task
@@ -173,6 +174,14 @@ def get_least_confident(
         row for label in task.labels for row in archive.db.execute(query, (task.id, label, *start, count))
     )
     return sorted(ItemLabel(*row) for row in rows)[:count]
+
+
+def get_latest_predicted(archive: Archive, task: Task, count: int) -> dict[str, str]:
+    """Returns the labels of the newest items that are shown and that the editor has not labelled."""
+    query = f"""SELECT item, label FROM ({NEWEST_FIRST[task.subject]} LIMIT ?) AS newest
+        CROSS JOIN effective_labels ON item = CAST(newest.id AS TEXT)
+        WHERE task = ? AND NOT accepted AND EXISTS ({ITEM_IS_SHOWN[task.subject]}) LIMIT ?"""
+    return dict(archive.db.execute(query, (MAX_REQUEUED, task.id, count)))
 
 
 def count_by_confidence(archive: Archive, task: Task) -> list[LabelCount]:

@@ -27,16 +27,17 @@ class StoredSeenUrls:
     """The URLs that the archive knows. It connects on first use, in the crawl's own process."""
 
     folder: Path
+    paused_sources: tuple[str, ...] = ()  # whose pending links must not hide articles from other sources
 
     @cached_property
     def _db(self) -> sqlite3.Connection:
         return connect(self.folder)
 
     def has_page(self, key: str) -> bool:
-        query = (
-            "SELECT 1 FROM addresses WHERE key = :key UNION ALL SELECT 1 FROM article_links WHERE key = :key"
-        )
-        return bool(self._db.execute(query, {"key": key}).fetchall())
+        query = """SELECT 1 FROM addresses WHERE key = :key UNION ALL SELECT 1 FROM article_links
+            WHERE key = :key AND source NOT IN (SELECT value FROM json_each(:paused))"""
+        parameters = {"key": key, "paused": to_json_array(self.paused_sources)}
+        return bool(self._db.execute(query, parameters).fetchall())
 
     def has_photo(self, url: str) -> bool:
         query = "SELECT 1 FROM images WHERE url = ? AND coalesce(photo, skipped) IS NOT NULL LIMIT 1"
@@ -65,13 +66,14 @@ def get_pending_links(archive: Archive, sources: Iterable[str]) -> tuple[Article
     return tuple(replace(LINK.validate_json(link), failures=failures) for link, failures in rows)
 
 
-def get_pending_images(archive: Archive) -> tuple[PendingPhoto, ...]:
+def get_pending_images(archive: Archive, paused_sources: Iterable[str]) -> tuple[PendingPhoto, ...]:
     query = """SELECT images.url, max(failures), fallbacks, articles.url
         FROM images CROSS JOIN articles ON id = article
-        WHERE photo IS NULL AND skipped IS NULL GROUP BY +images.url"""
+        WHERE photo IS NULL AND skipped IS NULL AND +source NOT IN (SELECT value FROM json_each(?))
+        GROUP BY +images.url"""
     return tuple(
         PendingPhoto(url, failures, tuple(json.loads(fallbacks)), referer)
-        for url, failures, fallbacks, referer in archive.db.execute(query)
+        for url, failures, fallbacks, referer in archive.db.execute(query, (to_json_array(paused_sources),))
     )
 
 
@@ -87,6 +89,13 @@ def get_paused_hosts(archive: Archive, now: datetime) -> tuple[HostClosed, ...]:
 def is_image_used(archive: Archive, photo_url: str) -> bool:
     """Returns whether a stored article uses an image. One from a discarded duplicate page is unused."""
     return bool(archive.value("SELECT 1 FROM images WHERE url = ?", photo_url))
+
+
+def get_image_source(archive: Archive, photo_url: str) -> str:
+    """Returns the source of the latest article that has an image, or "" if none has it."""
+    query = """SELECT source FROM images CROSS JOIN articles ON id = article
+        WHERE images.url = ? ORDER BY id DESC"""
+    return archive.value(query, photo_url) or ""
 
 
 def delete_orphaned_links(archive: Archive, sources: Iterable[str]) -> None:

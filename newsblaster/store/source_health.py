@@ -9,7 +9,7 @@ from itertools import pairwise
 from crawler.records import ArticleLink, ListingStats
 from newsblaster.config.settings import SourceSettings
 from newsblaster.store.archive import Archive
-from newsblaster.store.sources import LISTING_STATS
+from newsblaster.store.sources import LISTING_STATS, keep_latest_outcomes
 
 MAX_OUTCOMES = 50  # for each source
 MIN_FAILURES_IN_A_ROW = 2
@@ -29,6 +29,7 @@ class SourceHealth:
     last_error_at: str | None = None
     warning: str | None = None
     read_in_full: float | None = None  # the share of its latest pages
+    paused: bool = False  # if so, it has neither an error nor a warning
 
     @property
     def failing(self) -> bool:
@@ -38,12 +39,7 @@ class SourceHealth:
 def record_page(archive: Archive, link: ArticleLink, error: str, now: datetime) -> None:
     query = "REPLACE INTO page_outcomes VALUES (?, ?, ?, ?)"
     archive.db.execute(query, (link.source, link.key, now.isoformat(), error))
-    archive.db.execute(
-        """DELETE FROM page_outcomes WHERE rowid IN (
-            SELECT rowid FROM page_outcomes WHERE source = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?
-        )""",
-        (link.source, MAX_OUTCOMES),
-    )
+    keep_latest_outcomes(archive, "page_outcomes", link.source, MAX_OUTCOMES)
 
 
 def get_all(archive: Archive, configured: Iterable[SourceSettings], now: datetime) -> list[SourceHealth]:
@@ -56,6 +52,8 @@ def _get(archive: Archive, source: SourceSettings, now: datetime) -> SourceHealt
     success, error, error_at, stats = archive.db.execute(query, (source.url,)).fetchone() or [None] * 4
     page_warning, share = judge_pages(archive, source.url)
     listing_warning = judge_listing(LISTING_STATS.validate_json(stats), now) if stats else None
+    if source.paused:
+        error = listing_warning = page_warning = None
     return SourceHealth(
         source.name,
         source.shown_url,
@@ -65,6 +63,7 @@ def _get(archive: Archive, source: SourceSettings, now: datetime) -> SourceHealt
         error_at if error else None,
         listing_warning or page_warning,
         share,
+        source.paused,
     )
 
 

@@ -1,4 +1,14 @@
+from datetime import UTC, datetime
+
+from crawler.records import ArticleLink
+from crawler.urls import page_key
 from newsblaster.config import load_config
+from newsblaster.stages.context import RunContext, RunStats
+from newsblaster.stages.crawl import crawl_sources
+from newsblaster.store import frontier
+from newsblaster.store.archive import open_archive
+from newsblaster.store.sources import get_outlet_names, register
+from pipeline.progress import silent
 from tests.loopback import Reply
 from tests.newsblaster.publisher import Publisher
 
@@ -45,3 +55,37 @@ def test_untidy_opml_is_imported_and_an_export_comes_back_the_same(empty, publis
     (empty.folder / "config.toml").write_text(fresh)
     empty.call("sources", "import", "mine.opml")
     assert sources(empty) == imported
+
+
+def test_a_paused_source_keeps_its_links_and_a_removed_one_its_articles(empty, publisher):
+    def crawl():
+        config = load_config(path)
+        with open_archive(config.data) as archive:
+            crawl_sources(context := RunContext(config, archive, datetime.now(UTC), silent, RunStats()))
+            pending = frontier.get_pending_links(archive, [feed])
+            return context.stats, [link.url for link in pending], sorted(get_outlet_names(archive))
+
+    path, feed = empty.folder / "config.toml", publisher.url("/feed")
+    with Publisher() as other:
+        other.report("cup", photo="/missing.jpg")
+        path.write_text(f'{path.read_text()}[[sources]]\nname = "Post"\nurl = "{other.url("/feed")}"\n')
+        waiting = [
+            ArticleLink(page_key(url), url, feed) for url in (publisher.url("/ferry"), other.url("/cup"))
+        ]
+        with open_archive(empty.folder / "data") as archive:
+            register(archive, feed, "Gazette", "")
+            frontier.add_links(archive, waiting)
+        publisher.report("ferry")
+        empty.call("sources", "pause", "gazette")
+        stats, pending, _ = crawl()
+    assert not publisher.requested("/feed") + publisher.requested("/ferry")
+    assert (stats.articles, pending) == (1, [publisher.url("/ferry")])  # Post did not wait for the other link
+    assert list(stats.skipped_by_source) == [other.url("/feed")]
+
+    empty.call("sources", "resume", feed)
+    empty.call("sources", "rename", "Post", "Evening Post")
+    empty.call("sources", "remove", "Evening Post")
+    stats, pending, outlets = crawl()
+    assert (stats.articles, pending, outlets) == (1, [], ["Evening Post", "Gazette"])
+    assert "no source" in empty.call("sources", "remove", "Gazette", status=2).stderr
+    assert sources(empty) == [("Gazette", feed, "")]

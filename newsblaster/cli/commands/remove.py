@@ -10,7 +10,8 @@ from crawler.urls import page_key, web_url
 from newsblaster.cli.commands.run import run_and_report
 from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
 from newsblaster.cli.terminal import count, say
-from newsblaster.config.editing import change_sources
+from newsblaster.config.editing import edit_config
+from newsblaster.config.source_edits import remove_sources
 from newsblaster.errors import InputError, list_allowed
 from newsblaster.stages.context import RunContext
 from newsblaster.stages.remove import purge_deleted, remove_articles
@@ -74,7 +75,8 @@ def outlet(name: str, config_file: ConfigFile = DEFAULT_CONFIG) -> None:
         urls = [source.url for source in context.config.sources if source.name in matches]
         if len(urls) == len(context.config.sources):
             raise InputError(f'"{name}" is the only outlet in {config_file}. Add another source first.')
-        change_sources(context.config, remove=urls)
+        with edit_config(config_file) as draft:
+            remove_sources(draft, urls)
         source_urls.update(urls, sources.get_urls_by_outlet(context.archive, matches))
         remove_articles(context, ids := articles.get_ids_by_outlet(context.archive, matches, source_urls))
         return f"{count(len(ids), 'article')}, and {count(len(urls), 'source')} from {config_file}"

@@ -2,28 +2,29 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from crawler.crawl import crawl
-from crawler.records import CrawlSource, NoSeenUrls, Plan, SourceFailed, SourceListed
-from crawler.urls import page_key
 from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
 from newsblaster.cli.progress import showing_progress
 from newsblaster.cli.terminal import count, print_rows, say
-from newsblaster.config import Config, load_config
-from newsblaster.config.editing import change_sources, make_source
-from newsblaster.config.tasks import find_label
+from newsblaster.config import Config, load_config, source_edits
+from newsblaster.config.editing import edit_config
+from newsblaster.config.settings import SourceSettings
 from newsblaster.errors import InputError, NewsblasterError
-from newsblaster.formats.opml import Outline, read_opml, write_opml
+from newsblaster.stages.rename import rename_sources
+from newsblaster.stages.source_trial import SourceTrial, try_sources
 from newsblaster.store.archive import DATABASE, open_archive
-from newsblaster.store.source_health import judge_listing, judge_pages
+from newsblaster.store.source_health import judge_pages
 
 app = typer.Typer(no_args_is_help=True)
+
+NameOrUrl = Annotated[
+    str,
+    typer.Argument(metavar="NAME_OR_URL", help="A source's URL, or an outlet's name for all its sources."),
+]
 
 
 @app.command()
@@ -34,41 +35,31 @@ def add(
     config_file: ConfigFile = DEFAULT_CONFIG,
 ) -> None:
     """Find an address's feed, try it, and add it to the config."""
-    config = load_config(config_file)
-    source = make_source(url, name, section)
-    [outcome] = _try_sources(config, [source.url]).values()
-    if isinstance(outcome, SourceFailed) or not outcome.links:
-        reason = outcome.reason if isinstance(outcome, SourceFailed) else "it lists no articles"
-        raise NewsblasterError(f"{source.shown_url} was not added: {reason}.")
-    listings = [listing.url for listing in outcome.validators if listing.url != source.url]
-    if len(listings) == 1 and "sitemap" not in listings[0]:  # an index's sitemaps come and go
-        source = source.model_copy(update={"url": listings[0]})
-    if known := next((known for known in config.sources if known.url == source.url), None):
-        raise InputError(f'{source.shown_url} is in {config_file} already, as "{known.name}".')
-    change_sources(config, add=[source])
-    say(f'Added "{source.name}" ({source.shown_url}), which lists {count(len(outcome.links), "article")}.')
+    [trial] = _try_with_progress(load_config(config_file), [source_edits.make_source(url, name, section)])
+    source = trial.source
+    if trial.refusal:
+        raise NewsblasterError(f"{source.shown_url} was not added: {trial.refusal}.")
+    with edit_config(config_file) as draft:
+        if known := source_edits.find_listed(draft.config, source.url):
+            raise InputError(f'{source.shown_url} is in {config_file} already, as "{known.name}".')
+        source_edits.add_sources(draft, [source])
+    say(f'Added "{source.name}" ({source.shown_url}), which lists {count(len(trial.links), "article")}.')
 
 
 @app.command()
 def check(config_file: ConfigFile = DEFAULT_CONFIG) -> None:
-    """Try every source, and store nothing. Exits with 1 if any fails."""
+    """Try every source that is not paused, and store nothing. Exits with 1 if any fails."""
     config = load_config(config_file)
-    outcomes = _try_sources(config, [source.url for source in config.sources])
-    rows, judged = [], _judge_stored_pages(config)
-    for source in config.sources:
-        outcome = outcomes[source.url]
-        articles = len(outcome.links) if isinstance(outcome, SourceListed) else 0
-        error = None if isinstance(outcome, SourceListed) else outcome.reason
+    rows, judged, sources = [], _judge_stored_pages(config), config.active_sources
+    for source, trial in zip(sources, _try_with_progress(config, sources), strict=True):
         warning, share = judged.get(source.url, (None, None))
-        if isinstance(outcome, SourceListed) and outcome.stats:
-            warning = judge_listing(outcome.stats, datetime.now(UTC)) or warning
         rows.append(
             {
                 "name": source.name,
                 "url": source.shown_url,
-                "articles": articles,
-                "error": error,
-                "warning": warning,
+                "articles": len(trial.links),
+                "error": trial.error,
+                "warning": trial.warning or warning,
                 "read_in_full": share,
             }
         )
@@ -77,39 +68,56 @@ def check(config_file: ConfigFile = DEFAULT_CONFIG) -> None:
         raise NewsblasterError(f"{failed} of {count(len(rows), 'source')} failed.")
 
 
+@app.command()
+def pause(source: NameOrUrl, config_file: ConfigFile = DEFAULT_CONFIG) -> None:
+    """Stop crawling a source, and keep it in the config."""
+    with edit_config(config_file) as draft:
+        source_edits.set_paused(draft, urls := _find_urls(draft.config, source), True)
+    say(f"Paused {count(len(urls), 'source')}.")
+
+
+@app.command()
+def resume(source: NameOrUrl, config_file: ConfigFile = DEFAULT_CONFIG) -> None:
+    """Crawl a paused source again."""
+    with edit_config(config_file) as draft:
+        source_edits.set_paused(draft, urls := _find_urls(draft.config, source), False)
+    say(f"Resumed {count(len(urls), 'source')}.")
+
+
+@app.command()
+def rename(source: NameOrUrl, new_name: str, config_file: ConfigFile = DEFAULT_CONFIG) -> None:
+    """Give a source, and its stored articles, another outlet name."""
+    rename_sources(config_file, urls := _find_urls(load_config(config_file), source), new_name)
+    say(f"Renamed {count(len(urls), 'source')}. The site follows at the next run or `newsblaster build`.")
+
+
+@app.command()
+def remove(source: NameOrUrl, config_file: ConfigFile = DEFAULT_CONFIG) -> None:
+    """Take a source out of the config, and keep its articles."""
+    with edit_config(config_file) as draft:
+        source_edits.remove_sources(draft, urls := _find_urls(draft.config, source))
+    say(f"Removed {count(len(urls), 'source')}. The articles stay; `newsblaster remove outlet` deletes them.")
+
+
 @app.command("import")
 def import_opml(
     file: Annotated[Path, typer.Argument(help="An OPML file.")], config_file: ConfigFile = DEFAULT_CONFIG
 ) -> None:
     """Add a feed reader's list. A folder named like a section gives its feeds that section."""
-    config, outlines = load_config(config_file), list(read_opml(file))
-    if not outlines:
-        raise InputError(f"{file} lists no feeds: it has no <outline> with an xmlUrl.")
-    known, added = {page_key(source.shown_url) for source in config.sources}, []
-    for outline in outlines:
-        sections = filter(None, (find_label(config.tasks["section"], folder) for folder in outline.folders))
-        try:
-            source = make_source(outline.url, outline.name, next(sections, ""))
-        except InputError as error:
-            say(f"Left out: {error}")
-            continue
-        if (key := page_key(source.shown_url)) not in known:
-            known.add(key)
-            added.append(source)
-    change_sources(config, add=added)
-    say(f"Added {len(added)} of {count(len(outlines), 'feed')}. `newsblaster sources check` tries them.")
+    listed, added, left_out = source_edits.import_opml(config_file, file)
+    for reason in left_out:
+        say(f"Left out: {reason}")
+    say(f"Added {len(added)} of {count(listed, 'feed')}. `newsblaster sources check` tries them.")
 
 
 @app.command("export")
 def export_opml(config_file: ConfigFile = DEFAULT_CONFIG) -> None:
     """Print the sources as OPML."""
-    config = load_config(config_file)
-    folders = {category.id: (category.name,) for category in config.tasks["section"].categories}
-    outlines = (
-        Outline(source.name, source.shown_url, folders.get(config.section_of(source), ()))
-        for source in config.sources
-    )
-    sys.stdout.buffer.write(write_opml(config.site.title, outlines))
+    sys.stdout.buffer.write(source_edits.export_opml(load_config(config_file)))
+
+
+def _find_urls(config: Config, name_or_url: str) -> list[str]:
+    return [source.url for source in source_edits.find_sources(config, name_or_url)]
 
 
 def _judge_stored_pages(config: Config) -> dict[str, tuple[str | None, float | None]]:
@@ -119,12 +127,6 @@ def _judge_stored_pages(config: Config) -> dict[str, tuple[str | None, float | N
         return {source.url: judge_pages(archive, source.url) for source in config.sources}
 
 
-def _try_sources(config: Config, urls: Sequence[str]) -> dict[str, SourceListed | SourceFailed]:
-    policy = replace(config.crawl.policy, max_articles_per_source=sys.maxsize)
-    outcomes: dict[str, SourceListed | SourceFailed] = {}
+def _try_with_progress(config: Config, sources: Sequence[SourceSettings]) -> list[SourceTrial]:
     with showing_progress() as progress:
-        for event in crawl(Plan(tuple(map(CrawlSource, urls)), NoSeenUrls(), policy, follow_links=False)):
-            if isinstance(event, SourceListed | SourceFailed):
-                outcomes[event.source] = event
-            progress("Trying sources", len(outcomes), len(urls))
-    return outcomes
+        return try_sources(config, sources, progress)

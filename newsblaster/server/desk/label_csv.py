@@ -1,14 +1,11 @@
 """Imports and exports labels as CSV."""
 
 import io
-import os
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from flask import Blueprint, request, send_file
+from flask import Blueprint, send_file
 from werkzeug import Response
-from werkzeug.utils import secure_filename
 
 from newsblaster import labelling
 from newsblaster.config import Config
@@ -16,6 +13,7 @@ from newsblaster.errors import InputError
 from newsblaster.formats.rows import Row, read_rows
 from newsblaster.formats.spreadsheets import write_csv
 from newsblaster.server.backend import Backend
+from newsblaster.server.desk.uploads import uploaded_file
 from newsblaster.server.desk.views import redirect_to, render_page
 from newsblaster.server.guards import MAX_UPLOAD_BYTES
 from newsblaster.site.quotes import shorten
@@ -23,7 +21,6 @@ from newsblaster.store import effective_labels, items, keywords, labels, names, 
 from newsblaster.store.archive import Archive
 
 MAX_PREVIEW_LENGTH = 100  # characters of a headline or caption
-MAX_FILE_NAME_LENGTH = 80
 EMPTY_ROW = dict.fromkeys(("item", "task", "label", "about"), "")
 
 
@@ -53,16 +50,15 @@ def blueprint(backend: Backend) -> Blueprint:
 
     @routes.post("/labels")
     def import_upload() -> Response:
-        request.max_content_length = MAX_UPLOAD_BYTES
         tasks = backend.config.tasks
-        with TemporaryDirectory() as folder, backend.archive() as archive:
+        with backend.archive() as archive:
             try:
-                rows = _uploaded_rows(Path(folder))
-                taken = labelling.add_editor_labels(
-                    archive, tasks, labelling.parse_label_rows(archive, tasks, rows)
-                )
+                with uploaded_file(MAX_UPLOAD_BYTES) as file:
+                    rows = _read_label_rows(file)
+                    parsed = labelling.parse_label_rows(archive, tasks, rows)
+                    taken = labelling.add_editor_labels(archive, tasks, parsed)
             except InputError as error:
-                return overview(str(error).removeprefix(folder + os.sep))
+                return overview(str(error))
             span = labels.get_decision_span(archive, taken)
         backend.republisher.request()
         return redirect_to(
@@ -98,11 +94,7 @@ def _categories(archive: Archive, config: Config) -> Iterator[tuple[str, str, st
                 yield item, task, label
 
 
-def _uploaded_rows(folder: Path) -> list[Row]:
-    if not (upload := request.files.get("file")):
-        raise InputError("Choose a file first.")
-    name = secure_filename(upload.filename or "")[-MAX_FILE_NAME_LENGTH:] or "upload"
-    if name.lower().endswith((".xlsx", ".xls", ".ods", ".numbers")):
-        raise InputError(f"{name} is a workbook. Save it as CSV first.")
-    upload.save(folder / name)
-    return read_rows(folder / name, "item", "task", "label")
+def _read_label_rows(file: Path) -> list[Row]:
+    if file.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise InputError(f"{file.name} is a workbook. Save it as CSV first.")
+    return read_rows(file, "item", "task", "label")

@@ -38,11 +38,11 @@ def render_page(
     return backend.page(
         f"desk/{name}.html",
         status,
-        view=name,
         asked=request.args,
         waiting=len(labels.get_pending_ids(archive)),
         failure=backend.republisher.failure,
-        **values,
+        config_error=backend.config_error,
+        **{"view": name} | values,
     )
 
 

@@ -30,7 +30,7 @@ def test_the_desk_works_before_the_first_edition(config, request):
     shutil.rmtree(config.data)
     shutil.rmtree(config.output)
     editor = request.getfixturevalue("editor")
-    for page in "", "label", "models", "sources", "runs", "labels", "desk.css":
+    for page in "", "label", "models", "sources", "categories", "runs", "labels", "desk.css":
         assert editor.get(f"/desk/{page}").status_code == 200
     assert editor.get("/assets/site.css").status_code == 200
     assert "on its way" in editor.get("/").text
@@ -42,6 +42,7 @@ def test_failures_of_sources_and_runs_are_shown(editor, archive, config):
     sources.record_error(archive, failing.url, "HTTP <503>", later)
     runs.start(archive, "build", later)
     stats = {"source_errors": {failing.url: "HTTP <503>"}, "seconds": {"crawl": 75}}
+    stats |= {"skipped": {"gone": 7, "tiny": 1}, "skipped_by_source": {config.sources[0].url: {"gone": 7}}}
     runs.finish(archive, runs.start(archive, "run", later), stats, "No source could be reached.")
 
     first = html.fromstring(editor.get("/desk/sources").text).find(".//tbody/tr")
@@ -55,6 +56,10 @@ def test_failures_of_sources_and_runs_are_shown(editor, archive, config):
         "Succeeded",
         "Succeeded",
     ]
+    failed, skipped = page.find_class("by-source")[:2]
+    assert failed.find("summary").text_content() == f"1 source failed: {failing.name}"
+    assert skipped.find("summary").text_content() == f"8 skipped, from {config.sources[0].name}"
+    assert skipped.xpath(".//dd/text()") == ["gone (7)", "tiny (1)"]
     assert "crawl 1 min 15 s" in page.xpath("//@aria-label")
 
 
@@ -65,4 +70,5 @@ def test_the_desk_shows_a_warning_and_no_password(editor, archive, config):
     sources.record_success(archive, SourceListed(url, (), (), stats=ListingStats(0, 0)), now)
     page = editor.get("/desk/sources").text
     assert "Warning It lists no entries." in html.fromstring(page).find(".//tbody/tr").text_content()
+    assert "Failed in 0 of 1 crawl" in html.fromstring(page).find(".//tbody/tr").xpath(".//@aria-label")
     assert "hunter2" not in page
