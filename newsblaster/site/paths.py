@@ -82,6 +82,11 @@ def subject_feed(kind: str, text: str) -> str:
     return f"follow/{kind}/{slug(text)}.xml"
 
 
+def following_part(number: int) -> str:
+    """Returns the path of a part of the latest edition's cards, which the Following page fetches."""
+    return f"sections/following/{number}.html"
+
+
 def grid_folder(listing: str) -> str:
     return "photos/" if listing == ALL_PHOTOS else f"photos/{listing}/"
 

@@ -1,16 +1,29 @@
 // Fills the Following page with the edition's stories on the subjects that the reader follows.
 
-let summariesByCard;
+/** The edition's cards that have been loaded, in its order, each with its story's summary. */
+const summariesByCard = new Map();
+let isEditionRequested = false;
 
-/** Returns the cards of the whole edition, which the page has in a template, each before its story's summary. */
-function getEditionCards() {
-  const { content } = document.querySelector("#edition");
-  summariesByCard ??= new Map([...content.querySelectorAll(".card")].map((card) => [card, card.nextElementSibling]));
-  return [...summariesByCard.keys()];
+function addCards(part) {
+  for (const card of part.querySelectorAll(".card")) summariesByCard.set(card, card.nextElementSibling);
+}
+
+whenPresent("template#edition", ({ content }) => addCards(content));
+
+/** Loads the cards that the page does not have itself. A part is of no use if it is of another edition. */
+async function loadRestOfEdition(notice) {
+  isEditionRequested = true;
+  const paths = document.querySelector("template#edition").dataset.parts.match(/\S+/g) ?? [];
+  for (const part of await Promise.all(paths.map((path) => fetchPage(path).catch(() => null)))) {
+    if (part?.documentElement.dataset.closed === document.documentElement.dataset.closed) addCards(part);
+    else notice.hidden = false;
+  }
+  enhanceAgain(document);
 }
 
 function findCards(subject) {
-  return new Set(getEditionCards().filter((card) => [card, summariesByCard.get(card)].some((node) => matchesSubject(node, subject))));
+  const found = [...summariesByCard].filter((nodes) => nodes.some((node) => matchesSubject(node, subject)));
+  return new Set(found.map(([card]) => card));
 }
 
 function showCards(list, cards) {
@@ -22,8 +35,9 @@ function showCards(list, cards) {
 
 keepUpdated("#followed", (section) => {
   const subjects = [...followedSubjects];
+  if (subjects.length && !isEditionRequested) loadRestOfEdition(section.querySelector(".notice"));
   const matches = subjects.map(findCards);
-  const cards = getEditionCards().filter((card) => matches.some((found) => found.has(card)));
+  const cards = [...summariesByCard.keys()].filter((card) => matches.some((found) => found.has(card)));
   showCards(section.querySelector(".stories"), cards);
   const countShown = (found) => [...found].filter((card) => !card.hidden).length;
   const counts = subjects.map((subject, index) => {

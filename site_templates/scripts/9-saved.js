@@ -50,7 +50,7 @@ const listedStories = new Set();
 
 async function listSaved(list, id, headline) {
   listedStories.add(id);
-  const inEdition = getEditionCards().find((card) => card.dataset.story === id);
+  const inEdition = [...summariesByCard.keys()].find((card) => card.dataset.story === id);
   const first = inEdition?.cloneNode(true) ?? headlineCard(id, headline);
   list.prepend(first);
   const card = inEdition ? first : await fetchCard(id).catch(() => first);

@@ -21,9 +21,9 @@ const CHOICES = {
   saved: () => [...savedStories.toMap()].reverse().map(([id, name]) => ({ name, href: storyUrl(id), remove: () => savedStories.put(id) })),
 };
 
-keepUpdated("[data-choices]", (section) => {
+keepUpdated("[data-stored]", (section) => {
   const list = section.querySelector("ul");
-  const rows = CHOICES[section.dataset.choices]().map(({ name, kind, href, remove }, index) => {
+  const rows = CHOICES[section.dataset.stored]().map(({ name, kind, href, remove }, index) => {
     const button = element("button", { className: "button", ariaLabel: `${_("Remove")}: ${name}` }, _("Remove"));
     button.addEventListener("click", () => {
       remove();

@@ -5,6 +5,7 @@ import json
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from newsblaster.site.pages import following
 from newsblaster.store import stories
 from tests.browser.hosting import static_host
 from tests.newsblaster.site.newsroom import open_newsroom
@@ -64,6 +65,21 @@ def test_marks_and_saved_stories_keep_up_with_later_editions(page, tmp_path):
         page.goto(f"{site}/following.html")
         expect(page.locator(f"#saved .card[data-story='{levee}'] .save")).to_have_text("Saved")
         expect(page.locator("#saved .card")).to_have_count(1)
+
+
+def test_a_followed_word_is_found_anywhere_in_the_edition_and_in_a_summary(page, tmp_path, monkeypatch):
+    monkeypatch.setattr(following, "STORIES_PER_PART", 1)
+    with open_newsroom(tmp_path) as room, static_host(room.output) as site:
+        room.tell(room.report(room.report(), title="Port shuts", text="The ferry stays in."))
+        room.story(title="Ferryman retires")
+        room.story(title="Ferry strike")
+        room.night()
+        page.goto(f"{site}/search.html")
+        page.get_by_role("searchbox").fill("ferry")
+        page.get_by_role("button", name="Follow: ferry").click()
+        page.get_by_role("link", name="Following").click()
+        expect(page.locator(".subject-counts")).to_have_text("ferry 2")
+        assert set(page.locator("#followed h3").all_inner_texts()) == {"Port shuts", "Ferry strike"}
 
 
 def test_followed_subjects_fill_their_page_and_settings_move_to_another_browser(new_page, site):

@@ -1,6 +1,7 @@
 """Renders the Following page, and the list of files that a browser saves to read offline."""
 
 import json
+from pathlib import Path
 
 from newsblaster.site import paths
 from newsblaster.site.assets import build_assets
@@ -9,15 +10,27 @@ from newsblaster.site.pages.editions import Edition, build_edition, render_front
 from pipeline.files import content_key
 
 MAX_OFFLINE_STORIES = 150
+STORIES_PER_PART = 30
 
 
 def render_latest_edition(context: RenderContext, key: str) -> RenderedFiles:
-    """Returns the front page's files together with these two, which change whenever it does."""
+    """Returns the front page's files together with these, which change whenever it does."""
     rendered, latest = render_front_page(context, key), build_edition(context, context.editions[-1])
-    rendered.files |= context.render_page("following.html", paths.FOLLOWING, edition=latest)
+    rendered.files |= _render_following(context, latest)
     rendered.files[paths.OFFLINE] = _offline_listing(context, latest, rendered)
     rendered.files[paths.FRONT] = rendered.files.pop(paths.FRONT)  # the front page is written last
     return rendered
+
+
+def _render_following(context: RenderContext, latest: Edition) -> dict[str, bytes | Path]:
+    """Renders the page with the edition's first cards. The others are in parts, so that no page is large."""
+    starts = range(0, len(latest.cards) or 1, STORIES_PER_PART)
+    first, *others = (latest.cards[start : start + STORIES_PER_PART] for start in starts)
+    parts = {paths.following_part(number): cards for number, cards in enumerate(others, 2)}
+    files = context.render_page("following.html", paths.FOLLOWING, edition=latest, cards=first, parts=parts)
+    for path, cards in parts.items():
+        files |= context.render_page("following-cards.html", path, edition=latest, cards=cards)
+    return files
 
 
 def _offline_listing(context: RenderContext, latest: Edition, rendered: RenderedFiles) -> bytes:
