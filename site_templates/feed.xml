@@ -11,8 +11,7 @@
 {% for entry_id, story in entries.items() %}
   <entry>
     <id>{{ entry_id }}</id>
-{% set is_unmarked_opinion = story.genre == "opinion" and not story.title.lower().startswith(("opinion", ("Opinion"|category).lower())) %}
-    <title{% if story.language %} xml:lang="{{ story.language }}"{% endif %}>{{ _("Opinion: %(headline)s", headline=story.title) if is_unmarked_opinion else story.title }}</title>
+    <title{% if story.language %} xml:lang="{{ story.language }}"{% endif %}>{{ headline(story) }}</title>
     <link href="{{ base }}{{ story.page }}"/>
     <published>{{ story.started }}</published>
     <updated>{{ [story.updated, story.revised or ""]|max }}</updated>

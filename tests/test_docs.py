@@ -6,7 +6,7 @@ import typer
 from pydantic import BaseModel
 
 from newsblaster.cli import app
-from newsblaster.config import notify, schema, settings, tasks
+from newsblaster.config import notify, schema, server, settings, tasks
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
@@ -37,7 +37,7 @@ def test_every_config_key_is_documented():
     text = (ROOT / "docs/reference/config.md").read_text("utf-8")
     tables = [
         value
-        for module in (notify, schema, settings, tasks)
+        for module in (notify, schema, server, settings, tasks)
         for value in vars(module).values()
         if isinstance(value, type)
     ]

@@ -6,6 +6,7 @@ from flask import Response, request
 from lxml import etree, html
 
 from newsblaster.config import Config
+from newsblaster.server.guards import is_https, public_address
 
 ATOM = "{http://www.w3.org/2005/Atom}"
 
@@ -20,7 +21,8 @@ def with_absolute_links(config: Config, response: Response) -> Response:
     except etree.XMLSyntaxError:  # a user's own file
         return response
     if feed.tag == f"{ATOM}feed":
-        address = (config.site.feedback_url or request.url_root).rstrip("/") + quote(request.path)
+        root = public_address(config) or f"{'https' if is_https(config) else 'http'}://{request.host}/"
+        address = root + quote(request.path[1:])
         for link in feed.iterfind(f".//{ATOM}link[@href]"):
             link.set("href", urljoin(address, link.attrib["href"]))
         for content in feed.iterfind(f".//{ATOM}content[@type='html']"):
