@@ -4,6 +4,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -22,6 +23,7 @@ from newsblaster.server.guards import FIND_PATH, MAX_QUERY_IMAGE_BYTES
 from newsblaster.server.rate_limit import TokenBucket
 from newsblaster.server.search_results import to_public
 from newsblaster.site import paths
+from newsblaster.store import sources
 from newsblaster.store.archive import Archive
 from newsblaster.store.filters import SearchFilters
 from newsblaster.store.text_search import Kind, Order
@@ -107,7 +109,11 @@ def blueprint(backend: Backend) -> Blueprint:
 def _filters(config: Config, archive: Archive) -> SearchFilters:
     labels = [f"{task}={label}" for task in config.tasks if (label := request.args.get(task))]
     others = (request.args.get(name, "") for name in (paths.BY_OUTLET, "from-date", "to-date", "in-language"))
-    return parse_filters(config, archive, labels, *others)
+    filters = parse_filters(config, archive, labels, *others)
+    if not (slugs := set(request.args.get("without-outlets", "").split())):
+        return filters
+    hidden = (name for name in sources.get_outlet_names(archive) if paths.slug(name) in slugs)
+    return replace(filters, hidden_outlets=tuple(hidden))
 
 
 def _query(searcher: "PhotoSearcher", archive: Archive) -> "SearchRequest":

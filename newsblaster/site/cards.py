@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from newsblaster.site import paths
+from newsblaster.site.alternatives import list_pictures, list_version_headlines, quote_openings
 from newsblaster.site.context import RenderContext
 from newsblaster.site.display_labels import display_section
 from newsblaster.site.display_photos import DisplayPhoto
-from newsblaster.site.quotes import Quote, QuoteBudget, find_headline_source, without_repeats
-from newsblaster.site.subjects import list_subjects
-from newsblaster.store import articles, editions, effective_labels, genres, names, stories, story_versions
+from newsblaster.site.quotes import Quote, QuoteBudget, first_by_outlet, without_repeats
+from newsblaster.site.subjects import list_story_subjects
+from newsblaster.store import articles, editions, effective_labels, genres, stories, story_versions
 from newsblaster.store.articles import ArticleMetadata
 from newsblaster.store.effective_labels import EffectiveLabel
 from newsblaster.store.story_versions import StoryVersion
@@ -33,6 +34,10 @@ class StoryCard(NamedTuple):
     link: str  # its page, or in a past edition, that day's part of it
     subjects: list[str]
     report_count: int  # of its version, so it grows when the story develops
+    # These three hold the alternatives for a reader who hides an outlet.
+    headlines: list[Quote]
+    pictures: list[DisplayPhoto]
+    openings: list[Quote]
     status: str | None = None  # in an edition: "new", "developed" or "unchanged"
 
     @property
@@ -51,6 +56,12 @@ class StoryCard(NamedTuple):
     def teaser(self) -> list[Quote]:
         """The sentences to show under the headline."""
         return without_repeats(self.whats_new, self.title) or without_repeats(self.summary, self.title)
+
+    def alternatives_to(self, shown: Sequence[Quote]) -> list[Quote]:
+        """Returns a sentence of each outlet that has one, and is not among those shown."""
+        taken = {quote.source.outlet for quote in shown}
+        spare = without_repeats([*self.whats_new, *self.summary, *self.openings], self.title)
+        return first_by_outlet((q for q in spare if q.source.outlet not in taken), lambda q: q.source.outlet)
 
 
 def build_card(context: RenderContext, listed: int, edition: str) -> StoryCard | None:
@@ -81,7 +92,8 @@ def build_version_card(
     """Returns the card of a story's version, apart from any edition."""
     newest = max(shown, key=lambda article: article.dated)
     revised = max(shown, key=lambda article: (article.revision == "corrected", article.revised or ""))
-    budget, named = QuoteBudget(shown), names.get_by_story(context.archive, story)
+    budget, headlines = QuoteBudget(shown), list_version_headlines(version, shown)
+    photos = context.get_story_photos(story, {article.url for article in shown})
     return StoryCard(
         story,
         version.title,
@@ -91,15 +103,18 @@ def build_version_card(
         list(dict.fromkeys(article.outlet for article in shown)),
         min(article.dated for article in shown),
         newest.dated,
-        next(iter(context.get_story_photos(story, {article.url for article in shown})), None),
+        next(iter(photos), None),
         newest.known_time,
         revised.revision,
         revised.revised,
-        find_headline_source(version, shown),
+        headlines[0].source,
         context.to_local_day(newest.known_time),
         paths.story(story),
-        list_subjects(name for article in shown for name in named[article.id]),
+        list_story_subjects(context.archive, story, shown),
         len(version.articles),
+        headlines,
+        list_pictures(photos),
+        quote_openings(context, version, headlines, budget),
     )
 
 

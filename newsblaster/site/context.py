@@ -12,7 +12,7 @@ from jinja2 import Environment
 
 from newsblaster.config import Config
 from newsblaster.site import paths
-from newsblaster.site.display_photos import DisplayPhoto, first_captioned
+from newsblaster.site.display_photos import DisplayPhoto
 from newsblaster.site.templating import create_environment, render_template
 from newsblaster.site.translations import Translator, get_translator
 from newsblaster.store import articles, editions, photo_appearances
@@ -83,11 +83,7 @@ class RenderContext:
         for appearance in photo_appearances.get_by_story(self.archive, story):
             if urls is None or appearance.url in urls:
                 appearances[appearance.photo].append(appearance)
-        found = [
-            p.with_attribution(first_captioned(uses))
-            for photo, uses in appearances.items()
-            if (p := self.get_photo(photo))
-        ]
+        found = [p.as_used_in(uses) for photo, uses in appearances.items() if (p := self.get_photo(photo))]
         return sorted(found, key=lambda photo: _photo_rank(photo, appearances[photo.id]), reverse=True)
 
 

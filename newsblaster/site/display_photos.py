@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from newsblaster.site import paths
 from newsblaster.site.assets import RATIOS
-from newsblaster.site.quotes import shorten, snippet_limit
+from newsblaster.site.quotes import first_by_outlet, shorten, snippet_limit
 from newsblaster.store.photo_appearances import Appearance
 from newsblaster.store.photos import StoredPhoto
 
@@ -27,6 +27,8 @@ class DisplayPhoto(NamedTuple):
     outlet: str
     url: str
     language: str = ""
+    other_attributions: Sequence[Sequence[str]] = ()  # those five, of each other outlet that used it
+    subjects: Sequence[str] = ()
 
     @property
     def page(self) -> str:
@@ -51,22 +53,33 @@ class DisplayPhoto(NamedTuple):
         """Whether the photo fills a card's frame with so little cropping that no head is lost."""
         return 130 <= self.ratio <= 190
 
-    def with_attribution(self, appearance: Appearance) -> "DisplayPhoto":
-        """Returns this photo with the caption, credit and link of one article."""
-        return self.attributed(attribution_of(appearance))
+    @property
+    def alternatives(self) -> list["DisplayPhoto"]:
+        """The photo as each of its outlets ran it."""
+        return [self, *map(self.attributed, self.other_attributions)]
+
+    def as_used_in(self, appearances: Sequence[Appearance]) -> "DisplayPhoto":
+        """Returns this photo with the captions, credits and links of some articles."""
+        first, *others = map(attribution_of, best_by_outlet(appearances))
+        return self.attributed(first)._replace(other_attributions=list(map(list, others)))
 
     def attributed(self, attribution: Sequence[str]) -> "DisplayPhoto":
-        return DisplayPhoto(*self[:6], *attribution)
+        """Returns this photo as one outlet ran it."""
+        return DisplayPhoto(*self[:6], *attribution)._replace(subjects=self.subjects)
 
 
-def build_display_photo(photo: StoredPhoto, appearances: Sequence[Appearance], date: str) -> DisplayPhoto:
+def build_display_photo(
+    photo: StoredPhoto, appearances: Sequence[Appearance], date: str, subjects: list[str]
+) -> DisplayPhoto:
     """Allows a large thumbnail only if every outlet does, since the stored copy may be any outlet's."""
     has_large = all(appearance.large_preview for appearance in appearances)
-    return DisplayPhoto(*photo, has_large, date, *attribution_of(first_captioned(appearances)))
+    return DisplayPhoto(*photo, has_large, date, "", "", "", "", subjects=subjects).as_used_in(appearances)
 
 
-def first_captioned(appearances: Sequence[Appearance]) -> Appearance:
-    return next((appearance for appearance in appearances if caption_of(appearance)), appearances[0])
+def best_by_outlet(appearances: Sequence[Appearance]) -> list[Appearance]:
+    """Returns each outlet's first appearance with a caption, and then the first of the other outlets."""
+    captioned_first = sorted(appearances, key=lambda appearance: not caption_of(appearance))
+    return first_by_outlet(captioned_first, lambda appearance: appearance.outlet)
 
 
 def caption_of(appearance: Appearance, max_length: int = MAX_CAPTION_LENGTH) -> str:

@@ -1,12 +1,14 @@
 """Keeps what is quoted short, and within what each publisher allows."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from newsblaster.store.articles import ArticleMetadata
 from newsblaster.store.story_versions import Citation, StoryVersion
+
+T = TypeVar("T")
 
 MAX_QUOTED_LENGTH = 1200  # characters of one article on one page, where its publisher sets no limit
 MIN_NEW_WORDS = 0.25  # the share of a sentence's words that its headline must lack
@@ -25,6 +27,9 @@ class QuoteBudget:
         self._remaining = {
             r.id: snippet_limit(r.max_snippet, MAX_QUOTED_LENGTH) for r in self._articles.values()
         }
+
+    def outlet_of(self, article: int) -> str | None:
+        return self._articles[article].outlet if article in self._articles else None
 
     def quote(self, citations: Iterable[Citation]) -> list[Quote]:
         """Returns the cited sentences that fit the budget whole and whose article is in the story."""
@@ -48,6 +53,13 @@ def without_repeats(quotes: Iterable[Quote], headline: str) -> list[Quote]:
     for quote in quotes:
         distinct.setdefault(_words(quote.text), quote)
     return [quote for words, quote in distinct.items() if len(words - known) > MIN_NEW_WORDS * len(words)]
+
+
+def first_by_outlet(items: Iterable[T], outlet_of: Callable[[T], str]) -> list[T]:
+    found: dict[str, T] = {}
+    for item in items:
+        found.setdefault(outlet_of(item), item)
+    return list(found.values())
 
 
 def _words(text: str) -> frozenset[str]:

@@ -129,6 +129,7 @@ def _story_entry(context: RenderContext, number: int) -> Entry | None:
             *(shorten(headline, MAX_HEADLINE_LENGTH) for headline in list(headlines)[:MAX_TEXTS]),
         ],
         "date": story_articles[0].dated,
+        "outlets": sorted({paths.slug(article.outlet) for article in story_articles}),
         "articles": [_edit_key(article.id, article.edits) for article in story_articles],
     }
 
@@ -144,5 +145,6 @@ def _photo_entry(context: RenderContext, photo: str) -> Entry | None:
         "title": display_photo.caption or appearances[0].title,
         "texts": [*list(captions)[:MAX_TEXTS], *list(credits)[:MAX_TEXTS]],
         "date": appearances[0].dated,
+        "outlets": sorted({paths.slug(use.outlet) for use in appearances}),
         "articles": [_edit_key(content_key(use.url.encode())[:8], use.edits) for use in appearances],
     }

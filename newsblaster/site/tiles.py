@@ -7,9 +7,10 @@ from typing import NamedTuple
 from newsblaster.site import paths
 from newsblaster.site.context import RenderContext
 from newsblaster.site.display_labels import display_label, photo_display_labels
-from newsblaster.site.display_photos import attribution_of, build_display_photo, first_captioned
+from newsblaster.site.display_photos import attribution_of, best_by_outlet, build_display_photo
 from newsblaster.site.name_listings import get_photos_if_few
 from newsblaster.site.pagination import category_listings, repaginate
+from newsblaster.site.subjects import list_subjects
 from newsblaster.store import effective_labels, names, photo_appearances, photos, shown_keywords
 from newsblaster.store.manifest import photo_tiles, similar_photos
 from newsblaster.store.manifest.database import BuildTarget
@@ -84,7 +85,8 @@ def _build_tile(context: RenderContext, photo_id: str) -> Tile | None:
     if not all(archive.thumbnail(photo.file, size).exists() for size in ("small", "large")):
         return None
     first_seen = context.to_local_time(appearances[0].dated)
-    display_photo = build_display_photo(photo, appearances, first_seen.date().isoformat())
+    day, named = first_seen.date().isoformat(), names.get_effective(archive, photo_id)
+    display_photo = build_display_photo(photo, appearances, day, list_subjects(named))
     sections = [
         display_label(tasks["section"], effective_labels.get_by_task(archive, s))
         for s in {a.story for a in appearances}
@@ -95,7 +97,7 @@ def _build_tile(context: RenderContext, photo_id: str) -> Tile | None:
     outlet_uses = _build_outlet_uses(context, appearances)
     spellings = {
         paths.name_listing(found.kind, found.key): found.name
-        for found in names.get_effective(archive, photo_id)
+        for found in named
         if found.kind in paths.NAME_GROUPS
     }
     listings = {
@@ -120,7 +122,7 @@ def _build_outlet_uses(context: RenderContext, appearances: list[Appearance]) ->
     return {
         listing: OutletUse(
             sorted({context.to_local_time(appearance.dated).date().isoformat() for appearance in own}),
-            list(attribution_of(first_captioned(own))),
+            list(attribution_of(best_by_outlet(own)[0])),
         )
         for listing, own in by_listing.items()
     }

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from newsblaster.site.alternatives import list_headlines
 from newsblaster.site.context import RenderContext
 from newsblaster.site.quotes import Quote, QuoteBudget, find_headline_source
 from newsblaster.store import genres, stories
@@ -24,6 +25,10 @@ class TimelineEntry(NamedTuple):
     reports: list[ArticleMetadata]
     day: str
     headline_source: ArticleMetadata
+
+    @property
+    def headlines(self) -> list[Quote]:
+        return list_headlines(Quote(self.title, self.headline_source), self.reports)
 
 
 def build_timeline(

@@ -132,15 +132,12 @@ def get_summarized_metadata(archive: Archive, story: int) -> list[ArticleMetadat
     return [ArticleMetadata(*row) for row in archive.db.execute(query, (story,))]
 
 
+def get_text(archive: Archive, article: int) -> str:
+    return archive.value("SELECT text_or_summary FROM articles WHERE id = ?", article) or ""
+
+
 def get_outlets(archive: Archive) -> list[str]:
     return sorted(archive.column("SELECT DISTINCT outlet FROM articles"), key=str.casefold)
-
-
-def get_headline_language(archive: Archive, story: int) -> str:
-    """Returns the language of a story's latest headline, or "" if it is not known."""
-    query = f"""SELECT {LANGUAGE} FROM articles WHERE id = (
-        SELECT headline_article FROM story_versions WHERE story = ? ORDER BY edition DESC LIMIT 1)"""
-    return archive.value(query, story) or ""
 
 
 def get_lead_language(archive: Archive, edition: str) -> str:

@@ -23,6 +23,7 @@ class SearchFilters:
     since: datetime | None = None
     before: datetime | None = None
     languages: tuple[str, ...] = ()
+    hidden_outlets: tuple[str, ...] = ()
 
 
 NO_FILTERS = SearchFilters()
@@ -61,6 +62,7 @@ def get_languages(archive: Archive) -> list[str]:
 def _on_articles(filters: SearchFilters) -> list[Condition]:
     values = {
         f"outlet IN {JSON_VALUES}": filters.outlets and to_json_array(filters.outlets),
+        f"outlet NOT IN {JSON_VALUES}": filters.hidden_outlets and to_json_array(filters.hidden_outlets),
         f"{LANGUAGE} IN {JSON_VALUES}": filters.languages and to_json_array(filters.languages),
         "dated >= ?": filters.since and to_timestamp(filters.since),
         "dated < ?": filters.before and to_timestamp(filters.before),

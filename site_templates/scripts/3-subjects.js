@@ -2,11 +2,12 @@
 
 /** Returns the headline, the sentences and the caption that a story or a photo shows, without their outlets' names. */
 function passagesOf(node) {
-  const quoted = [...node.querySelectorAll("[data-headline], [data-quote]")].filter((each) => !each.closest(".related"));
+  const isOwn = (each) => !each.closest("[data-outlets]:not([data-subjects])")?.hidden && each.closest("[data-subjects]") === node;
+  const quoted = [...node.querySelectorAll("[data-headline], [data-quote]")].filter(isOwn);
   const withoutSource = (each) => [...each.childNodes].filter((child) => !child.matches?.(".source, template"));
   const passages = quoted.map((each) => withoutSource(each).map((child) => child.textContent).join(""));
-  const image = node.dataset.story ? null : node.querySelector("img:not([data-uncaptioned])");
-  return image ? [...passages, image.alt] : passages;
+  const image = node.matches(".photo, [data-story]") ? null : node.querySelector("img:not([data-uncaptioned])");
+  return [...passages, image?.alt, node.dataset.storyTitle].filter(Boolean);
 }
 
 /** Tells whether a story's card or page, or a photo's, is on a subject. Words match as they do in a search. */

@@ -7,7 +7,9 @@ async function fillChoices(select, wanted) {
   const choices = await fetchFile(`photos/${select.name}.json`)
     .then((response) => response.json())
     .catch(() => (wanted ? [[wanted, wanted]] : []));
-  for (const [value, name] of choices) select.add(new Option(name, value));
+  for (const [value, name] of choices) {
+    if (value === wanted || !(select.name === "by-outlet" && isOutletHidden(value))) select.add(new Option(name, value));
+  }
 }
 
 /** Sets the controls from the address, and returns the choices that none of them offers. */
@@ -56,11 +58,11 @@ whenPresent("form.narrow", async (form) => {
       if (latest !== choices) return;
       grid.append(...tiles);
       more.hidden = done;
-      const count = grid.children.length;
+      enhanceAgain(grid);
+      const count = [...grid.children].filter(isShown).length;
       status.textContent = done
         ? ngettext("%(num)s photo", "%(num)s photos", count)
         : ngettext("The latest %(num)s photo", "The latest %(num)s photos", count);
-      enhanceAgain(grid);
     } catch (error) {
       console.warn(error);
       if (latest !== choices) return;

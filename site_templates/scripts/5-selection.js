@@ -44,16 +44,20 @@ function entryOf(tile) {
     outlet: names.pop(),
     credit: names.join(" · "),
     url: link.href,
+    slug: tile.dataset.outlets,
   };
+}
+
+function useIn(page, url) {
+  return [...page.querySelectorAll("[data-use]")].find((use) => use.querySelector("a[rel=noreferrer]")?.href === url);
 }
 
 /** Returns what a photo's page says of its use in the article at `url`, if it lists that use. */
 function useOn(page, url) {
-  const uses = [...page.querySelectorAll(".plate, [data-use]")];
-  const use = uses.find((each) => each.querySelector("a[rel=noreferrer]")?.href === url);
+  const use = useIn(page, url);
   if (!use) return {};
-  const caption = use.querySelector("[data-quote], figcaption > span")?.textContent ?? "";
-  return { caption, ...JSON.parse(use.dataset.use ?? "{}") };
+  const caption = use.querySelector("[data-quote]")?.textContent ?? "";
+  return { caption, ...JSON.parse(use.dataset.use) };
 }
 
 function tickBoxFor(tile, ...text) {
@@ -72,12 +76,13 @@ function showTicks(part) {
 
 enhance((part) => {
   for (const link of part.querySelectorAll(".tile:not(:has(.tick)) > a")) link.after(tickBoxFor(link.parentElement));
+  const caption = part.querySelector(".photo .plate figcaption:not(:has(.tick))");
+  if (caption) {
+    const result = document.importNode(document.querySelector("template[data-result]").content, true);
+    applyHiding(result);
+    caption.append(tickBoxFor(result.firstElementChild, _("Select this photo")));
+  }
   showTicks(part);
-});
-
-whenPresent(".photo ~ template[data-result]", ({ content }) => {
-  const tile = document.importNode(content.querySelector(".tile"), true);
-  document.querySelector(".photo .plate figcaption")?.append(tickBoxFor(tile, _("Select this photo")));
 });
 
 whenPresent("main:not(:has(.contact-sheet))", (main) => {

@@ -11,14 +11,19 @@ function toCsv(records) {
   return `\ufeff${rows.map((row) => `${row.map(cell).join(",")}\r\n`).join("")}`;
 }
 
-/** Completes an entry from its photo's page. If that cannot be read, what the tile said has to do. */
+/**
+ * Completes an entry from its photo's page, with another outlet's use if its own is hidden. If the page cannot be
+ * read, what the tile said has to do. A photo that is hidden has no record.
+ */
 async function recordOf(entry) {
   const page = new URL(`photo/${entry.id}.html`, ROOT).href;
-  try {
-    return { ...entry, page, ...useOn(await fetchPage(page), entry.url) };
-  } catch {
-    return { ...entry, page, isMissing: !FROM_DISK };
-  }
+  const fetched = await fetchPage(page).catch(() => null);
+  if (!fetched) return isOutletHidden(entry.slug) ? null : { ...entry, page, isMissing: !FROM_DISK };
+  applyHiding(fetched);
+  if (fetched.querySelector(".photo").hidden) return null;
+  const isUseHidden = isOutletHidden(entry.slug) || useIn(fetched, entry.url)?.hidden;
+  const shown = isUseHidden ? entryOf(fetched.querySelector("[data-result] .tile")) : entry;
+  return { ...shown, page, ...useOn(fetched, shown.url) };
 }
 
 function sheetItem({ id, date, caption, language, credit, outlet, url, page, isMissing }) {
@@ -48,7 +53,7 @@ whenPresent(".contact-sheet", (sheet) => {
   let latest, records;
 
   function complete(entry) {
-    const key = `${entry.id} ${entry.url}`;
+    const key = `${entry.id} ${entry.url} ${hidingKey()}`;
     if (!completed.has(key)) completed.set(key, recordOf(entry));
     return completed.get(key);
   }
@@ -58,7 +63,7 @@ whenPresent(".contact-sheet", (sheet) => {
     status.textContent = _("Looking…");
     const found = await Promise.all([...selection.values()].map(complete));
     if (latest !== selection) return;
-    records = found;
+    records = found.filter(Boolean);
     const focused = [...sheet.children].indexOf(document.activeElement.parentElement);
     sheet.replaceChildren(...records.map(sheetItem));
     if (focused >= 0) (sheet.children[focused] ?? sheet.lastElementChild)?.querySelector("button").focus();
@@ -82,5 +87,6 @@ whenPresent(".contact-sheet", (sheet) => {
   };
   for (const button of actions.children) button.addEventListener("click", handlers[button.name]);
   onSelectionChange(update);
+  enhancers.push(() => update(""));
   update("");
 });

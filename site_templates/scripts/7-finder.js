@@ -108,6 +108,7 @@ class ServerSearch {
   }
 
   async ask(parameters, body) {
+    if (hiddenOutlets.size) parameters.set("without-outlets", [...hiddenOutlets].join(" "));
     const address = new URL(`${this.form.dataset.server}find?${parameters}`, ROOT);
     const options = { method: body ? "POST" : "GET", headers: { Accept: "application/json" }, body };
     const answer = await fetch(address, options).then((response) => response.json()).catch(() => null);

@@ -13,7 +13,9 @@ class StaticSearch {
   async findWords(kind, words) {
     try {
       const pagefind = await (this.index ??= this.open());
-      const findPhrase = async (phrase) => (await pagefind.search(this.toQuery(phrase), { filters: { kind } })).results;
+      const filters = hiddenOutlets.size ? { kind, outlet: { any: await this.shownOutlets(pagefind) } } : { kind };
+      if (filters.outlet?.any.length === 0) return listSource([]);
+      const findPhrase = async (phrase) => (await pagefind.search(this.toQuery(phrase), { filters })).results;
       const findAll = async (phrases) => this.intersect(await Promise.all(phrases.map(findPhrase)));
       const findAny = async (term) => (await Promise.all(term.map(findAll))).flat();
       const found = this.intersect(await Promise.all(parseTerms(words).map(findAny)));
@@ -22,6 +24,10 @@ class StaticSearch {
       this.index = undefined;
       throw new SearchError(FROM_DISK ? _("Search needs a web server.") : _("The search index could not be loaded."));
     }
+  }
+
+  async shownOutlets(pagefind) {
+    return Object.keys((await pagefind.filters()).outlet).filter((slug) => !isOutletHidden(slug));
   }
 
   async open() {

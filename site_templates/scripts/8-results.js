@@ -5,7 +5,7 @@ const TILE_LEAD_IN = 24; // characters before the first match, since a tile has 
 
 /** Returns the passage of a page that has the most terms. */
 function excerptFromPage(page, terms) {
-  const quoted = [...page.querySelectorAll("main [dir]")].filter((node) => !node.closest("[data-result], form"));
+  const quoted = [...page.querySelectorAll("main [dir]")].filter((node) => !node.closest("[data-result], form, [hidden]"));
   const passages = quoted.map((node) => {
     const source = node.querySelector("a.source");
     source?.remove();
@@ -14,7 +14,7 @@ function excerptFromPage(page, terms) {
     const highlights = found.map(({ start, end }) => [start, end]);
     const count = new Set(found.map(({ term }) => term)).size;
     const field = node.matches("h1") ? "title" : "text";
-    const cited = { outlet: source?.textContent, slug: node.dataset.outlets, url: source?.getAttribute("href") };
+    const cited = { outlet: source?.textContent, slug: node.closest("[data-outlets]")?.dataset.outlets, url: source?.getAttribute("href") };
     return { excerpt, highlights, count, field, language: node.lang, ...cited };
   });
   return passages.reduce((best, passage) => (passage.count > best.count ? passage : best), { count: 0 });
@@ -66,36 +66,49 @@ function explainOnTile(tile, match) {
   Object.assign(figcaption.querySelector("a"), { href: match.url, textContent });
   if (match.caption) Object.assign(tile.querySelector("img"), { alt: match.caption, lang: match.language });
   tile.dataset.outlets = match.slug;
+  tile.querySelector("template")?.remove();
 }
 
 async function buildResult(result, terms) {
   const page = await fetchPage(result.page);
+  applyHiding(page);
   const node = page.querySelector("[data-result] > *");
+  if (node.hidden) return node;
   const match = result.field ? withStringOffsets(result) : excerptFromPage(page, terms);
   if (match.field) (node.matches(".tile") ? explainOnTile : explainOnCard)(node, match);
   return node;
 }
 
-/** Fills a section with a source's first batch, and lets its button fetch more while `isCurrent` holds. */
-async function fillSection(section, source, terms, isCurrent) {
+/**
+ * Fills a section with a source's first batch, and lets its button fetch more while `isCurrent` holds. A source
+ * knows nothing of muted subjects and hidden languages, so this keeps its `shown` count, and whether that `isExact`.
+ */
+async function fillSection(section, source, terms, isCurrent, onCount = () => {}) {
   const [list, more] = [section.querySelector(".grid, .stories"), section.querySelector(".more")];
   let position = 0;
   let loading;
+  source.shown = source.total;
 
   async function load() {
     const outcomes = await Promise.allSettled((await source.next(position)).map((result) => buildResult(result, terms)));
     if (!isCurrent()) return;
-    list[position ? "append" : "replaceChildren"](...outcomes.map(({ value }) => value).filter(Boolean));
+    const found = outcomes.map(({ value }) => value).filter(Boolean);
+    const shown = found.filter(isShown);
+    list[position ? "append" : "replaceChildren"](...shown);
     position += RESULT_BATCH_SIZE;
+    source.shown -= found.length - shown.length;
+    source.isExact = position >= source.total || !(mutedSubjects.size || hiddenLanguages.size);
     enhanceAgain(list);
-    section.hidden = !source.total;
+    section.hidden = !source.shown;
     more.hidden = position >= source.total;
     more.onclick = showMore;
     loadMoreByGrid.set(list, showMore);
+    if (found.length && !shown.length && !more.hidden) await load();
   }
 
   function showMore() {
-    if (position < source.total) return (loading ??= load().catch(() => {}).finally(() => (loading = undefined)));
+    if (position >= source.total) return;
+    return (loading ??= load().then(() => isCurrent() && onCount(), () => {}).finally(() => (loading = undefined)));
   }
   await load();
 }

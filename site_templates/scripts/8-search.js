@@ -3,10 +3,11 @@
 const TYPING_PAUSE_MS = 250;
 
 function describeTotals(stories, photos) {
-  return _("%(stories)s and %(photos)s", {
-    stories: ngettext("%(num)s story", "%(num)s stories", stories),
-    photos: ngettext("%(num)s photo", "%(num)s photos", photos),
+  const totals = _("%(stories)s and %(photos)s", {
+    stories: ngettext("%(num)s story", "%(num)s stories", stories.shown),
+    photos: ngettext("%(num)s photo", "%(num)s photos", photos.shown),
   });
+  return stories.isExact && photos.isExact ? totals : _("At most %(totals)s", { totals });
 }
 
 whenPresent("form.search", (form) => {
@@ -24,14 +25,15 @@ whenPresent("form.search", (form) => {
 
   /** Shows the stories and the photos that have the words, and returns the status text. */
   async function showMatches(searcher, words, isCurrent) {
+    const sources = {};
+    const showTotals = () => (status.textContent = describeTotals(sources.story, sources.photo));
     const show = async (kind) => {
-      const source = words ? await searcher.findWords(kind, words) : listSource([]);
-      await fillSection(sections[kind], source, parseTerms(words), isCurrent);
-      return source.total;
+      sources[kind] = words ? await searcher.findWords(kind, words) : listSource([]);
+      await fillSection(sections[kind], sources[kind], parseTerms(words), isCurrent, showTotals);
     };
     try {
-      const [stories, photos] = await Promise.all([show("story"), show("photo")]);
-      if (stories || photos) return describeTotals(stories, photos);
+      await Promise.all([show("story"), show("photo")]);
+      if (sources.story.shown || sources.photo.shown) return describeTotals(sources.story, sources.photo);
       return words && _("Nothing was found for “%(words)s”.", { words });
     } catch (error) {
       if (!(error instanceof ServerUnreachable)) throw error;
@@ -47,7 +49,7 @@ whenPresent("form.search", (form) => {
     await fillSection(resembling, source, [], isCurrent);
     if (!server.example || !isCurrent()) return;
     if (source.isGuess && source.total) status.textContent = _("No photo fits well; these come closest.");
-    else status.textContent = ngettext("%(num)s photo", "%(num)s photos", source.total);
+    else status.textContent = ngettext("%(num)s photo", "%(num)s photos", source.shown);
   }
 
   async function search(again = false) {
@@ -86,4 +88,10 @@ whenPresent("form.search", (form) => {
   });
   input.value ||= new URLSearchParams(location.search).get("q") ?? "";
   search();
+  let hiding = hidingKey();
+  enhancers.push(() => {
+    if (hiding === hidingKey()) return;
+    hiding = hidingKey();
+    search(true);
+  });
 });

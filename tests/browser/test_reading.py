@@ -90,7 +90,7 @@ def test_a_hidden_outlet_stays_hidden_until_it_is_ticked_again(page, site):
     assert page.locator(only_theirs).count()
     expect(page.locator(f"{only_theirs}:visible")).to_have_count(0)
     page.get_by_role("link", name="Outlets").click()
-    page.get_by_label(name).check()
+    page.get_by_role("checkbox", name=name).check()
     page.go_back()
     expect(page.locator(only_theirs).first).to_be_visible()
 

@@ -107,9 +107,11 @@ def _render_pages(context: RenderContext, edition: Edition, folder: str) -> Rend
     ]
     values = {"edition": edition, "folder": folder, "themes": themes}
     rendered.files |= context.render_page("photos/themes.html", folder + paths.THEMES, **values)
+    if folder:
+        rendered.files |= context.render_page("headlines.html", folder + paths.HEADLINES, edition=edition)
     rendered.files |= context.render_page("front.html", folder + paths.FRONT, **values, **_layout(edition))
     rendered.dependencies = {str(card.id) for card in edition.cards} | {
-        c.picture.id for c in edition.cards if c.picture
+        picture.id for card in edition.cards for picture in card.pictures
     }
     rendered.dependencies.update(photo for _, photos in chosen for photo in photos)
     rendered.dependencies.update(filter(None, [edition.previous, edition.next]))
@@ -122,12 +124,15 @@ def _layout(edition: Edition) -> dict[str, Any]:
     blocks = [
         (s, [card for card in s.cards if card not in top][:STORIES_PER_SECTION]) for s in edition.sections
     ]
-    card_photos: dict[str, DisplayPhoto] = {
-        card.picture.id: card.picture for card in edition.cards if card.picture
-    }
+    pictured = {card.picture.id: card for card in edition.cards if card.picture}
     placed = {c.picture.id for c in (*top, *(c for _, block in blocks for c in block)) if c.picture}
-    strip = sorted(card_photos.values(), key=lambda photo: photo.id in placed)[:MAX_STRIP_PHOTOS]
-    return {"top": top, "blocks": [(section, block) for section, block in blocks if block], "strip": strip}
+    in_strip = [pictured[photo] for photo in sorted(pictured, key=placed.__contains__)[:MAX_STRIP_PHOTOS]]
+    return {
+        "top": top,
+        "blocks": [(section, block) for section, block in blocks if block],
+        "strip": [card.picture for card in in_strip],
+        "strip_stories": in_strip,
+    }
 
 
 def _as_json(edition: Edition, root: str) -> bytes:

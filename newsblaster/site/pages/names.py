@@ -3,6 +3,7 @@
 from itertools import islice
 
 from newsblaster.site import paths
+from newsblaster.site.alternatives import build_story_link
 from newsblaster.site.cards import StoryCard, build_version_card
 from newsblaster.site.context import RenderContext, RenderedFiles
 from newsblaster.site.coverage import listed
@@ -38,15 +39,12 @@ def render_name(context: RenderContext, topic: str) -> RenderedFiles:
         name=display_name(context, kind, spelling),
         story_count=coverage.count_stories(manifest, topic),
         cards=cards,
-        older=[stories.get_publishable(archive, story) for story in shown[MAX_CARDS:]],
-        story_languages={
-            story: articles.get_headline_language(archive, story) for story in shown[MAX_CARDS:]
-        },
+        older=[build_story_link(context, story) for story in shown[MAX_CARDS:]],
         photos=photos,
         all_photos=find_grid(context, *in_photos),
         chart=build_chart(coverage.get_daily_counts(manifest, topic)),
     )
-    photo_ids = (photo.id for photo in (*photos, *(card.picture for card in cards)) if photo)
+    photo_ids = (photo.id for photo in (*photos, *(picture for card in cards for picture in card.pictures)))
     return RenderedFiles(page, set(map(listed, (*story_ids, *photo_ids))))
 
 

@@ -4,14 +4,14 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from newsblaster.site import paths
+from newsblaster.site.alternatives import build_story_link
 from newsblaster.site.context import RenderContext, RenderedFiles
 from newsblaster.site.display_labels import display_section, photo_display_labels
-from newsblaster.site.display_photos import caption_of, first_captioned
+from newsblaster.site.display_photos import best_by_outlet, caption_of
 from newsblaster.site.name_links import build_photo_links, dependencies_of
 from newsblaster.site.regions import build_highlights
 from newsblaster.store import (
     annotations,
-    articles,
     effective_labels,
     photo_appearances,
     shown_keywords,
@@ -52,17 +52,17 @@ def render_photo(context: RenderContext, key: str) -> RenderedFiles:
     similar = list(filter(None, map(context.get_photo, similar_photos.get(context.manifest, key))))
     words = shown_keywords.get_by_photo(archive, key)
     links = build_photo_links(context, key)
-    main_use = _build_use(context, first_captioned(appearances), appearances[0])
+    outlet_uses = [_build_use(context, best, appearances[0]) for best in best_by_outlet(appearances)]
     files = context.render_page(
         "photo.html",
         display_photo.page,
         picture=display_photo,
-        caption=main_use.caption,
-        main_use=main_use,
+        caption=outlet_uses[0].caption,
+        outlet_uses=outlet_uses,
         runs=[_build_use(context, appearance, appearances[0]) for appearance in kept],
         times_run=len(appearances),
         stories=photo_stories,
-        story_languages={s.id: articles.get_headline_language(archive, s.id) for s in photo_stories},
+        story_links=[build_story_link(context, story.id) for story in photo_stories],
         verdicts=photo_display_labels(tasks, effective_labels.get_by_task(archive, key), sections),
         similar=similar,
         keywords=words,

@@ -3,10 +3,11 @@
 from collections import Counter
 
 from newsblaster.site import paths
+from newsblaster.site.alternatives import build_story_link, quote_openings
 from newsblaster.site.cards import build_version_card
 from newsblaster.site.context import RenderContext, RenderedFiles
 from newsblaster.site.display_labels import display_label
-from newsblaster.site.quotes import QuoteBudget, find_headline_source
+from newsblaster.site.quotes import QuoteBudget
 from newsblaster.site.story_coverage import build_story_coverage
 from newsblaster.site.timeline import build_timeline, find_earlier, find_later
 from newsblaster.store import articles, effective_labels, file_photos, stories, story_versions
@@ -23,8 +24,7 @@ def render_story(context: RenderContext, key: str) -> RenderedFiles:
     if found is None:
         return RenderedFiles()
     if found.id != number:
-        language = articles.get_headline_language(archive, found.id)
-        moved = context.render_page("moved.html", path, story=found, headline_language=language)
+        moved = context.render_page("moved.html", path, story=found, link=build_story_link(context, found.id))
         return RenderedFiles(moved, {str(found.id)})
 
     story_articles = articles.get_summarized_metadata(archive, number)
@@ -36,6 +36,7 @@ def render_story(context: RenderContext, key: str) -> RenderedFiles:
     timeline = build_timeline(context, story_articles, versions, budget)
     visited = {number}
     earlier, later = find_earlier(context, found, visited), find_later(context, found, visited)
+    links = {other.id: build_story_link(context, other.id) for other in earlier + later}
     card = build_version_card(context, number, latest, story_articles)
     other_languages = _group_other_languages(story_articles, card.language)
     same_language = [article for article in story_articles if article.language not in other_languages]
@@ -52,6 +53,7 @@ def render_story(context: RenderContext, key: str) -> RenderedFiles:
         verdict=display_label(context.config.tasks["section"], effective_labels.get_by_task(archive, number)),
         summary=summary,
         whats_new=whats_new,
+        openings=quote_openings(context, latest, card.headlines, budget),
         reports=story_articles,
         whats_new_day=max((context.to_local_day(q.source.known_time) for q in whats_new), default=None),
         coverage=_latest_by_outlet(story_articles),
@@ -64,7 +66,8 @@ def render_story(context: RenderContext, key: str) -> RenderedFiles:
         chapters=timeline,
         earlier=earlier,
         later=later,
-        related={other.id: _describe_related(context, other.id) for other in earlier + later},
+        links=links,
+        related={key: (_first_day(context, key), link.headlines[0].source) for key, link in links.items()},
     )
     unpublished_editions = (entry.edition for entry in timeline if not entry.is_published)
     return RenderedFiles(
@@ -79,11 +82,8 @@ def render_story(context: RenderContext, key: str) -> RenderedFiles:
     )
 
 
-def _describe_related(context: RenderContext, story: int) -> tuple[str, ArticleMetadata]:
-    """Returns the day on which a story began, and the source of its headline."""
-    story_articles = articles.get_summarized_metadata(context.archive, story)
-    source = find_headline_source(story_versions.get_all(context.archive, story)[-1], story_articles)
-    return context.to_local_day(story_articles[0].known_time), source
+def _first_day(context: RenderContext, story: int) -> str:
+    return context.to_local_day(articles.get_summarized_metadata(context.archive, story)[0].known_time)
 
 
 def _group_other_languages(

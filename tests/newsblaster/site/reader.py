@@ -12,7 +12,11 @@ def page(output, path):
 
 
 def text(output, path, xpath="//main"):
-    return " ".join(" ".join(node.text_content() for node in page(output, path).xpath(xpath)).split())
+    """Returns the text of some elements, as a reader who hides no outlet has it."""
+    tree = page(output, path)
+    for alternatives in tree.xpath("//template[@data-alternatives]"):
+        alternatives.drop_tree()
+    return " ".join(" ".join(node.text_content() for node in tree.xpath(xpath)).split())
 
 
 def tiles(output, path):

@@ -101,11 +101,10 @@ def test_a_german_site_takes_its_stories_from_german_reports(room):
     assert text(room.output, "index.html", "//p[@class='dateline']") == "Freitag, 1. März 2024"
     assert text(room.output, "index.html", "//p[@class='kicker']") == "Welt"
     assert "Schlagzeile: <b>Bote</b>" in text(room.output, "index.html")
-    assert articles.get_headline_language(room.archive, story) == "de"
     assert front.xpath("//article/@data-language") == ["de"]
     assert shown.xpath("//h1[@lang='de']/text()") == [REPORTS["de"][0]]
     assert shown.xpath("//*[@class='summary']/p/@lang") == ["de"]
-    assert shown.xpath("//details[@data-language]/summary/text()") == [
+    assert [summary.text_content() for summary in shown.xpath("//details[@data-language]/summary")] == [
         "Russisch, 2 Berichte",
         "Arabisch, 1 Bericht",
     ]
