@@ -8,7 +8,7 @@ import pytest
 from newsblaster.config import load_config
 from newsblaster.schedule import JobPlanner, run_schedule
 from newsblaster.status import is_overdue
-from newsblaster.store import runs
+from newsblaster.store import notifications, runs
 from newsblaster.store.archive import DATABASE, open_archive
 from tests.loopback import Reply, Site
 from tests.newsblaster.notify.servers import Webhook
@@ -119,10 +119,11 @@ def test_a_damaged_archive_is_reported_once_and_a_killed_job_too(planner, monkey
         time.sleep(0.1)
         (config.data / DATABASE).unlink()
         assert "Starting `run`" in log.get(timeout=20)
+        (config.data / notifications.FILE).unlink()  # or the second failure in a row would alert nobody
         new_child(others).kill()
         assert "killed by signal 9" in log.get(timeout=20)
-    [alert] = webhook.take()  # as no run has succeeded in between
-    assert "The archive" in alert["message"]
+    damaged, killed = (alert["message"] for alert in webhook.take())
+    assert ("The archive" in damaged, "It was killed" in killed) == (True, True)
 
 
 def test_a_hung_job_is_ended_and_another_takes_its_place(planner, monkeypatch):

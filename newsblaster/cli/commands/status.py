@@ -55,7 +55,7 @@ def _print_sources(status: SystemStatus, zone: tzinfo) -> None:
         error = (
             f"{_format_time(source.last_error_at, zone)}: {source.last_error}"
             if source.last_error
-            else source.warning or ""
+            else source.warning or "paused" * source.paused
         )
         rows.append(
             (source.name, source.articles, _format_time(source.last_success, zone), error, source.url)
