@@ -2,10 +2,13 @@
 
 /** The edition's cards that have been loaded, in its order, each with its story's summary. */
 const summariesByCard = new Map();
+/** The cards on each subject, which are kept because matching a large edition is too slow for every click. */
+const cardsBySubject = new Map();
 let isEditionRequested = false;
 
 function addCards(part) {
   for (const card of part.querySelectorAll(".card")) summariesByCard.set(card, card.nextElementSibling);
+  cardsBySubject.clear();
 }
 
 whenPresent("template#edition", ({ content }) => addCards(content));
@@ -22,8 +25,11 @@ async function loadRestOfEdition(notice) {
 }
 
 function findCards(subject) {
-  const found = [...summariesByCard].filter((nodes) => nodes.some((node) => matchesSubject(node, subject)));
-  return new Set(found.map(([card]) => card));
+  if (!cardsBySubject.has(subject)) {
+    const found = [...summariesByCard].filter((nodes) => nodes.some((node) => matchesSubject(node, subject)));
+    cardsBySubject.set(subject, new Set(found.map(([card]) => card)));
+  }
+  return cardsBySubject.get(subject);
 }
 
 function showCards(list, cards) {
