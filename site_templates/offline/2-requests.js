@@ -30,6 +30,7 @@ async function answer(event) {
   // A home server that is out of reach often neither answers nor refuses, and a proxy answers 502 for it.
   const timeout = new Promise((resolve) => saved && setTimeout(resolve, NETWORK_TIMEOUT_MS));
   const response = await Promise.race([network, timeout]).catch(() => undefined);
+  if (response?.status === 401) await dropCopies(); // the reader has to sign in, so the copy is not theirs to read
   return response && (response.status < 500 || !saved) ? response : answerFromCopy(event, copy, saved);
 }
 

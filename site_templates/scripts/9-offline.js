@@ -3,6 +3,9 @@
 // Browsers give no service worker to a page on disk, nor over plain http unless it is from the same machine.
 const CAN_WORK_OFFLINE = !FROM_DISK && "serviceWorker" in navigator && readStored("offline") !== undefined;
 
+// A page on disk may not read the manifest, and the browser would report its attempt as an error.
+if (FROM_DISK) document.querySelector("link[rel=manifest]")?.remove();
+
 function wantsOfflineCopy() {
   return readStored("offline") ?? !navigator.connection?.saveData;
 }

@@ -85,6 +85,5 @@ def test_the_latest_edition_is_readable_offline_and_says_which_it_is(new_page, t
         expect(notice).to_contain_text("March 6")
 
         failures["/"] = 401
-        assert page.evaluate("syncOfflineCopy()") is None
-        assert page.evaluate(CACHED_URLS) == []
         assert page.reload().status == 401
+        assert page.evaluate(CACHED_URLS) == []
