@@ -23,6 +23,7 @@ LARGER_BODIES = {
 
 class _Parser(HTTPRequestParser):
     path: str
+    headers: dict[str, str]
 
     def parse_header(self, header_plus: bytes) -> None:
         """Sets each path's limit, as Waitress takes in a whole body before the application sees any."""
@@ -44,6 +45,7 @@ class _Channel(HTTPChannel):
 
 class HttpServer(TcpWSGIServer):
     channel_class = _Channel
+    active_channels: dict[int, HTTPChannel]  # type: ignore[assignment]  # the stubs have it wrong
 
     def __init__(self, app: Flask, listener: socket.socket) -> None:
         super().__init__(
@@ -62,6 +64,7 @@ class HttpServer(TcpWSGIServer):
         """Makes room at each turn of the event loop, by dropping the clients that were silent longest."""
         waiting = [channel for channel in self.active_channels.values() if not channel.requests]
         for channel in sorted(waiting, key=lambda each: each.last_activity)[:-MAX_WAITING]:
+            assert channel.socket  # a closed channel is not active
             channel.will_close = True
             with suppress(OSError):  # the client has gone
                 channel.socket.shutdown(socket.SHUT_RDWR)  # or Waitress would wait to flush it first

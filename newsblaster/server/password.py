@@ -13,12 +13,13 @@ from newsblaster.server import cookies
 from newsblaster.server.backend import Backend
 from newsblaster.server.errors import wants_json
 from newsblaster.server.rate_limit import TokenBucket
+from newsblaster.site.paths import SERVICE_WORKER
 from newsblaster.site.translations import N_, get_translator
 
 BURST = 20  # wrong passwords, from everyone together
 SECONDS_PER_GUESS = 6
 # None of these holds any news. The form needs the assets, and browsers fetch a manifest without cookies.
-OPEN_PATHS = re.compile(r"/(?:health|sign-in|password|service-worker\.js|assets/[\w-][\w.-]*)")
+OPEN_PATHS = re.compile(rf"/(?:health|sign-in|password|{re.escape(SERVICE_WORKER)}|assets/[\w-][\w.-]*)")
 PROMPT = N_("This site needs a password.")
 WRONG = N_("That password is wrong.")
 TOO_MANY = N_("Too many wrong passwords have been tried. Please try again in a minute.")

@@ -10,6 +10,7 @@ import pytest
 
 from crawler.crawl import CrawlError
 from crawler.records import PhotoFetched
+from crawler.sandbox import default_pool_size
 from tests.crawler.publisher import PHOTO, CrawlResult, article, publish
 from tests.loopback import Reply
 
@@ -63,3 +64,9 @@ def test_a_stop_does_not_wait_for_an_item_that_hangs(send, stop):
         assert parent.stderr.readline() == b"busy\n"
         send(parent.pid, stop)
         assert parent.stderr.read() == b""  # The read ends only when the sandbox has ended too.
+
+
+def test_the_pool_is_sized_by_the_cores_that_may_be_used(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 64)
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # joblib treats it as it does a container's quota
+    assert default_pool_size() == 1

@@ -39,7 +39,7 @@ def test_every_route_needs_the_password_but_the_few_without_news(client):
         for method in rule.methods & {"GET", "POST"}:
             if client.open(path.replace("<name>", "site.css"), method=method).status_code != 401:
                 answered.add(path.split("/")[1])
-    assert answered - {"service-worker.js"} == {"health", "sign-in", "password", "assets"}
+    assert answered == {"service-worker.js", "health", "sign-in", "password", "assets"}
 
 
 @pytest.mark.parametrize(
