@@ -18,6 +18,7 @@ from newsblaster.errors import MAX_QUOTED_LENGTH, InputError, did_you_mean
 from newsblaster.formats.opml import Outline, read_opml, write_opml
 
 MAX_NAME_LENGTH = 200
+MAX_IMPORTED_FEEDS = 2000
 WEB_ADDRESS = TypeAdapter(WebAddress)
 
 
@@ -93,6 +94,8 @@ def import_opml(config_file: Path, file: Path) -> ImportedFeeds:
     """Adds a feed reader's list. A folder named like a section gives its feeds that section."""
     if not (outlines := list(read_opml(file))):
         raise InputError(f"{file} lists no feeds: it has no <outline> with an xmlUrl.")
+    if len(outlines) > MAX_IMPORTED_FEEDS:
+        raise InputError(f"{file} lists {len(outlines):,} feeds, and an import takes {MAX_IMPORTED_FEEDS:,}.")
     with edit_config(config_file) as draft:
         sources, left_out = [], []
         for outline in outlines:

@@ -55,6 +55,8 @@ def test_untidy_opml_is_imported_and_an_export_comes_back_the_same(empty, publis
     (empty.folder / "config.toml").write_text(fresh)
     empty.call("sources", "import", "mine.opml")
     assert sources(empty) == imported
+    (empty.folder / "mine.opml").write_text('<outline xmlUrl="https://a.test/"/>' * 2001)
+    assert "an import takes 2,000" in empty.call("sources", "import", "mine.opml", status=2).stderr
 
 
 def test_a_paused_source_keeps_its_links_and_a_removed_one_its_articles(empty, publisher):

@@ -12,7 +12,7 @@ from newsblaster.store import photos
 def blueprint(backend: Backend) -> Blueprint:
     routes = Blueprint("files", __name__)
 
-    @routes.get("/<any('desk.css', 'charts.css', 'editing.css', 'desk.js'):name>")
+    @routes.get("/<any('desk.css', 'charts.css', 'editing.css', 'desk.js', 'editing.js'):name>")
     def asset(name: str) -> Response:
         return send_file(template_files(backend.config)[f"desk/{name}"])
 

@@ -32,10 +32,14 @@ def test_a_source_is_tried_added_paused_and_removed_and_each_step_may_repeat(edi
     before = config.path.read_text()
     with Publisher() as site:
         site.report("cup")
+        feed = site.routes["/feed"].body.replace("</item>", "<pubDate>2 Jan 2020 10:00 GMT</pubDate></item>")
+        site.routes["/feed"] = Reply(feed, "application/xml")
         url = site.url("/feed").replace("//", "//me:hunter2@")
         trial = post(editor, "try-source", address=url)
         assert not site.requested("/cup")
     assert "Rovers win the cup" in trial.find_class("findings")[0].text_content()
+    assert "gone stale" in notice(trial)
+    assert trial.xpath("//main//time/@datetime") == ["2020-01-02T10:00:00+00:00"]
     assert config.path.read_text() == before
 
     for _ in range(2):
