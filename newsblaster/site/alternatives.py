@@ -38,19 +38,21 @@ def list_version_headlines(version: StoryVersion, reports: Sequence[ArticleMetad
 def quote_openings(
     context: RenderContext, version: StoryVersion, headlines: Sequence[Quote], budget: QuoteBudget
 ) -> list[Quote]:
-    """Returns the first sentences of the first few outlets that a version does not quote."""
-    cited = {citation["article"] for citation in version.summary + version.whats_new}
-    quoted = {budget.outlet_of(article) for article in cited}
-    unquoted = [
+    """Returns the first sentences of a few outlets other than the one that opens a version's summary.
+
+    They stand in better than a summary's later sentences, which lean on those before them.
+    """
+    opening = {budget.outlet_of(citation["article"]) for citation in version.summary[:1]}
+    others = [
         source
         for _, source in headlines
-        if source.outlet not in quoted
+        if source.outlet not in opening
         and source.genre == genres.NEWS
         and source.language == headlines[0].source.language
         and source.edits == version.articles.get(source.id)  # a past edition has no later words
     ]
     openings = []
-    for source in unquoted[:MAX_OPENINGS]:
+    for source in others[:MAX_OPENINGS]:
         sentences = extract_sentences(articles.get_text(context.archive, source.id), source.language)
         if sentence := next(sentences, None):
             openings.append(Citation(text=sentence, article=source.id))

@@ -60,7 +60,7 @@ class StoryCard(NamedTuple):
     def alternatives_to(self, shown: Sequence[Quote]) -> list[Quote]:
         """Returns a sentence of each outlet that has one, and is not among those shown."""
         taken = {quote.source.outlet for quote in shown}
-        spare = without_repeats([*self.whats_new, *self.summary, *self.openings], self.title)
+        spare = without_repeats([*self.whats_new, *self.openings, *self.summary], self.title)
         return first_by_outlet((q for q in spare if q.source.outlet not in taken), lambda q: q.source.outlet)
 
 

@@ -28,6 +28,8 @@ const COUNTS = {
   "stories and outlets": (stories) =>
     fromOutlets(countedStories(stories), stories.flatMap((story) => shownOutlets(story.dataset.outlets))),
   "stories of a name": ({ length }) => ngettext("Named in %(num)s story", "Named in %(num)s stories", length),
+  "photos of a keyword": ({ length }) =>
+    ngettext("%(num)s photo with this keyword", "%(num)s photos with this keyword, the surest first", length),
 };
 
 function showCount(node, things) {
@@ -71,13 +73,13 @@ function recount() {
   if (!(hasHiddenAnything ||= hidingKey() !== "")) return;
   editionsInView.disconnect();
   for (const node of document.querySelectorAll("[data-count]")) {
-    const { headlines, tally, total } = node.dataset;
+    const { headlines, tally, total, items } = node.dataset;
     if (headlines) {
       if (node.closest(".editions")) editionsInView.observe(node);
       else recountEdition(node).catch(console.warn);
     } else if (total) {
-      const stories = [...document.querySelectorAll("main [data-subjects]:not(.tile)")];
-      if (stories.length === Number(total)) showCount(node, stories.filter(isShown));
+      const listed = [...document.querySelectorAll(items)];
+      if (listed.length === Number(total)) showCount(node, listed.filter(isShown));
     } else {
       showCount(node, shownOutlets(tally ?? node.closest("[data-story], .timeline li").dataset.outlets));
     }

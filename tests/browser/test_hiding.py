@@ -139,7 +139,7 @@ def test_others_stand_in_and_the_front_page_closes_up(page, host):
 
 def test_muted_words_match_whole_in_any_script(page, host):
     page.goto(f"{host}/sections/world.html")
-    for word, left in {"GREVE a sao": 3, "地震": 3, "ferry strike": 3, "err": 4, "wire": 4, "!": 4}.items():
+    for word, left in {"GREVE a sao": 3, "地震": 3, "ferry strike": 3, "err": 4, "town": 4, "!": 4}.items():
         choose(page, "muted subjects", f"word:{word}")
         expect(page.locator(".card:visible")).to_have_count(left)
         expect(page.locator("[data-count=stories]")).to_have_text(f"{left} stories")

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from newsblaster.site import paths
-from newsblaster.site.alternatives import build_story_link, quote_openings
+from newsblaster.site.alternatives import build_story_link
 from newsblaster.site.cards import build_version_card
 from newsblaster.site.context import RenderContext, RenderedFiles
 from newsblaster.site.display_labels import display_label
@@ -12,6 +12,7 @@ from newsblaster.site.story_coverage import build_story_coverage
 from newsblaster.site.timeline import build_timeline, find_earlier, find_later
 from newsblaster.store import articles, effective_labels, file_photos, stories, story_versions
 from newsblaster.store.articles import ArticleMetadata
+from newsblaster.store.story_versions import Citation
 
 MAX_OUTLETS = 60
 MAX_HEADLINES_PER_OUTLET = 3
@@ -38,6 +39,10 @@ def render_story(context: RenderContext, key: str) -> RenderedFiles:
     earlier, later = find_earlier(context, found, visited), find_later(context, found, visited)
     links = {other.id: build_story_link(context, other.id) for other in earlier + later}
     card = build_version_card(context, number, latest, story_articles)
+    quoted = {quote.text for quote in (*whats_new, *summary)}
+    openings = budget.quote(
+        Citation(text=text, article=source.id) for text, source in card.openings if text not in quoted
+    )
     other_languages = _group_other_languages(story_articles, card.language)
     same_language = [article for article in story_articles if article.language not in other_languages]
     side_by_side = _latest_by_outlet(same_language)
@@ -49,11 +54,10 @@ def render_story(context: RenderContext, key: str) -> RenderedFiles:
         "story.html",
         path,
         story=found,
-        result=card,
+        result=card._replace(openings=openings),
         verdict=display_label(context.config.tasks["section"], effective_labels.get_by_task(archive, number)),
         summary=summary,
         whats_new=whats_new,
-        openings=quote_openings(context, latest, card.headlines, budget),
         reports=story_articles,
         whats_new_day=max((context.to_local_day(q.source.known_time) for q in whats_new), default=None),
         coverage=_latest_by_outlet(story_articles),
