@@ -105,7 +105,6 @@ STALLS = {
     "in the headers": (b"GET / HTTP/1.1\r\nHost: loc", 2 * MAX_CONNECTIONS),
     "in the body": (b"POST /suggest HTTP/1.1\r\nContent-Length: 9\r\n\r\nitem", 2 * MAX_CONNECTIONS),
     "not reading": (DOWNLOAD, MAX_CONNECTIONS + 10),
-    "not reading a pipeline": (DOWNLOAD * 10, 10),
 }
 
 
@@ -113,3 +112,12 @@ STALLS = {
 def test_stalled_clients_shut_out_nobody(config, sent, count):
     with serving_in_thread(config) as server, stalled(server.url, sent, count):
         assert status_of(f"{server.url}health") == 503  # as there is no edition
+
+
+def test_a_pipeline_gets_one_answer_so_that_unread_ones_cannot_block_a_thread(config):
+    with serving_in_thread(config) as server:
+        with socket.create_connection(("127.0.0.1", urlsplit(server.url).port), timeout=10) as connection:
+            connection.sendall(b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n" * 3)
+            with connection.makefile("rb") as stream:
+                answers = stream.read()
+    assert (answers.count(b"HTTP/1.1 "), b"Connection: close" in answers) == (1, True)
