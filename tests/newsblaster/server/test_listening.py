@@ -116,8 +116,8 @@ def test_stalled_clients_shut_out_nobody(config, sent, count):
 
 def test_a_pipeline_gets_one_answer_so_that_unread_ones_cannot_block_a_thread(config):
     with serving_in_thread(config) as server:
-        with socket.create_connection(("127.0.0.1", urlsplit(server.url).port), timeout=10) as connection:
+        address = "127.0.0.1", urlsplit(server.url).port
+        with socket.create_connection(address, timeout=10) as connection, connection.makefile("rb") as stream:
             connection.sendall(b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n" * 3)
-            with connection.makefile("rb") as stream:
-                answers = stream.read()
+            answers = stream.read()
     assert (answers.count(b"HTTP/1.1 "), b"Connection: close" in answers) == (1, True)
