@@ -29,8 +29,8 @@ enhance((part) => {
 /** Returns the card of a story's page, or of the story that it has been merged into. */
 async function fetchCard(id) {
   let page = await fetchPage(storyUrl(id));
-  const successor = page.querySelector("meta[http-equiv=refresh]") && page.querySelector("main h1 a");
-  if (successor) page = await fetchPage(successor.href);
+  const successor = page.querySelector("meta[http-equiv=refresh]")?.content.match(/(\d+)\.html$/)[1];
+  if (successor) page = await fetchPage(storyUrl(successor));
   const card = page.querySelector("[data-result] .card");
   if (!card) throw new Error(`Story ${id} has no card.`);
   return card;

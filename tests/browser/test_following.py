@@ -82,16 +82,19 @@ def test_a_followed_word_is_found_anywhere_in_the_edition_and_in_a_summary(page,
         assert set(page.locator("#followed h3").all_inner_texts()) == {"Port shuts", "Ferry strike"}
 
 
-def test_followed_subjects_fill_their_page_and_settings_move_to_another_browser(new_page, site):
+def test_followed_subjects_fill_their_page_and_settings_move_to_another_browser(new_page, site, built_demo):
+    output = built_demo.folder / "output"
+    listed = json.loads((output / "edition.json").read_bytes())["stories"]
+    story = next(story for story in listed if "story-names" in (output / story["page"]).read_text())
     page = new_page(viewport={"width": 360, "height": 740})
-    page.goto(f"{site}/story/1.html")
+    page.goto(f"{site}/{story['page']}")
     for link in page.locator(".masthead nav a").all():
         expect(link).to_be_in_viewport(ratio=1)
     expect(page.get_by_role("link", name="More news", exact=True)).to_be_visible()
     page.locator(".story-names .follow").first.click()
     name = page.locator(".story-names .subject-buttons").first.get_attribute("data-name")
     page.goto(f"{site}/settings.html")
-    for typed, button in ("FLOOD", "Follow"), ("make-believe wire", "Mute"), ("marathon", "Mute"):
+    for typed, button in ("FLOOD", "Follow"), ("make-believe wire", "Mute"), ("yodelling", "Mute"):
         page.fill("#subject", typed)
         page.get_by_role("button", name=button, exact=True).click()
     assert not Axe().run(page).response["violations"]
@@ -101,11 +104,11 @@ def test_followed_subjects_fill_their_page_and_settings_move_to_another_browser(
     other = new_page()
     other.goto(f"{site}/settings.html")
     choose_file(other, download.value.path().read_bytes())
-    expect(other.locator(".choice-list bdi")).to_have_text([name, "flood", "marathon", "Make-Believe Wire"])
+    expect(other.locator(".choice-list bdi")).to_have_text([name, "flood", "yodelling", "Make-Believe Wire"])
     expect(other.locator("#read-marks")).to_contain_text("1 story is marked")
     other.get_by_role("button", name="Remove: Make-Believe Wire").click()
     other.get_by_role("link", name="Following").click()
-    expect(other.locator("#followed .card[data-story='1']")).to_be_visible()
+    expect(other.locator(f"#followed .card[data-story='{story['id']}']")).to_be_visible()
     expect(other.locator("#followed .card", has_text="Flood").first).to_be_visible()
     expect(other.locator("#followed .card", has_text="Stocks")).to_have_count(0)
     assert not Axe().run(other).response["violations"]

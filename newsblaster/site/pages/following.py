@@ -46,6 +46,7 @@ def _offline_listing(context: RenderContext, latest: Edition, rendered: Rendered
         "files": [
             *(path for path in assets if path.startswith("assets/")),
             *dict.fromkeys([paths.FRONT, paths.FOLLOWING, paths.SETTINGS, *pages]),
+            paths.edition(latest.date) + paths.HEADLINES,
             *stories,
         ],
         "notice": context.render("offline/notice.html", paths.OFFLINE, date=latest.date).decode(),
