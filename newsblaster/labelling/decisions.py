@@ -8,6 +8,7 @@ from newsblaster.errors import InputError
 from newsblaster.labelling.validation import ProposedLabel, get_effects
 from newsblaster.store import (
     changes,
+    classification_queue,
     effective_labels,
     keywords,
     labels,
@@ -57,13 +58,40 @@ def add_editor_labels(
     return label_ids
 
 
+def hand_back(archive: Archive, tasks: Mapping[str, Task], in_force: Iterable[ProposedLabel]) -> list[int]:
+    """Leaves it to the model again to decide what some labels decide, and returns the ids that changed.
+
+    The labels that they overrode go with them, as do their subcategories. A parent category stays.
+    """
+    in_force, label_ids = list(in_force), []
+    with _transaction(archive, in_force):
+        for given in in_force:
+            questions = {given.task} if given.task in tasks else get_effects(tasks, given).keys()
+            accepted = labels.get_accepted_of(archive, given.item)
+            before = labels.get_accepted(archive, tasks, [given.item])
+            for label in accepted:
+                if questions & get_effects(tasks, ProposedLabel(label.item, label.task, label.label)).keys():
+                    labels.decide(archive, label.id, "rejected")
+                    _regroup(archive, label, "rejected")
+                    label_ids.append(label.id)
+            parents = list(labels.implied_labels(tasks, given.task, given.label))[1:]
+            kept = (
+                ProposedLabel(given.item, *up) for up in parents if before[up[0]].get(given.item) == up[1]
+            )
+            label_ids += add_editor_labels(archive, tasks, kept)
+            if given.task in tasks:  # its prediction may be from a model that had learned the label
+                classification_queue.add(archive, given.item)
+        _apply_decisions(archive, tasks, in_force)
+    return label_ids
+
+
 def undo_decisions(archive: Archive, tasks: Mapping[str, Task], span: str) -> list[labels.Label]:
     """Undoes the decisions in a span from `labels.get_decision_span`, and returns them."""
     with _transaction(archive, labels.get_decided_in(archive, span)):
         undone = labels.get_decided_in(archive, span)
         for label in reversed(undone):
             labels.undo_decision(archive, label)
-            _regroup(archive, label, "pending")
+            _regroup(archive, label, "accepted" if label.formerly_accepted else "pending")
         stories.mark_for_rebuild(
             archive, effective_labels.reclassify(archive, tasks, {label.item for label in undone})
         )

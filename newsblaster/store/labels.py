@@ -23,6 +23,7 @@ class Label:
     votes: int  # from readers; the editor's own label has none
     suggested: str
     decided: str | None
+    formerly_accepted: str | None  # set on a label that was handed back to the model
 
 
 def suggest(archive: Archive, item: str, task: str, label: str, votes: int = 1) -> int:
@@ -40,8 +41,11 @@ def suggest(archive: Archive, item: str, task: str, label: str, votes: int = 1) 
 
 
 def decide(archive: Archive, label_id: int, status: Literal["accepted", "rejected"]) -> None:
+    """Accepts or rejects a label. To reject one that was accepted is to hand it back."""
     moment = datetime.now(UTC).isoformat(timespec="microseconds")  # precise, as the latest decision wins
-    archive.db.execute("UPDATE labels SET status = ?, decided = ? WHERE id = ?", (status, moment, label_id))
+    query = """UPDATE labels SET status = ?1, decided = ?2,
+        formerly_accepted = iif(status = 'accepted' AND ?1 = 'rejected', decided, NULL) WHERE id = ?3"""
+    archive.db.execute(query, (status, moment, label_id))
 
 
 def reinstate_photos(archive: Archive, items: Collection[str]) -> None:
@@ -68,7 +72,12 @@ def get_decided_in(archive: Archive, span: str) -> list[Label]:
 
 
 def undo_decision(archive: Archive, label: Label) -> None:
-    """Makes a suggestion pending again, with any later votes, or deletes the editor's own label."""
+    """Restores what was handed back, makes a suggestion pending again, or deletes the editor's own label."""
+    if label.formerly_accepted:
+        query = """UPDATE labels SET status = 'accepted', decided = formerly_accepted,
+            formerly_accepted = NULL WHERE id = ?"""
+        archive.db.execute(query, (label.id,))
+        return
     since = archive.column(
         "DELETE FROM labels WHERE item = ? AND task = ? AND label = ? AND status = 'pending' RETURNING votes",
         label.item,
@@ -90,6 +99,12 @@ def get_all(archive: Archive, status: Status | None = None) -> Iterator[Label]:
 def get_by_ids(archive: Archive, label_ids: Collection[int]) -> dict[int, Label]:
     query = "SELECT * FROM labels WHERE id IN (SELECT value FROM json_each(?))"
     return {row["id"]: Label(**dict(row)) for row in archive.db.execute(query, (to_json_array(label_ids),))}
+
+
+def get_accepted_of(archive: Archive, item: str) -> list[Label]:
+    """Returns an item's accepted labels, the earliest first, including those that later ones override."""
+    query = "SELECT * FROM labels WHERE item = ? AND status = 'accepted' ORDER BY decided, id"
+    return [Label(**dict(row)) for row in archive.db.execute(query, (item,))]
 
 
 def rename_category(archive: Archive, task: str, old_id: str, new_id: str) -> None:

@@ -281,3 +281,6 @@ CREATE TRIGGER deleted_image_needs_indexing BEFORE DELETE ON images BEGIN
     INSERT INTO search_queue SELECT * FROM search_documents WHERE article = old.article AND position = old.position
     ON CONFLICT DO NOTHING;
 END;
+
+-- When a label was accepted, if the editor has since handed it back to the model, which rejects it.
+ALTER TABLE labels ADD formerly_accepted TEXT;
