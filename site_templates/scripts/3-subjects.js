@@ -2,7 +2,9 @@
 
 /** Returns the headline, the sentences and the caption that a story or a photo shows, without their outlets' names. */
 function passagesOf(node) {
-  const isOwn = (each) => !each.closest("[data-outlets]:not([data-subjects])")?.hidden && each.closest("[data-subjects]") === node;
+  // A story or a photo that this one only links to is judged apart.
+  const linked = new Set(node.querySelectorAll(":scope [data-subjects] [data-headline]"));
+  const isOwn = (each) => !linked.has(each) && !each.closest("[data-outlets]:not([data-subjects])")?.hidden;
   const quoted = [...node.querySelectorAll("[data-headline], [data-quote]")].filter(isOwn);
   const withoutSource = (each) => [...each.childNodes].filter((child) => !child.matches?.(".source, template"));
   const passages = quoted.map((each) => withoutSource(each).map((child) => child.textContent).join(""));

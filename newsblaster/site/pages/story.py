@@ -14,7 +14,7 @@ from newsblaster.store import articles, effective_labels, file_photos, stories, 
 from newsblaster.store.articles import ArticleMetadata
 from newsblaster.store.story_versions import Citation
 
-MAX_OUTLETS = 60
+MAX_OUTLETS = 40
 MAX_HEADLINES_PER_OUTLET = 3
 MAX_PHOTOS = 36
 
