@@ -4,6 +4,7 @@ const SETTINGS_FORMAT = "newsblaster settings 1";
 const MAX_SETTINGS_BYTES = 1_000_000;
 const MAX_SET_SIZE = 1000; // for a set with no limit of its own
 const MAX_ENTRY_LENGTH = 500;
+const ANY_TEXT = /./;
 const SUBJECT = /^(word|person|place|outlet):./;
 const ENTRY_PATTERNS = {
   "followed subjects": SUBJECT,
@@ -28,7 +29,8 @@ async function readSettings(file) {
 /** Returns a set's values together with the imported ones. */
 function mergeSet(set, imported = []) {
   const { name } = set;
-  const isValid = (entry) => typeof entry === "string" && entry.length <= MAX_ENTRY_LENGTH && (ENTRY_PATTERNS[name] ?? /./).test(entry);
+  const pattern = ENTRY_PATTERNS[name] ?? ANY_TEXT;
+  const isValid = (entry) => typeof entry === "string" && entry.length <= MAX_ENTRY_LENGTH && pattern.test(entry);
   if (!Array.isArray(imported) || !imported.every(isValid)) throw new Error(_("The file’s list “%(name)s” is damaged.", { name }));
   set.load();
   const values = [...new Set([...imported, ...set])];
