@@ -29,7 +29,7 @@ def decide_suggestions(
 ) -> int:
     """Accepts or rejects suggestions. Of conflicting ones, the most voted wins, and then the latest."""
     label_ids = set(label_ids)
-    with _transaction(archive, labels.get_by_ids(archive, label_ids).values()):
+    with transaction(archive, labels.get_by_ids(archive, label_ids).values()):
         found = labels.get_by_ids(archive, label_ids)
         if unknown := label_ids - found.keys():
             raise InputError(f"There is no suggestion {min(unknown)}. `newsblaster labels list` shows them.")
@@ -45,7 +45,7 @@ def add_editor_labels(
 ) -> list[int]:
     """Accepts the editor's own labels in order, and returns the ids of those that changed anything."""
     proposals, label_ids = list(proposals), []
-    with _transaction(archive, proposals):
+    with transaction(archive, proposals):
         effective = _drop_redundant(archive, tasks, proposals)
         for proposal in effective:
             if proposal.task in regrouping.TASKS:
@@ -64,7 +64,7 @@ def hand_back(archive: Archive, tasks: Mapping[str, Task], in_force: Iterable[Pr
     The labels that they overrode go with them, as do their subcategories. A parent category stays.
     """
     in_force, label_ids = list(in_force), []
-    with _transaction(archive, in_force):
+    with transaction(archive, in_force):
         for given in in_force:
             questions = {given.task} if given.task in tasks else get_effects(tasks, given).keys()
             accepted = labels.get_accepted_of(archive, given.item)
@@ -87,7 +87,7 @@ def hand_back(archive: Archive, tasks: Mapping[str, Task], in_force: Iterable[Pr
 
 def undo_decisions(archive: Archive, tasks: Mapping[str, Task], span: str) -> list[labels.Label]:
     """Undoes the decisions in a span from `labels.get_decision_span`, and returns them."""
-    with _transaction(archive, labels.get_decided_in(archive, span)):
+    with transaction(archive, labels.get_decided_in(archive, span)):
         undone = labels.get_decided_in(archive, span)
         for label in reversed(undone):
             labels.undo_decision(archive, label)
@@ -100,7 +100,7 @@ def undo_decisions(archive: Archive, tasks: Mapping[str, Task], span: str) -> li
 
 
 @contextmanager
-def _transaction(archive: Archive, affected: Iterable[ProposedLabel | labels.Label]) -> Iterator[None]:
+def transaction(archive: Archive, affected: Iterable[ProposedLabel | labels.Label]) -> Iterator[None]:
     regroups = any(label.task in regrouping.TASKS for label in affected)
     with regrouping.lock(archive) if regroups else nullcontext(), archive.transaction():
         yield

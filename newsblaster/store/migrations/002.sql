@@ -284,3 +284,16 @@ END;
 
 -- When a label was accepted, if the editor has since handed it back to the model, which rejects it.
 ALTER TABLE labels ADD formerly_accepted TEXT;
+
+-- Who has voted for a suggestion. `voter` is a keyed hash that differs from one suggestion to the next.
+CREATE TABLE votes (
+    label INTEGER NOT NULL REFERENCES labels ON DELETE CASCADE,
+    voter TEXT NOT NULL,
+    PRIMARY KEY (label, voter)
+) WITHOUT ROWID;
+
+-- Why a model's labels cannot show its overall accuracy; empty if they can.
+ALTER TABLE models ADD label_bias TEXT NOT NULL DEFAULT '';
+-- The sweeping change for which it was held back, and whether the editor declined that.
+ALTER TABLE models ADD held_change TEXT NOT NULL DEFAULT 'null';
+ALTER TABLE models ADD declined INTEGER NOT NULL DEFAULT 0;
