@@ -79,7 +79,7 @@ def retire(archive: Archive, retired: int, survivor: int) -> None:
         "DELETE FROM effective_labels WHERE item = :retired",
     ):
         archive.db.execute(statement, {"retired": retired, "survivor": survivor})
-    changes.add(archive, "story", archive.column("SELECT id FROM stories WHERE merged_into = ?", survivor))
+    changes.add(archive, "story", get_absorbed_ids(archive, survivor))
 
 
 def set_predecessor(archive: Archive, story: int, earlier: int) -> None:
@@ -123,6 +123,10 @@ def get_publishable(archive: Archive, story: int) -> StoredStory | None:
 def has_own_page(archive: Archive, story: int) -> bool:
     """Returns whether a story is publishable and not merged into another."""
     return (found := get_publishable(archive, story)) is not None and found.id == story
+
+
+def get_absorbed_ids(archive: Archive, story: int) -> list[int]:
+    return archive.column("SELECT id FROM stories WHERE merged_into = ? ORDER BY id", story)
 
 
 def get_follow_up_ids(archive: Archive, story: int) -> list[int]:
