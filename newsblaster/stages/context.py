@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 from newsblaster.config import Config
 from newsblaster.encoders import stored_encoders
 from newsblaster.store.archive import Archive
+from pipeline.classify.records import Task
 from pipeline.progress import Progress
 
 if TYPE_CHECKING:
+    from pipeline.classify.selection import FitFunction
     from pipeline.encoders import Encoders
 
 
@@ -42,6 +44,7 @@ class RunContext:
     now: datetime
     progress: Progress
     stats: RunStats
+    fitters: dict[Task, "FitFunction"] = field(default_factory=dict, init=False)
 
     @cached_property
     def encoders(self) -> "Encoders":
