@@ -1,5 +1,7 @@
 """The crawler's errors. A `FetchError` concerns one source, page or photo, and says whether to retry."""
 
+from datetime import datetime
+
 MAX_TRIES = 4
 MAX_POSTPONEMENTS = 24
 KNOWN_ELSEWHERE = "known under another address"
@@ -45,6 +47,8 @@ class PrivateAddressError(ExcludedError):
 
 class NotModifiedError(FetchError):
     """A conditional request found nothing new to read."""
+
+    server_time: datetime | None = None
 
 
 class UnreadableError(FetchError):

@@ -23,15 +23,16 @@ class Permissions:
     large_preview: bool = True
     max_snippet: int | None = None
     unavailable_after: datetime | None = None
+    server_time: datetime | None = None  # the publisher's clock decides whether a page has expired
 
     def raise_if_noindex(self) -> None:
         if not self.index:
             raise NoindexError("marked noindex")
-        if self.unavailable_after and self.unavailable_after <= datetime.now(UTC):
+        if self.unavailable_after and self.unavailable_after <= (self.server_time or datetime.now(UTC)):
             raise NoindexError("past its unavailable_after date")
 
 
-def read_permissions(lines: Iterable[str]) -> Permissions:
+def read_permissions(lines: Iterable[str], server_time: datetime | None = None) -> Permissions:
     """Parses lines that each hold the content of one tag or header. Where they differ, the strictest wins."""
     directives = {directive for line in lines for directive in _directives_for_us(line)}
     limits = [int(found[1]) for each in directives if (found := re.fullmatch(r"max-snippet:(\d{1,9})", each))]
@@ -42,6 +43,7 @@ def read_permissions(lines: Iterable[str]) -> Permissions:
         large_preview="max-image-preview:standard" not in directives,
         max_snippet=0 if "nosnippet" in directives else min(limits, default=None),
         unavailable_after=min(filter(None, expiries), default=None),
+        server_time=server_time,
     )
 
 

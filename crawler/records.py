@@ -4,7 +4,7 @@ A crawl keeps no state of its own. The caller stores each event, and hands back 
 next plan, so a crawl may be killed at any point.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Protocol
 
@@ -211,6 +211,7 @@ class SourceListed:
     stats: ListingStats | None = None  # None if the listing is unchanged
     moved_to: str = ""  # for the next `CrawlSource`
     history: tuple[str, ...] = ()  # undated entries past the limit; keys to mark as seen, to give them up
+    server_time: datetime | None = field(default=None, compare=False)  # as it sent the listing
 
 
 @dataclass(frozen=True, slots=True)

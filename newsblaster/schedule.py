@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
+from apscheduler.job import Job
+from apscheduler.jobstores.memory import MemoryJobStore
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from newsblaster.config import Config, load_config
@@ -22,7 +24,6 @@ TICK_SECONDS = 20
 RETRY_DELAY = timedelta(minutes=15)
 STOP_GRACE_SECONDS = 5  # before a job that was asked to stop is killed
 MAX_JOB_HOURS = 24  # so that a hung job cannot hold up every later edition
-NEVER = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass
@@ -45,7 +46,7 @@ class JobPlanner:
             command, pause = "crawl", interval
         else:
             return None
-        if timedelta(0) <= now - self._last_attempts.get(command, NEVER) < pause:
+        if timedelta(0) <= now - self._last_attempts.get(command, runs.NEVER) < pause:
             return None
         self._last_attempts[command] = now
         return command
@@ -109,6 +110,20 @@ class _Jobs:
                 _terminate(self._child)
 
 
+class _TickStore(MemoryJobStore):  # type: ignore[misc]
+    """Makes the tick due after a jump of the clock.
+
+    APScheduler would wait out a jump back, and list every tick that a jump forward has skipped.
+    """
+
+    def get_due_jobs(self, now: datetime) -> list[Job]:
+        for job in self.get_all_jobs():
+            if abs(job.next_run_time - now) > timedelta(seconds=TICK_SECONDS):
+                job.next_run_time = now
+                self.update_job(job)
+        return list(super().get_due_jobs(now))
+
+
 def _terminate(child: "subprocess.Popen[bytes]") -> None:
     child.terminate()
     try:
@@ -126,6 +141,7 @@ def run_schedule(config: Config, log: Callable[[str], None]) -> Iterator[None]:
     times = ", ".join(f"{time_of_day:%H:%M}" for time_of_day in schedule.publish_at)
     log(f"An edition is published at {times} ({schedule.zone}){polling}.")
     scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": None})
+    scheduler.add_jobstore(_TickStore())
     scheduler.add_job(jobs.tick, "interval", seconds=TICK_SECONDS, next_run_time=datetime.now(UTC))
     scheduler.start()
     try:

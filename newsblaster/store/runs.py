@@ -7,6 +7,10 @@ from typing import Any
 
 from newsblaster.store.archive import Archive, parse_json_columns, to_timestamp
 
+# `started` is by the system clock, as the schedule is. This is the time that the run's records carry.
+RUN_TIME = "coalesce(json_extract(account, '$.assumed_time'), started)"
+NEVER = datetime.min.replace(tzinfo=UTC)
+
 
 @dataclass(frozen=True)
 class StoredRun:
@@ -37,7 +41,20 @@ def get_recent(archive: Archive, count: int) -> list[StoredRun]:
 
 
 def get_last_success(archive: Archive, command: str, now: datetime) -> datetime:
-    """Returns when a command's last successful run began, or 1970. Runs dated in the future are ignored."""
+    """Returns when a command's last successful run began, or `NEVER`. Runs in the future are ignored."""
     query = """SELECT started FROM runs
         WHERE command = ? AND started <= ? AND finished NOTNULL AND error ISNULL ORDER BY id DESC"""
-    return datetime.fromisoformat(archive.value(query, command, to_timestamp(now)) or "1970-01-01T00:00Z")
+    started = archive.value(query, command, to_timestamp(now))
+    return datetime.fromisoformat(started) if started else NEVER
+
+
+def get_last_time(archive: Archive) -> datetime | None:
+    """Returns the time that the last finished run went by."""
+    time = archive.value(f"SELECT {RUN_TIME} FROM runs WHERE finished NOTNULL ORDER BY id DESC")
+    return datetime.fromisoformat(time) if time else None
+
+
+def get_clock_doubt(archive: Archive) -> str:
+    """Returns why the last finished run did not trust the system clock, if it did not."""
+    query = "SELECT json_extract(account, '$.clock_doubt') FROM runs WHERE finished NOTNULL ORDER BY id DESC"
+    return archive.value(query) or ""
