@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from typing import Literal
 
-from newsblaster.errors import InputError
-from newsblaster.labelling.validation import ProposedLabel, get_effects
+from newsblaster.labelling.conflicts import LabelsInForce, effects_of
+from newsblaster.labelling.validation import ProposedLabel
 from newsblaster.store import (
     changes,
     classification_queue,
@@ -21,23 +21,9 @@ from newsblaster.store.archive import Archive
 from pipeline.classify.records import Task
 
 
-def decide_suggestions(
-    archive: Archive,
-    tasks: Mapping[str, Task],
-    label_ids: Iterable[int],
-    status: Literal["accepted", "rejected"],
-) -> int:
-    """Accepts or rejects suggestions. Of conflicting ones, the most voted wins, and then the latest."""
-    label_ids = set(label_ids)
-    with transaction(archive, labels.get_by_ids(archive, label_ids).values()):
-        found = labels.get_by_ids(archive, label_ids)
-        if unknown := label_ids - found.keys():
-            raise InputError(f"There is no suggestion {min(unknown)}. `newsblaster labels list` shows them.")
-        for label in sorted(found.values(), key=lambda label: (label.votes, label.id)):
-            labels.decide(archive, label.id, status)
-            _regroup(archive, label, status)
-        _apply_decisions(archive, tasks, found.values())
-    return len(found)
+def decide(archive: Archive, label: labels.Label, status: Literal["accepted", "rejected"]) -> None:
+    labels.decide(archive, label.id, status)
+    _regroup(archive, label, status)
 
 
 def add_editor_labels(
@@ -54,7 +40,7 @@ def add_editor_labels(
                 story_edits.apply(archive, *proposal)
             label_ids.append(labels.suggest(archive, *proposal, votes=0))
             labels.decide(archive, label_ids[-1], "accepted")
-        _apply_decisions(archive, tasks, effective)
+        apply_decisions(archive, tasks, effective)
     return label_ids
 
 
@@ -66,13 +52,12 @@ def hand_back(archive: Archive, tasks: Mapping[str, Task], in_force: Iterable[Pr
     in_force, label_ids = list(in_force), []
     with transaction(archive, in_force):
         for given in in_force:
-            questions = {given.task} if given.task in tasks else get_effects(tasks, given).keys()
+            questions = {(given.item, given.task)} if given.task in tasks else effects_of(tasks, given).keys()
             accepted = labels.get_accepted_of(archive, given.item)
             before = labels.get_accepted(archive, tasks, [given.item])
             for label in accepted:
-                if questions & get_effects(tasks, ProposedLabel(label.item, label.task, label.label)).keys():
-                    labels.decide(archive, label.id, "rejected")
-                    _regroup(archive, label, "rejected")
+                if questions & effects_of(tasks, label).keys():
+                    decide(archive, label, "rejected")
                     label_ids.append(label.id)
             parents = list(labels.implied_labels(tasks, given.task, given.label))[1:]
             kept = (
@@ -81,7 +66,7 @@ def hand_back(archive: Archive, tasks: Mapping[str, Task], in_force: Iterable[Pr
             label_ids += add_editor_labels(archive, tasks, kept)
             if given.task in tasks:  # its prediction may be from a model that had learned the label
                 classification_queue.add(archive, given.item)
-        _apply_decisions(archive, tasks, in_force)
+        apply_decisions(archive, tasks, in_force)
     return label_ids
 
 
@@ -115,7 +100,7 @@ def _regroup(archive: Archive, label: labels.Label, new_status: labels.Status) -
         story_edits.revert(archive, label.item, label.task, label.label)
 
 
-def _apply_decisions(
+def apply_decisions(
     archive: Archive, tasks: Mapping[str, Task], decided: Collection[ProposedLabel | labels.Label]
 ) -> None:
     affected = {label.item for label in decided}
@@ -132,17 +117,10 @@ def _log_corrections(archive: Archive, decided: Collection[ProposedLabel | label
 def _drop_redundant(
     archive: Archive, tasks: Mapping[str, Task], proposals: list[ProposedLabel]
 ) -> list[ProposedLabel]:
-    affected = {proposal.item for proposal in proposals}
-    accepted = labels.get_accepted(archive, tasks, affected)
-    before = {(item, task): label for task, by_item in accepted.items() for item, label in by_item.items()}
-    corrections = keywords.get_corrections_as_labels(archive, affected) + names.get_corrections(
-        archive, affected
-    )
-    for correction in map(ProposedLabel._make, corrections):
-        before |= {(correction.item, task): label for task, label in get_effects(tasks, correction).items()}
+    before = LabelsInForce(archive, tasks, {proposal.item for proposal in proposals}).effects
     after, effective = dict(before), []
     for proposal in proposals:
-        effects = {(proposal.item, task): label for task, label in get_effects(tasks, proposal).items()}
+        effects = effects_of(tasks, proposal)
         if not effects.items() <= after.items():
             after |= effects
             effective.append(proposal)

@@ -6,6 +6,7 @@ from urllib.parse import quote
 from flask import Blueprint, Response, abort, request, send_file, send_from_directory
 from werkzeug.exceptions import NotFound
 
+from newsblaster.server.auth import is_editor
 from newsblaster.server.backend import Backend
 from newsblaster.server.feeds import with_absolute_links
 from newsblaster.site import paths
@@ -26,8 +27,9 @@ def blueprint(backend: Backend) -> Blueprint:
 
     @routes.get(f"/{paths.NO_SERVER}")
     def reveal_forms() -> Response:
-        """On disk, this stylesheet hides the label forms and says that there is no server to take them."""
-        return Response("", mimetype="text/css", headers={"Cache-Control": "no-cache"})
+        """On disk, this stylesheet hides the label forms. Here it only tells scripts who is the editor."""
+        rules = ":root { --signed-in: 1; }" if is_editor(backend) else ""
+        return Response(rules, mimetype="text/css", headers={"Cache-Control": "private, no-cache"})
 
     @routes.get(f"/{paths.SERVICE_WORKER}")
     @routes.get("/assets/<name>")

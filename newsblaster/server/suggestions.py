@@ -1,5 +1,7 @@
 """Takes the label forms."""
 
+import hmac
+import json
 import re
 
 from flask import Blueprint, abort, jsonify, redirect, request
@@ -14,12 +16,13 @@ from newsblaster.server.errors import wants_json
 from newsblaster.server.guards import origin_of
 from newsblaster.server.rate_limit import TokenBucket
 from newsblaster.site.translations import N_, get_translator
-from newsblaster.store import keywords, labels, regrouping
+from newsblaster.store import effective_labels, keywords, regrouping, votes
 from newsblaster.store.archive import Archive
 
 BURST = 500  # suggestions, from all readers together
 PER_SECOND = 1
 MAX_REPUBLISH_WAIT = 3  # seconds that the redirect waits, so that the page shows the editor's label
+VOTER_HEADERS = "X-Forwarded-For", "X-Real-IP", "User-Agent", "Accept-Language"
 SITE_PAGE = re.compile(r"(?:[\w-]+/)*[\w-]+\.html")
 TOO_MANY = N_("Too many suggestions have come in. Please try again in a minute.")
 ALREADY_GROUPED = {
@@ -50,7 +53,8 @@ def blueprint(backend: Backend) -> Blueprint:
         if not bucket.try_acquire():
             abort(429, get_translator(config).gettext(TOO_MANY), retry_after=60)
         with backend.archive() as archive:
-            labels.suggest(archive, *read_label_form(archive, config))
+            proposed = read_label_form(archive, config)
+            votes.add(archive, *proposed, _identify_voter(backend, proposed))
         if wants_json():
             return jsonify(status="pending")
         return redirect(f"{_page_of_form(config)}#suggested", 303)
@@ -58,15 +62,26 @@ def blueprint(backend: Backend) -> Blueprint:
     def accept_at_once(config: Config) -> Response:
         with backend.archive() as archive:
             proposed = read_label_form(archive, config)
+            before = effective_labels.get_by_task(archive, proposed.item)
             labelling.add_editor_labels(archive, config.tasks, [proposed])
+            dropped = before.keys() - effective_labels.get_by_task(archive, proposed.item).keys()
         shown = backend.republisher.request()
         if wants_json():
             spelled = {"keyword": proposed.label} if proposed.task in keywords.TASKS else {}
-            return jsonify(status="accepted", **spelled)
+            return jsonify(status="accepted", dropped_tasks=sorted(dropped), **spelled)
         shown.wait(MAX_REPUBLISH_WAIT)
         return redirect(f"{_page_of_form(config)}#accepted", 303)
 
     return routes
+
+
+def _identify_voter(backend: Backend, proposed: labelling.ProposedLabel) -> str:
+    """Returns a hash that is the same when a reader repeats a suggestion, and tells nothing else of them.
+
+    The site's script sends a random token. Without it, the address and the browser stand for the reader.
+    """
+    reader = request.form.get("voter") or [request.remote_addr, *map(request.headers.get, VOTER_HEADERS)]
+    return hmac.digest(backend.key.secret().encode(), json.dumps([reader, proposed]).encode(), "sha256").hex()
 
 
 def _page_of_form(config: Config) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 from newsblaster.store import photos
@@ -42,7 +42,10 @@ def suggest(archive: Archive, item: str, task: str, label: str, votes: int = 1) 
 
 def decide(archive: Archive, label_id: int, status: Literal["accepted", "rejected"]) -> None:
     """Accepts or rejects a label. To reject one that was accepted is to hand it back."""
-    moment = datetime.now(UTC).isoformat(timespec="microseconds")  # precise, as the latest decision wins
+    time = datetime.now(UTC)
+    if last := archive.value("SELECT max(decided) FROM labels"):  # the latest wins, whatever the clock says
+        time = max(time, datetime.fromisoformat(last) + timedelta(microseconds=1))
+    moment = time.isoformat(timespec="microseconds")
     query = """UPDATE labels SET status = ?1, decided = ?2,
         formerly_accepted = iif(status = 'accepted' AND ?1 = 'rejected', decided, NULL) WHERE id = ?3"""
     archive.db.execute(query, (status, moment, label_id))
@@ -61,6 +64,12 @@ def get_decision_span(archive: Archive, label_ids: Collection[int]) -> str:
     query = """SELECT coalesce(min(decided) || '/' || max(decided), '') FROM labels
         WHERE id IN (SELECT value FROM json_each(?))"""
     return str(archive.value(query, to_json_array(label_ids)))
+
+
+def get_decisions_stamp(archive: Archive) -> tuple[object, ...]:
+    """Returns a value that changes with every decision and every undo."""
+    query = "SELECT count(decided), count(formerly_accepted), max(decided) FROM labels"
+    return tuple(archive.db.execute(query).fetchone())
 
 
 def get_decided_in(archive: Archive, span: str) -> list[Label]:
@@ -133,7 +142,10 @@ def _update_or_merge(archive: Archive, where: Mapping[str, str], column: str, va
 def get_accepted(
     archive: Archive, tasks: Mapping[str, Task], items: Collection[str] | None = None
 ) -> dict[str, dict[str, str]]:
-    """Returns the latest accepted label by task and item. A subcategory also accepts its category."""
+    """Returns the latest accepted label by task and item.
+
+    A subcategory also accepts its category, and lapses when the item is given another category.
+    """
     of_items = "" if items is None else "AND item IN (SELECT value FROM json_each(:items))"
     rows = archive.db.execute(
         f"SELECT item, task, label FROM labels WHERE status = 'accepted' {of_items} ORDER BY decided, id",
@@ -143,8 +155,20 @@ def get_accepted(
     for item, *task_and_label in rows:
         for task, label in implied_labels(tasks, *task_and_label):
             if subject_of(item) == tasks[task].subject:
+                if (former := found[task].get(item, label)) != label:
+                    for subtask in _get_subtasks(tasks, task, former):
+                        found[subtask].pop(item, None)
                 found[task][item] = label
     return found
+
+
+def _get_subtasks(tasks: Mapping[str, Task], task: str, label: str) -> list[str]:
+    """Returns the tasks under a category, at any depth."""
+    return [
+        other.id
+        for other in tasks.values()
+        if other.parent and (task, label) in implied_labels(tasks, *other.parent)
+    ]
 
 
 def implied_labels(tasks: Mapping[str, Task], task: str, label: str) -> Iterator[tuple[str, str]]:

@@ -1,33 +1,50 @@
-// Keys, labelling without a page load, and selecting. Every page of the desk also works without this.
+// Keys, deciding without a page load, and selecting. Every page of the desk also works without this.
 
 const NOT_SAVED = "The server could not be reached, so that was not saved. Please try again.";
-const desk = document.getElementById("desk");
+const NO_ANSWER = "The server did not answer, so that may not have been saved. It is safe to try again.";
+const TIMEOUT_MS = 15_000;
+const UNDO_KEY = "u";
 
-/** Puts the next item in place of this one. Until it is there, keys do nothing: they were meant for this one. */
+const desk = document.getElementById("desk");
+const trouble = document.getElementById("trouble");
+let undosWaiting = 0;
+
+/** Puts the next page in place of this one. Until it is there, other controls do nothing: they belong to this one. */
 async function advance(control, url, options) {
   if (desk.ariaBusy) return;
   desk.ariaBusy = "true";
   control.classList.add("pressed");
-  const focused = document.activeElement.dataset.key;
-  try {
-    const response = await fetch(url, options);
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (!response.ok) return complain(page.querySelector("h1 + p")?.textContent ?? NOT_SAVED);
-    desk.replaceChildren(...page.getElementById("desk").children);
-    history.replaceState(null, "", response.url);
-    document.getElementById("spoken").textContent = desk.querySelector("[data-spoken]").textContent;
-    controlFor(focused)?.focus({ preventScroll: true });
-    if (desk.getBoundingClientRect().top < 0) desk.querySelector(".bench").scrollIntoView();
-  } catch {
-    complain(NOT_SAVED);
-  } finally {
-    desk.ariaBusy = null;
-    control.classList.remove("pressed");
-  }
+  const failure = await fetch(url, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) })
+    .then(show)
+    .catch((error) => (error.name === "TimeoutError" ? NO_ANSWER : NOT_SAVED));
+  Object.assign(trouble, { hidden: !failure, textContent: failure ?? "" });
+  desk.ariaBusy = null;
+  control.classList.remove("pressed");
+
+  // After a failure, Undo would take back the decision before the one that was meant.
+  const undo = undosWaiting && !failure && controlFor(UNDO_KEY);
+  undosWaiting = undo ? undosWaiting - 1 : 0;
+  if (undo) undo.click();
 }
 
-function complain(text) {
-  Object.assign(desk.querySelector("[data-trouble]"), { hidden: false, textContent: text });
+/** Shows a response's page, or returns why it cannot. */
+async function show(response) {
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!response.ok) return page.querySelector("h1 + p")?.textContent ?? NOT_SAVED;
+  const { activeElement: focused } = document;
+  const row = focused.closest(".suggestion")?.id;
+  const selected = new Set([...desk.querySelectorAll("[name=selected]:checked")].map((box) => box.value));
+
+  desk.replaceChildren(...page.getElementById("desk").children);
+  document.getElementById("waiting").replaceWith(page.getElementById("waiting"));
+  history.replaceState(null, "", response.url);
+  document.getElementById("spoken").textContent = desk.querySelector("[data-spoken]")?.textContent;
+
+  for (const box of desk.querySelectorAll("[name=selected]")) box.checked = selected.has(box.value);
+  showSelection();
+  // The row takes the focus, and not its button, so that a second Enter decides nothing unseen.
+  (row ? document.getElementById(row) : controlFor(focused.dataset.key))?.focus({ preventScroll: true });
+  if (desk.getBoundingClientRect().top < 0) desk.querySelector(".bench")?.scrollIntoView();
 }
 
 function controlFor(key) {
@@ -48,11 +65,14 @@ desk.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   if (!form.closest("[data-in-place]")) return;
   event.preventDefault();
-  advance(submitter, form.action, { method: "POST", body: new URLSearchParams(new FormData(form, submitter)) });
+  const body = new URLSearchParams(new FormData(form, submitter));
+  advance(submitter, submitter.getAttribute("formaction") ?? form.action, { method: "POST", body });
 });
 
 desk.addEventListener("click", (event) => {
-  const link = event.target.closest("[data-in-place] a");
+  // The second click of a double-click may land on the next page, where another item's button is in that place.
+  if (event.detail > 1 && event.target.closest(".button")) return event.preventDefault();
+  const link = event.target.closest(":is(.controls, .upcoming) a");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   advance(link, link.href);
@@ -67,11 +87,17 @@ desk.addEventListener("change", ({ target }) => {
 
 document.addEventListener("keydown", (event) => {
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("textarea, select, input:not([type=checkbox])")) return;
   // On some keyboards the row of digits types other characters.
-  const control = controlFor(event.code.match(/^Digit(\d)$/)?.[1] ?? event.key.toLowerCase());
+  const key = event.code.match(/^Digit(\d)$/)?.[1] ?? event.key.toLowerCase();
+  if (key === UNDO_KEY && desk.ariaBusy) return void undosWaiting++;
+  const control = controlFor(key);
   if (!control) return;
   event.preventDefault();
   control.click();
 });
 
-addEventListener("pageshow", showSelection);
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted && controlFor(UNDO_KEY)) location.reload(); // its decision may have been undone since
+  showSelection();
+});

@@ -7,12 +7,18 @@ const CORRECTED = {
 };
 const TIMEOUT_MS = 15_000;
 
+/** Returns this browser's random token, by which the server counts it once, or "" if it cannot be kept. */
+function voterToken() {
+  const token = readStored("voter") ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  return writeStored("voter", token) ? token : "";
+}
+
 async function sendLabel(form, fields) {
   try {
     const response = await fetch(form.action, {
       method: "POST",
       headers: { Accept: "application/json" },
-      body: new URLSearchParams(fields),
+      body: new URLSearchParams([...fields, ["voter", voterToken()]]),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     return await response.json();
@@ -21,7 +27,10 @@ async function sendLabel(form, fields) {
   }
 }
 
-function showAcceptedLabel(label, button) {
+function showAcceptedLabel(label, button, droppedTasks = []) {
+  for (const other of label.parentElement.querySelectorAll(".label[data-task]")) {
+    if (droppedTasks.includes(other.dataset.task)) other.remove();
+  }
   label.querySelector(".category").textContent = button.textContent;
   label.querySelector(".confidence").textContent = _("Set by the editor");
   label.querySelector(".evidence")?.remove();
@@ -42,6 +51,11 @@ function showAcceptedKeyword(section, button, keyword) {
   }
 }
 
+// A keyword's button goes when it is pressed, and a double-click's second click would land on the next one.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest(".suggest button")) event.preventDefault();
+});
+
 document.addEventListener("submit", async (event) => {
   const { target: form, submitter: button } = event;
   if (!form.matches(".suggest")) return;
@@ -52,7 +66,7 @@ document.addEventListener("submit", async (event) => {
 
   form.ariaBusy = "true";
   const fields = new FormData(form, button);
-  const { status, error, keyword } = await sendLabel(form, fields);
+  const { status, error, keyword, dropped_tasks: droppedTasks } = await sendLabel(form, fields);
   form.ariaBusy = null;
 
   const isKeyword = label.matches(".keywords");
@@ -68,7 +82,7 @@ document.addEventListener("submit", async (event) => {
   answer.textContent = confirmation ?? (error ? _("Not saved. %(reason)s", { reason: error }) : NOT_SAVED);
   answer.className = `answer notice${confirmation ? " taken" : ""}`;
   if (status === "accepted" && !isCorrection) {
-    isKeyword ? showAcceptedKeyword(label, button, keyword) : showAcceptedLabel(label, button);
+    isKeyword ? showAcceptedKeyword(label, button, keyword) : showAcceptedLabel(label, button, droppedTasks);
   }
   if (confirmation && isKeyword) {
     form.reset(); // it stays open, since corrections often come several at a time

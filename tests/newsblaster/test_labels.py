@@ -32,8 +32,9 @@ def test_a_suggestion_counts_only_once_accepted(demo, archive, photo):
 
 def test_of_rivals_accepted_together_the_most_voted_prevails(archive, config, photo):
     label_ids = [labels.suggest(archive, photo, "event", label) for label in ("crime", "crime", "struggle")]
-    labelling.decide_suggestions(archive, config.tasks, label_ids, "accepted")
+    labelling.accept_suggestions(archive, config.tasks, label_ids)
     assert labels_of(archive, photo)["event"] == "crime"
+    assert [label.status for label in labels.get_all(archive)] == ["accepted", "rejected"]
 
 
 def test_a_photo_with_only_alt_text_is_listed_with_it(demo, archive, photo):

@@ -107,9 +107,9 @@ def test_an_article_that_is_taken_out_stays_out_and_is_not_quoted(room):
 def test_only_an_accepted_suggestion_regroups_until_it_is_rejected(room):
     archive, tasks, before = room.archive, room.config.tasks, grouping(room)
     suggestion = labels.suggest(archive, "2", "same-story", "1")
-    labelling.decide_suggestions(archive, tasks, [suggestion], "accepted")
+    labelling.accept_suggestions(archive, tasks, [suggestion])
     assert grouping(room)[:6] == [1] * 6
-    labelling.decide_suggestions(archive, tasks, [suggestion], "rejected")
+    labelling.reject_suggestions(archive, tasks, [suggestion])
     assert grouping(room) == before
 
 

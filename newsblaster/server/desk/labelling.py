@@ -11,6 +11,7 @@ from werkzeug import Response
 from newsblaster import labelling
 from newsblaster.config import Config
 from newsblaster.server.backend import Backend
+from newsblaster.server.desk.repeats import repeatable
 from newsblaster.server.desk.views import chosen_task, entries, redirect_to, render_page
 from newsblaster.server.suggestions import read_label_form
 from newsblaster.site.display_labels import is_confident
@@ -45,7 +46,7 @@ def blueprint(backend: Backend) -> Blueprint:
                 task=task,
                 choices=choices,
                 offered=[(assigned, items.get_preview(archive, assigned.item)) for assigned in offered],
-                latest=entries(archive, latest),
+                latest=entries(archive, config.tasks, latest),
                 labelled=effective_labels.count_accepted(archive, task),
                 unsure={other.id: _count_unsure(archive, other) for other in config.tasks.values()},
             )
@@ -59,6 +60,7 @@ def blueprint(backend: Backend) -> Blueprint:
         return _redirect_to_cursor(task, _read_cursor())
 
     @routes.post("/unlabel")
+    @repeatable(backend)
     def unlabel() -> Response:
         task = chosen_task(backend)
         with backend.archive() as archive:

@@ -1,19 +1,24 @@
 """The desk's page for accepting and rejecting readers' suggestions, and for undoing decisions."""
 
+import re
+from collections import Counter
+from functools import partial
 from math import ceil
-from typing import Literal
+from urllib.parse import parse_qsl
 
 from flask import Blueprint, request
 from werkzeug import Response
 
 from newsblaster import labelling
+from newsblaster.labelling.conflicts import CORRECTIONS, describe, find_conflicts, is_obsolete
 from newsblaster.server.backend import Backend
+from newsblaster.server.desk.repeats import repeatable
 from newsblaster.server.desk.views import entries, redirect_to, render_page
-from newsblaster.store import items, keywords, labels, names, regrouping
+from newsblaster.store import labels
 
 PAGE_SIZE = 50
 RECENT = 10
-CORRECTIONS = keywords.TASKS | names.TASKS | regrouping.TASKS
+DESK_PAGE = re.compile(r"[a-z-]+")
 
 
 def blueprint(backend: Backend) -> Blueprint:
@@ -21,56 +26,75 @@ def blueprint(backend: Backend) -> Blueprint:
 
     @routes.get("/")
     def queue() -> Response:
+        tasks = backend.config.tasks
         with backend.archive() as archive:
-            waiting = labels.get_pending_ids(archive)
+            waiting = list(labels.get_all(archive, "pending"))
+            conflicts = find_conflicts(archive, tasks, waiting)
             pages = max(1, ceil(len(waiting) / PAGE_SIZE))
             number = min(max(request.args.get("page", 1, int), 1), pages)
             pending = labels.get_pending(archive, (number - 1) * PAGE_SIZE, PAGE_SIZE)
-            decided = labels.get_latest_decisions(archive, [*backend.config.tasks, *CORRECTIONS], RECENT)
+            decided = labels.get_latest_decisions(archive, [*tasks, *CORRECTIONS], RECENT)
+            just_decided = labels.get_decided_in(archive, request.args.get("span", ""))
             return render_page(
                 backend,
                 archive,
                 "queue",
-                pending=entries(archive, pending),
-                decided=entries(archive, decided),
-                corrections=CORRECTIONS,
-                spellings={
-                    label.id: names.from_label(label.task, label.label).name
-                    for label in (*pending, *decided)
-                    if label.task in names.TASKS
-                },
-                named_stories={
-                    label.id: items.get_preview(archive, label.label)
-                    for label in (*pending, *decided)
-                    if label.task in regrouping.TASKS
-                },
-                newest=max(waiting, default=0),
+                pending=entries(archive, tasks, pending),
+                decided=entries(archive, tasks, decided),
+                just_decided=Counter(label.status for label in just_decided),
+                conflicts=conflicts,
+                describe=partial(describe, tasks),
+                acceptable=sum(not is_obsolete(tasks, label) for label in waiting) - len(conflicts),
+                newest=waiting[-1].id if waiting else 0,
                 number=number,
                 pages=pages,
             )
 
-    @routes.post("/<any(accept, reject):verb>")
-    def decide(verb: str) -> Response:
-        status: Literal["accepted", "rejected"] = "accepted" if verb == "accept" else "rejected"
+    @routes.post("/accept")
+    @repeatable(backend)
+    def accept() -> Response:
+        with backend.archive() as archive:
+            chosen, overrule = _chosen(labels.get_pending_ids(archive)), "overrule" in request.form
+            outcome = labelling.accept_suggestions(archive, backend.config.tasks, chosen, overrule=overrule)
+            span = labels.get_decision_span(archive, outcome.accepted + outcome.outvoted)
+        return show_receipt(
+            done="accepted",
+            span=span,
+            overruled=len(outcome.overruled),
+            conflicts=len(outcome.conflicts),
+            obsolete=len(outcome.obsolete),
+        )
+
+    @routes.post("/reject")
+    @repeatable(backend)
+    def reject() -> Response:
         with backend.archive() as archive:
             chosen = _chosen(labels.get_pending_ids(archive))
-            labelling.decide_suggestions(archive, backend.config.tasks, chosen, status)
+            labelling.reject_suggestions(archive, backend.config.tasks, chosen)
             span = labels.get_decision_span(archive, chosen)
+        return show_receipt(done="rejected", span=span)
+
+    def show_receipt(**query: object) -> Response:
         backend.republisher.request()
-        return redirect_to("./", page=request.form.get("page", 1), done=status, count=len(chosen), span=span)
+        return redirect_to("./", page=request.form.get("page", 1), **query)
 
     @routes.post("/undo")
+    @repeatable(backend)
     def undo() -> Response:
         with backend.archive() as archive:
             undone = labelling.undo_decisions(archive, backend.config.tasks, request.form["span"])
         backend.republisher.request()
-        return redirect_to("./", done="undone", count=len(undone))
+        page, _, query = request.form.get("back", "").partition("?")
+        receipt = dict(parse_qsl(query)) | {"done": "undone", "count": len(undone)}
+        return redirect_to(page if DESK_PAGE.fullmatch(page) else "./", **receipt)
 
     return routes
 
 
 def _chosen(pending: list[int]) -> set[int]:
     """Returns the ids that the form selects, without those decided or added since it was shown."""
-    if newest := request.form.get("through", type=int):
+    form = request.form
+    if newest := form.get("through", type=int):
         return {number for number in pending if number <= newest}
-    return set(request.form.getlist("only", int) or request.form.getlist("selected", int)) & set(pending)
+    ids = form.getlist("overrule", int) or form.getlist("only", int) or form.getlist("selected", int)
+    return set(ids) & set(pending)

@@ -1,13 +1,15 @@
 """What the desk's pages have in common."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from flask import abort, redirect, request
 from werkzeug import Response
 
+from newsblaster.labelling.conflicts import LabelsInForce, is_obsolete
 from newsblaster.server.backend import Backend
-from newsblaster.store import effective_labels, items, labels
+from newsblaster.store import effective_labels, items, labels, regrouping
 from newsblaster.store.archive import Archive
 from newsblaster.store.labels import Label
 from pipeline.classify.records import Task
@@ -19,14 +21,21 @@ class LabelWithItem(NamedTuple):
     label: Label
     sketch: items.ItemPreview
     present: effective_labels.ItemLabel | None
+    story: items.ItemPreview | None  # that a merge or a split names
+    is_in_force: bool
+    is_obsolete: bool
 
 
-def entries(archive: Archive, labels: list[Label]) -> list[LabelWithItem]:
+def entries(archive: Archive, tasks: Mapping[str, Task], labels: list[Label]) -> list[LabelWithItem]:
+    in_force = LabelsInForce(archive, tasks, {label.item for label in labels})
     return [
         LabelWithItem(
             label,
             items.get_preview(archive, label.item),
             effective_labels.get(archive, label.item, label.task),
+            items.get_preview(archive, label.label) if label.task in regrouping.TASKS else None,
+            in_force.includes(label),
+            is_obsolete(tasks, label),
         )
         for label in labels
     ]
@@ -35,10 +44,13 @@ def entries(archive: Archive, labels: list[Label]) -> list[LabelWithItem]:
 def render_page(
     backend: Backend, archive: Archive, name: str, status: int = 200, /, **values: object
 ) -> Response:
+    asked = request.args.copy()
+    if asked.get("span") and not labels.get_decided_in(archive, asked["span"]):
+        asked.poplist("done")  # the receipt is for decisions that have been undone
     return backend.page(
         f"desk/{name}.html",
         status,
-        asked=request.args,
+        asked=asked,
         waiting=len(labels.get_pending_ids(archive)),
         failure=backend.republisher.failure,
         config_error=backend.config_error,

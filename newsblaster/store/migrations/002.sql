@@ -297,3 +297,5 @@ ALTER TABLE models ADD label_bias TEXT NOT NULL DEFAULT '';
 -- The sweeping change for which it was held back, and whether the editor declined that.
 ALTER TABLE models ADD held_change TEXT NOT NULL DEFAULT 'null';
 ALTER TABLE models ADD declined INTEGER NOT NULL DEFAULT 0;
+
+CREATE INDEX labels_by_decision ON labels (decided);

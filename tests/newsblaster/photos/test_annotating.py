@@ -139,7 +139,7 @@ def test_a_correction_reaches_a_like_photo_and_can_be_taken_back(config, archive
     numbers = labelling.add_editor_labels(archive, config.tasks, [ProposedLabel(cat, keywords.WRONG, "cat")])
     annotate()
     assert "cat" not in words(archive, cat) + words(archive, twin)
-    labelling.decide_suggestions(archive, config.tasks, numbers, "rejected")
+    labelling.reject_suggestions(archive, config.tasks, numbers)
     annotate()
     assert "cat" in words(archive, cat)
     assert "cat" in words(archive, twin)

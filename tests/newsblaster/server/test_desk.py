@@ -146,3 +146,26 @@ def test_a_suggestion_whose_category_has_left_the_config_can_still_be_rejected(e
     assert "rain" in editor.get("/desk/").text
     editor.post("/desk/reject", data={"only": number})
     assert states(archive) == [("rain", "rejected", 1)]
+
+
+def test_a_form_sent_twice_gets_the_same_receipt_until_it_is_undone(editor, archive, photos):
+    def post_twice(path, **form):
+        first, second = (editor.post(path, data=form) for _ in range(2))
+        assert first.location == second.location
+        return first
+
+    number = labels.suggest(archive, photos[0], "event", "crime")
+    for verb, form in (
+        ("accept", {"only": number}),
+        ("accept", {"only": number}),
+        ("reject", {"through": number}),
+    ):
+        span = query_of(post_twice(f"/desk/{verb}", **form))["span"]
+        assert states(archive) == [("crime", f"{verb}ed", 1)]
+        assert (
+            post_twice("/desk/undo", span=span, back="runs?page=2").location
+            == "runs?page=2&done=undone&count=1"
+        )
+    assert (
+        post_twice("/desk/undo", span=span, back="//elsewhere.example").location == "./?done=undone&count=0"
+    )

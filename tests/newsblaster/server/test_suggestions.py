@@ -25,6 +25,16 @@ def test_a_suggestion_is_stored_and_the_reader_sent_back(client, archive):
     assert [(label.item, label.status) for label in labels.get_all(archive)] == [("1", "pending")]
 
 
+def test_each_reader_behind_a_proxy_has_one_vote_and_no_address_is_stored(client, archive):
+    for address in ["192.0.2.1", "192.0.2.2"] * 3:
+        client.post("/suggest", data=FORM, headers={"X-Forwarded-For": address})
+    client.post("/suggest", data=FORM | {"item": "2"}, headers={"X-Forwarded-For": "192.0.2.1"})
+    assert [label.votes for label in labels.get_all(archive)] == [2, 1]
+    voters = set(archive.column("SELECT voter FROM votes"))
+    assert len(voters) == 3
+    assert "192.0.2" not in "".join(voters)
+
+
 @pytest.mark.parametrize(
     "page", ["//elsewhere.example/a.html", "https://elsewhere.example", "a.html\r\nX: y"]
 )
@@ -60,7 +70,8 @@ def test_a_flood_is_refused_but_does_not_stop_the_editor(backend, monkeypatch):
     assert replies[-1].headers["Retry-After"] == "60"
     client.get(f"/sign-in?key={backend.key.secret()}")
     assert client.post("/suggest", data=FORM, headers={"Accept": "application/json"}).json == {
-        "status": "accepted"
+        "status": "accepted",
+        "dropped_tasks": [],
     }
 
 
@@ -116,7 +127,7 @@ def test_suggestions_from_many_readers_during_a_run_survive_a_kill(demo, config,
     )  # for the run to learn
 
     def suggest(number):
-        form = {"item": photos[number % 20], "task": "event", "label": "crime"}
+        form = {"item": photos[number % 20], "task": "event", "label": "crime", "voter": number}
         request = Request(f"{server.url}/suggest", urlencode(form).encode(), {"Accept": "application/json"})
         with urlopen(request) as reply:
             return reply.status

@@ -67,7 +67,7 @@ def test_a_correction_counts_only_while_it_is_accepted(room):
     assert "Smoke above boat" in text(room.output, paths.photo(photo))
     assert page(room.output, paths.photo(photo)).xpath("//path[@class='spot-1']/@d") == ["M1 1H5V5H1z"]
 
-    labelling.decide_suggestions(archive, tasks, [wrong, missing], "accepted")
+    labelling.accept_suggestions(archive, tasks, [wrong, missing])
     room.publish()
     assert shown_keywords(room, photo) == ["flag", "smoke"]
     assert "above" not in text(room.output, paths.photo(photo))
