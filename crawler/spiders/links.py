@@ -19,6 +19,7 @@ from crawler.urls import is_home_page, looks_like_article, page_key, page_path, 
 from crawler.web.blocks import BlockedHosts
 from crawler.web.requests import PAGE, FetchOptions
 from crawler.web.responses import read_validators, robots_headers
+from crawler.web.server_time import read_server_time
 from crawler.web.spider import PoliteSpider
 
 MAX_REFRESHES = 3
@@ -49,7 +50,9 @@ class LinkFollower:
             url = without_tracking(response.url)
             if not page.is_challenge:  # The noindex of a challenge or a login page is not the article's.
                 _raise_if_diverted(link, page, url)
-                permissions = read_permissions([*page.robots, *robots_headers(response)])
+                permissions = read_permissions(
+                    [*page.robots, *robots_headers(response)], read_server_time(response)
+                )
                 self._blocks.record_success(url)
             found = self._add_aliases(accept_page(link, page, url, permissions), page, url)
             if link.article is None and link.former and await self._has_moved(link.former, found, page):

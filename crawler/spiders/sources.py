@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from typing import NamedTuple
 
 from scrapy.http import Response
@@ -19,6 +20,7 @@ from crawler.urls import is_home_page, web_url
 from crawler.web.fetcher import MOVED
 from crawler.web.requests import LISTING, FetchOptions
 from crawler.web.responses import header, read_validators
+from crawler.web.server_time import read_server_time
 from crawler.web.spider import PoliteSpider
 
 MAX_DEPTH = 2  # an index of indexes of sitemaps
@@ -40,6 +42,7 @@ class SourceReader:
         self._validators: dict[str, CacheValidators] = {}
         self._moved_to = source.moved_to
         self._has_unchanged = False
+        self._server_time: datetime | None = None
 
     async def read(self) -> SourceListed:
         entries = await self._read_source()
@@ -52,6 +55,7 @@ class SourceReader:
             tuple(self._validators.values()),
             stats=None if self._has_unchanged and not links else stats,
             moved_to=self._moved_to,
+            server_time=self._server_time,
         )
 
     async def _read_source(self) -> _Entries:
@@ -68,9 +72,11 @@ class SourceReader:
         address = self._moved_to if depth == 0 and self._moved_to else url
         try:
             response = await self._spider.fetcher.get(address, FetchOptions(LISTING, validators=known))
-        except NotModifiedError:
+        except NotModifiedError as unchanged:
+            self._server_time = unchanged.server_time
             self._validators[url], self._has_unchanged = self._previous[url], True
             return await self._read_all(list(self._previous) if depth == 0 else [], depth + 1)
+        self._server_time = read_server_time(response)
 
         from crawler.listings import read_listing  # A crawl that finds nothing changed needs no parser.
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from newsblaster.config import Config
 from newsblaster.encoders import stored_encoders
+from newsblaster.stages.clock_evidence import ClockEvidence
 from newsblaster.store.archive import Archive
 from pipeline.classify.records import Task
 from pipeline.progress import Progress
@@ -31,6 +32,8 @@ class RunStats:
     pages: int = 0
     pruned: int = 0  # articles
     photos_paused: bool = False
+    clock_doubt: str = ""  # why the system clock was not trusted
+    assumed_time: str | None = None  # `RunContext.now`, once the clock has been checked
     training: dict[str, str] = field(default_factory=dict)  # the outcome, by task
     skipped: Counter[str] = field(default_factory=Counter)
     skipped_by_source: dict[str, Counter[str]] = field(default_factory=dict)  # by URL, as are the errors
@@ -44,7 +47,13 @@ class RunContext:
     now: datetime
     progress: Progress
     stats: RunStats
+    clock: ClockEvidence | None = None  # by which `now` changes; None if the caller has set the time
     fitters: dict[Task, "FitFunction"] = field(default_factory=dict, init=False)
+
+    @property
+    def system_time(self) -> datetime:
+        """The run's start by the system clock, which the schedule and the crawler go by."""
+        return self.clock.system_time if self.clock else self.now
 
     @cached_property
     def encoders(self) -> "Encoders":

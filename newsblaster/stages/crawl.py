@@ -19,6 +19,7 @@ from newsblaster.config import Config
 from newsblaster.config.settings import SourceSettings
 from newsblaster.distributed.crawling import DaskCrawlWorkers
 from newsblaster.errors import NewsblasterError
+from newsblaster.stages.clock import correct_stored_times
 from newsblaster.stages.context import RunContext
 from newsblaster.stages.crawl_events import store_event
 from newsblaster.store import frontier, revisits, sources, withdrawals
@@ -43,6 +44,7 @@ def crawl_sources(context: RunContext) -> None:
             photos=frontier.get_pending_images(archive, _paused_urls(config)) if plan.follow_images else (),
         )
     follow_plan(context, plan, "Fetching sources and articles")
+    correct_stored_times(context)
     context.stats.withdrawn += withdrawals.withdraw_due(archive, context.now)
 
 
@@ -55,7 +57,7 @@ def build_plan(
         tuple(sources.register(archive, s.url, s.name, config.section_of(s)) for s in listed),
         frontier.StoredSeenUrls(archive.folder, _paused_urls(config)),
         config.crawl.policy,
-        closed_hosts=frontier.get_paused_hosts(archive, context.now),
+        closed_hosts=frontier.get_paused_hosts(archive, context.system_time),
         follow_images=not paused,
         workers=DaskCrawlWorkers(config.compute.scheduler) if config.compute.scheduler else None,
         revisits=tuple(revisited),

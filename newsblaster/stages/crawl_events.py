@@ -20,6 +20,7 @@ from crawler.records import (
     Thumbnails,
 )
 from newsblaster.config.values import without_credentials
+from newsblaster.stages.clock import note_listing_time
 from newsblaster.stages.context import RunContext
 from newsblaster.store import (
     deletion,
@@ -64,6 +65,7 @@ def _store(context: RunContext, event: CrawlEvent) -> None:
 
 def _store_listing(context: RunContext, event: SourceListed) -> None:
     archive = context.archive
+    note_listing_time(context, event)
     frontier.add_links(archive, event.links + event.spares)
     entries.save(archive, event.changed + event.noted)
     revisits.add_changed(archive, event.changed, context.now)

@@ -10,6 +10,7 @@ from newsblaster.errors import NewsblasterError
 from newsblaster.notify import KILLED, notifying, report_failure
 from newsblaster.stages.annotate import annotate_photos
 from newsblaster.stages.classify import classify_articles, classify_items
+from newsblaster.stages.clock import check_clock
 from newsblaster.stages.cluster import cluster_articles
 from newsblaster.stages.context import RunContext, RunStats
 from newsblaster.stages.crawl import crawl_sources
@@ -71,13 +72,14 @@ def run_command(
             for previous in runs.get_recent(archive, 1):
                 if not previous.finished:  # and yet it does not hold the lock
                     report_failure(config, previous.command, KILLED)
-            _run_recorded(
-                RunContext(config, archive, now or datetime.now(UTC), progress, stats), command, first
-            )
+            context = RunContext(config, archive, now or datetime.now(UTC), progress, stats)
+            if not now:
+                check_clock(context)
+            _run_recorded(context, command, first)
 
 
 def _run_recorded(context: RunContext, command: str, first: Callable[[RunContext], None] | None) -> None:
-    run = runs.start(context.archive, command, context.now)
+    run = runs.start(context.archive, command, context.system_time)
     try:
         if first:
             first(context)

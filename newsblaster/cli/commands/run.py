@@ -61,6 +61,7 @@ def _print_summary(config: Config, stats: RunStats) -> None:
         "Revised",
         f"{stats.changed:,} changed, {stats.withdrawn:,} withdrawn",
     )
+    _say_if(stats.clock_doubt, "Clock", stats.clock_doubt)
     _say_if(stats.photos_paused, "Paused", paused)
     _say_if("summarize" in timed, "Stories", f"{stats.stories:,} new or updated")
     _say_if(stats.training, "Trained", *(f"{task}: {text}" for task, text in stats.training.items()))
