@@ -8,7 +8,14 @@ from typing import NamedTuple
 from newsblaster.config import Config
 from newsblaster.encoders import query_encoders, stored_encoders
 from newsblaster.errors import MAX_QUOTED_LENGTH, InputError
-from newsblaster.search.indexing import IndexVersion, get_current_version, load_photo_vectors, update_index
+from newsblaster.search.indexing import (
+    FOLDER,
+    IndexVersion,
+    build_index,
+    get_current_version,
+    load_photo_vectors,
+    update_index,
+)
 from newsblaster.search.terms import phrase_terms
 from newsblaster.store import filters, photo_revisions, text_index
 from newsblaster.store.archive import Archive
@@ -62,6 +69,14 @@ class PhotoSearcher:
             example=photo,
         )
 
+    def _load_index(self, archive: Archive, version: IndexVersion) -> PhotoIndex | None:
+        if not archive.is_read_only:
+            return update_index(self.config, archive, version, self._progress)
+        encoders = stored_encoders(self.config, archive, self._progress)
+        if (stored := PhotoIndex.load(encoders, archive.folder / FOLDER / str(version))) is not None:
+            return stored
+        return build_index(archive, encoders, photo_revisions.get_between(archive, 0, version.last_revision))
+
     def rank(
         self,
         archive: Archive,
@@ -71,7 +86,7 @@ class PhotoSearcher:
         excluded: Collection[str] = (),
     ) -> list[Hit]:
         if (version := get_current_version(self.config, archive)) != self._version:
-            self._index = update_index(self.config, archive, version, self._progress)
+            self._index = self._load_index(archive, version)
             self._version = version
         if (index := self._index) is None:
             return []

@@ -2,8 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.resources import files
@@ -11,8 +11,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 from newsblaster.errors import ArchiveError
+from newsblaster.store import read_only
 
 DATABASE = "archive.sqlite3"
+TEMPORARY = ""  # SQLite's name for a database on disk that is deleted when it is closed
 BUSY_TIMEOUT = 60  # seconds to wait for another writer
 MIN_SQLITE = (3, 35)  # for RETURNING
 MIGRATIONS = sorted((files(__package__) / "migrations").iterdir(), key=lambda script: script.name)
@@ -22,6 +24,7 @@ MIGRATIONS = sorted((files(__package__) / "migrations").iterdir(), key=lambda sc
 class Archive:
     folder: Path
     db: sqlite3.Connection
+    is_read_only: bool = False
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -49,8 +52,11 @@ def thumbnail_key(path: Path) -> str:
 
 
 @contextmanager
-def open_archive(folder: Path) -> Iterator[Archive]:
-    """Opens the archive in a folder, creating or migrating it as needed."""
+def open_archive(folder: Path, prepare: Callable[[Archive], None] = lambda _: None) -> Iterator[Archive]:
+    """Opens the archive in a folder, creating or migrating it as needed, and then calls `prepare`.
+
+    If either must write to a read-only archive, a temporary copy stands in for it.
+    """
     if sqlite3.sqlite_version_info < MIN_SQLITE:
         raise ArchiveError(
             f"Newsblaster needs SQLite {'.'.join(map(str, MIN_SQLITE))} or later, but this Python has "
@@ -59,21 +65,46 @@ def open_archive(folder: Path) -> Iterator[Archive]:
         )
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        with closing(connect(folder)) as db:
-            archive = Archive(folder, db)
-            _migrate(archive)
+        with _open_prepared(folder, prepare) as archive:
             yield archive
     except sqlite3.DatabaseError as error:
         if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
             raise
+        if read_only.is_refused_write(error):
+            raise ArchiveError(f"The archive in {folder} is read-only, so nothing was changed.") from error
         hint = "; is the disk full?" if "disk I/O" in str(error) else "."
         raise ArchiveError(f"The archive {folder / DATABASE} cannot be used: {error}{hint}") from error
 
 
+@contextmanager
+def _open_prepared(folder: Path, prepare: Callable[[Archive], None]) -> Iterator[Archive]:
+    is_read_only = read_only.is_read_only(folder / DATABASE)
+    with ExitStack() as stack:
+
+        def open_database(db: sqlite3.Connection) -> Archive:
+            _migrate(archive := Archive(folder, db, is_read_only))
+            prepare(archive)
+            db.execute(f"PRAGMA query_only = {is_read_only}")  # or a change to a copy would be lost unnoticed
+            return archive
+
+        uri = is_read_only and stack.enter_context(read_only.readable_uri(folder / DATABASE))
+        db = stack.enter_context(closing(_connect_to(uri) if uri else connect(folder)))
+        try:
+            archive = open_database(db)
+        except sqlite3.OperationalError as error:
+            if not (is_read_only and read_only.is_refused_write(error)):
+                raise
+            db.backup(copy := stack.enter_context(closing(_connect_to(TEMPORARY))))
+            archive = open_database(copy)
+        yield archive
+
+
 def connect(folder: Path) -> sqlite3.Connection:
-    db = sqlite3.connect(
-        folder / DATABASE, timeout=BUSY_TIMEOUT, isolation_level=None, check_same_thread=False
-    )
+    return _connect_to((folder / DATABASE).absolute().as_uri())
+
+
+def _connect_to(uri: str) -> sqlite3.Connection:
+    db = sqlite3.connect(uri, uri=True, timeout=BUSY_TIMEOUT, isolation_level=None, check_same_thread=False)
     db.row_factory = sqlite3.Row
     db.execute("PRAGMA foreign_keys = ON")
     return db

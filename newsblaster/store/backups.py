@@ -1,7 +1,7 @@
 """Copies an archive while it is in use."""
 
 import shutil
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 
 from newsblaster.store.archive import Archive, connect
@@ -12,8 +12,9 @@ from pipeline.progress import Progress
 def copy_archive(archive: Archive, folder: Path, progress: Progress) -> None:
     """Copies a snapshot of the database, and then the thumbnails that it names, which never change."""
     folder.mkdir(parents=True)
-    with deletion_lock(archive), closing(connect(folder)) as db:
+    with nullcontext() if archive.is_read_only else deletion_lock(archive), closing(connect(folder)) as db:
         archive.db.backup(db)
+        db.execute("PRAGMA journal_mode = WAL")  # which the temporary copy of a read-only archive lacks
         copy = Archive(folder, db)
         files = copy.column("SELECT file FROM photos")
         for done, file in enumerate(files, 1):

@@ -15,6 +15,5 @@ def open_site(path: Path) -> Iterator[tuple[Config, Archive]]:
     config = load_config(path)
     if not (config.data / DATABASE).exists():
         raise NewsblasterError(f"There is no archive in {config.data} yet. `newsblaster run` starts one.")
-    with open_archive(config.data) as archive:
-        apply_renames(archive, config)
+    with open_archive(config.data, lambda opened: apply_renames(opened, config)) as archive:
         yield config, archive

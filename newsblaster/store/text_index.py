@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from newsblaster.formats.search_words import find_other_spellings, normalize
 from newsblaster.store.archive import BUSY_TIMEOUT, Archive, to_json_array
+from newsblaster.store.read_only import is_refused_write
 from pipeline.progress import Progress, silent
 
 ARTICLE_INDEX, CAPTION_INDEX = "article_words", "caption_words"
@@ -30,13 +31,16 @@ def update(archive: Archive, progress: Progress = silent) -> None:
 def update_unless_busy(archive: Archive, progress: Progress = silent) -> None:
     """Indexes the queued documents before a search, which must not wait for a run that is writing."""
     archive.db.execute(f"PRAGMA busy_timeout = {MAX_SEARCH_WAIT}")
+    archive.db.execute("PRAGMA query_only = 0")  # the temporary copy of a read-only archive can be indexed
     try:
         update(archive, progress)
     except sqlite3.OperationalError as error:
-        if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+        if not (error.sqlite_errorname.startswith("SQLITE_BUSY") or is_refused_write(error)):
             raise
-        logger.warning("The archive is being written to, so this search leaves out the latest changes.")
+        state = "read-only" if archive.is_read_only else "being written to"
+        logger.warning("The archive is %s, so this search leaves out the latest changes.", state)
     finally:
+        archive.db.execute(f"PRAGMA query_only = {archive.is_read_only}")
         archive.db.execute(f"PRAGMA busy_timeout = {BUSY_TIMEOUT * 1000}")
 
 

@@ -17,6 +17,8 @@ class StoredVectorCache:
         return dict(self.archive.db.execute(query, (encoder, to_json_array(keys))))
 
     def put(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
+        if self.archive.is_read_only:
+            return
         with self.archive.transaction():
             rows = ((encoder, key, vector) for key, vector in vectors.items())
             self.archive.db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)

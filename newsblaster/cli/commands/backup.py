@@ -1,6 +1,7 @@
 """`backup` copies the config and the archive."""
 
 import shutil
+import stat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -27,4 +28,5 @@ def backup(
             copy_archive(archive, Path(scratch, "data"), progress)
             Path(scratch, "data").rename(folder / "data")
         shutil.copy2(config.path, folder / DEFAULT_CONFIG)
+        (folder / DEFAULT_CONFIG).chmod(config.path.stat().st_mode | stat.S_IWUSR)
     say(f"Backed up to {folder}. `newsblaster build` there brings the site back.")
