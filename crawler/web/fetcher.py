@@ -36,6 +36,7 @@ from crawler.web.responses import (
     robots_headers,
 )
 from crawler.web.robots import read_robots
+from crawler.web.server_time import read_server_time
 
 logger = logging.getLogger(__name__)
 
@@ -91,9 +92,11 @@ class Fetcher:
                     response.flags.append(MOVED)
                 return response
             elif response.status == 304 and options.is_conditional:
+                unchanged = NotModifiedError("not modified")
+                unchanged.server_time = read_server_time(response)
                 if options.resource_type is PAGE:  # A new header does not change the page's ETag.
-                    read_permissions(robots_headers(response)).raise_if_noindex()
-                raise NotModifiedError("not modified")
+                    read_permissions(robots_headers(response), unchanged.server_time).raise_if_noindex()
+                raise unchanged
             else:
                 raise error_for_status(response.status)
         raise UnreadableError("too many redirects")

@@ -1,7 +1,6 @@
 """Interprets responses and download errors."""
 
 from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 
 from scrapy import exceptions
 from scrapy.http import Response
@@ -17,6 +16,7 @@ from crawler.errors import (
     UnreadableError,
 )
 from crawler.records import CacheValidators
+from crawler.web.server_time import parse_http_date, read_server_time
 
 SUCCESS = (200, 203)
 BUSY = (429, 503)
@@ -77,11 +77,9 @@ def retry_after(response: Response) -> float | None:
     value = header(response, "Retry-After")
     if value.replace(".", "", 1).isdecimal():
         return float(value)
-    try:
-        date = parsedate_to_datetime(value)
-    except (ValueError, OverflowError):
+    if (date := parse_http_date(value)) is None:
         return None
-    return max(0, (date.replace(tzinfo=date.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
+    return max(0, (date - (read_server_time(response) or datetime.now(UTC))).total_seconds())
 
 
 def error_for_status(status: int) -> FetchError:

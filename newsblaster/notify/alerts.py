@@ -7,7 +7,7 @@ from newsblaster.config import Config
 from newsblaster.errors import hide_passwords
 from newsblaster.notify.message import Group, Item, Message
 from newsblaster.status import LOW_SPACE_PROBLEM
-from newsblaster.store import disk, source_health
+from newsblaster.store import disk, runs, source_health
 from newsblaster.store.archive import Archive
 from newsblaster.store.source_health import SourceHealth
 
@@ -23,6 +23,8 @@ def find_problems(config: Config, archive: Archive, now: datetime) -> dict[str, 
             problems[source.url] = f"The source {source.name} ({address}) has stopped working: {cause}"
     if disk.is_low_on_space(config, archive):
         problems["disk"] = LOW_SPACE_PROBLEM
+    if doubt := runs.get_clock_doubt(archive):
+        problems["clock"] = doubt
     return problems
 
 

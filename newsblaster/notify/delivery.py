@@ -9,9 +9,10 @@ from newsblaster.errors import NewsblasterError
 from newsblaster.notify.alerts import find_problems, write_alert
 from newsblaster.notify.digest import Digest, load_digest
 from newsblaster.notify.sending import send
-from newsblaster.store import notifications
+from newsblaster.store import notifications, runs
 from newsblaster.store.archive import open_archive
 from newsblaster.store.notifications import DestinationState
+from newsblaster.store.wrong_times import TOLERANCE
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +23,8 @@ def deliver(config: Config, now: datetime) -> None:
     problems, digest = dict(state.failures), None
     try:
         with open_archive(config.data) as archive:
+            if runs.get_clock_doubt(archive):
+                now = runs.get_last_time(archive) or now
             problems |= find_problems(config, archive, now)
             for record in records:
                 record.alerts &= set(problems)
@@ -54,6 +57,9 @@ def _send_alert(
 
 
 def _send_digest(digest: Digest, destination: Destination, record: DestinationState, now: datetime) -> None:
+    for sent in record.stories.values():  # a time from a wrong clock would hold back the story's follow-ups
+        if sent.sent > now + TOLERANCE:
+            sent.sent, sent.updated = now, ""
     if message := digest.write(record.stories):
         send(destination, message)
         logger.info("The digest was sent to %s", destination.label)

@@ -13,6 +13,7 @@ from crawler.warc.captures import RedirectMap
 from crawler.warc.reader import read_pages, read_photos
 from newsblaster.batching import in_batches
 from newsblaster.errors import InputError
+from newsblaster.stages.clock import note_article_times
 from newsblaster.stages.context import RunContext
 from newsblaster.stages.crawl_events import store_event
 from newsblaster.store import frontier, sources
@@ -55,6 +56,7 @@ def _import_pages(context: RunContext, file: Path, sandboxes: SandboxPool, redir
             context.stats.skipped[f"pages: {event.reason}"] += 1
             continue
         site = event.link.source
+        note_article_times(context, *filter(None, [captured]))
         with archive.transaction():
             sources.register(archive, site, outlets.get(site, site), "")
             store_event(replace(context, now=min(captured or context.now, context.now)), event)

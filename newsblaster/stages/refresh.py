@@ -6,6 +6,7 @@ from filelock import FileLock, Timeout
 
 from newsblaster.config import Config
 from newsblaster.stages.classify import classify_queued
+from newsblaster.stages.clock import check_clock
 from newsblaster.stages.context import RunContext, RunStats
 from newsblaster.stages.publish import compose_editions
 from newsblaster.stages.summarize import summarize_stories
@@ -29,6 +30,7 @@ def refresh_stories(config: Config, archive: Archive) -> bool:
         return False
     with held:
         context = RunContext(config, archive, datetime.now(UTC), silent, RunStats())
+        check_clock(context)
         with regrouping.lock(archive):
             summarize_stories(context)
         classify_queued(context, "story")

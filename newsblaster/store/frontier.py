@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
@@ -20,6 +20,8 @@ from crawler.records import (
 from newsblaster.store import entries
 from newsblaster.store.archive import Archive, connect, to_json_array, to_timestamp
 from newsblaster.store.entries import LINK, dump_link
+
+MAX_PAUSE = timedelta(days=2)  # the crawler pauses a host for a day at most
 
 
 @dataclass
@@ -82,7 +84,9 @@ def pause_host(archive: Archive, closed: HostClosed) -> None:
 
 
 def get_paused_hosts(archive: Archive, now: datetime) -> tuple[HostClosed, ...]:
-    rows = archive.db.execute("SELECT host, until FROM paused_hosts WHERE until > ?", (to_timestamp(now),))
+    """Returns the pauses that still hold. One that ends later than any can was stored by a wrong clock."""
+    query = "SELECT host, until FROM paused_hosts WHERE until > ? AND until <= ?"
+    rows = archive.db.execute(query, (to_timestamp(now), to_timestamp(now + MAX_PAUSE)))
     return tuple(HostClosed(host, datetime.fromisoformat(until)) for host, until in rows)
 
 
