@@ -1,6 +1,7 @@
 """Finds the labels that are in force, and the suggestions that contradict them."""
 
 from collections.abc import Collection, Mapping
+from functools import cached_property
 
 from newsblaster.labelling.validation import ProposedLabel, get_effects
 from newsblaster.store import keywords, labels, names, regrouping
@@ -46,22 +47,26 @@ class LabelsInForce:
     def find_conflict(self, suggestion: Label) -> ProposedLabel | None:
         """Returns the label that accepting a suggestion would overturn, be it a parent category."""
         if suggestion.task == regrouping.SAME:
-            return self._find_separation(suggestion)
+            return self._separations.get(self._get_stories(suggestion))
         for key, answer in effects_of(self._tasks, suggestion).items():
             if self.effects.get(key, answer) != answer:
                 return self._labels[key]
         return None
 
-    def _find_separation(self, merge: Label) -> ProposedLabel | None:
-        def stories_of(*items: str) -> set[int | None]:
-            return {regrouping.get_story(self._archive, item) for item in items}
+    @cached_property
+    def _separations(self) -> dict[frozenset[int | None], ProposedLabel]:
+        """The corrections that took an article out of a story, by the two stories that they keep apart."""
+        corrections = map(ProposedLabel._make, regrouping.get_corrections(self._archive))
+        return {
+            self._get_stories(split): split
+            for split in corrections
+            if split.task == regrouping.WRONG and regrouping.holds(self._archive, *split)
+        }
 
-        if len(merged := stories_of(merge.item, merge.label)) == 1:
-            return None
-        for item, task, label in regrouping.get_corrections(self._archive):
-            if task == regrouping.WRONG and stories_of(item, label) == merged:
-                return ProposedLabel(item, task, label)
-        return None
+    def _get_stories(self, correction: ProposedLabel | Label) -> frozenset[int | None]:
+        return frozenset(
+            regrouping.get_story(self._archive, end) for end in (correction.item, correction.label)
+        )
 
 
 def find_conflicts(
