@@ -5,10 +5,14 @@ from datetime import datetime, timedelta
 
 from newsblaster.config import Config
 from newsblaster.deadlines import last_deadline
-from newsblaster.store import disk, editions, exports, notifications, runs, source_health, stories
+from newsblaster.store import disk, editions, exports, notifications, pruning, runs, source_health, stories
 from newsblaster.store.archive import Archive
 
-LOW_SPACE_PROBLEM = "The disk is nearly full, so photo downloads are paused."
+LOW_SPACE_PROBLEM = "The disk is nearly full, so no articles, photos or pages are added until there is room."
+UNREACHABLE_LIMIT_PROBLEM = (
+    "Pruning cannot bring the size down to archive.max_gigabytes, so nothing is pruned for it. "
+    "Raise the limit, or set site.days lower."
+)
 MAX_RUN_DELAY = timedelta(hours=3)
 MAX_EDITION_AGE = timedelta(days=3)  # of its newest article; a weekend may pass without news
 
@@ -31,18 +35,22 @@ def is_overdue(config: Config, archive: Archive, now: datetime) -> bool:
 def get_status(config: Config, archive: Archive, now: datetime) -> SystemStatus:
     last_run = next(iter(runs.get_recent(archive, 1)), None)
     newest = stories.get_newest_time(archive) or now
+    usage = disk.get_usage(config, archive, now)
     problems = {
         f"The edition is stale: its newest article is {(now - newest).days:,} days old.": now - newest
         > MAX_EDITION_AGE,
         "The nightly run is overdue.": is_overdue(config, archive, now),
         "The last run failed.": last_run and last_run.error and last_run.command in ("run", "crawl", "build"),
         LOW_SPACE_PROBLEM: disk.is_low_on_space(config, archive),
+        UNREACHABLE_LIMIT_PROBLEM: not pruning.get_excess(
+            config, archive, usage, now, usage.site
+        ).is_reachable,
     }
     return SystemStatus(
         [problem for problem, present in problems.items() if present] + _find_delivery_problems(config),
         editions.get_latest_date(archive),
         exports.count_totals(archive),
-        disk.get_usage(archive, now),
+        usage,
         last_run,
         source_health.get_all(archive, config.sources, now),
     )

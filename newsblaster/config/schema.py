@@ -111,6 +111,16 @@ class Config(Table):
     def check_environment(self) -> None:
         """Fails at once on a folder or a time zone that a run would miss only near its end."""
         _ = self.templates, self.text_model, self.image_model, self.name_model, self.schedule.zone
+        self.check_folders()
+
+    def check_folders(self) -> None:
+        """Refuses links or mounts by which the site would expose the archive or the config."""
+        for inner, outer in (self.data, self.output), (self.path, self.output), (self.output, self.data):
+            if _is_within(inner, outer):
+                raise InputError(
+                    f"{inner} is the same as {outer} or lies inside it. All of output/ is public, so it "
+                    "needs a folder of its own, apart from the archive and the config."
+                )
 
     def settings_of(self, task: str) -> TaskSettings:
         return self.task_settings.get(task, TaskSettings())
@@ -147,3 +157,11 @@ class Config(Table):
         if not (folder := self._path.parent / Path(name).expanduser()).is_dir():
             raise InputError(f"{self._path}: {key}: there is no folder {folder}.")
         return folder
+
+
+def _is_within(path: Path, folder: Path) -> bool:
+    """Follows links, also to folders that do not exist yet, and knows a folder that is mounted twice."""
+    path, folder = path.resolve(), folder.resolve()
+    return path.is_relative_to(folder) or (
+        folder.exists() and any(above.exists() and above.samefile(folder) for above in (path, *path.parents))
+    )

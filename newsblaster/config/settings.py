@@ -116,5 +116,6 @@ class SiteSettings(Table):
     language: Language = "en"
     url: WebAddress | None = None
     feedback_url: WebAddress | None = None
+    days: int | None = Field(None, ge=1, le=100_000)
     indexable: bool = False
     templates: NonEmptyText | None = None

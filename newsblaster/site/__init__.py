@@ -9,6 +9,7 @@ Users override templates, so the names of template variables, and of the fields 
 public and do not change.
 """
 
+from newsblaster.site.ownership import check_output
 from newsblaster.site.publishing import publish
 
-__all__ = ["publish"]
+__all__ = ["check_output", "publish"]

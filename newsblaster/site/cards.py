@@ -10,7 +10,7 @@ from newsblaster.site.display_labels import display_section
 from newsblaster.site.display_photos import DisplayPhoto
 from newsblaster.site.quotes import Quote, QuoteBudget, first_by_outlet, without_repeats
 from newsblaster.site.subjects import list_story_subjects
-from newsblaster.store import articles, editions, effective_labels, genres, stories, story_versions
+from newsblaster.store import articles, editions, effective_labels, genres, story_versions
 from newsblaster.store.articles import ArticleMetadata
 from newsblaster.store.effective_labels import EffectiveLabel
 from newsblaster.store.story_versions import StoryVersion
@@ -67,7 +67,7 @@ class StoryCard(NamedTuple):
 def build_card(context: RenderContext, listed: int, edition: str) -> StoryCard | None:
     """Returns a story's card as of an edition, even if the story has since been updated or merged."""
     archive, is_past = context.archive, edition < context.editions[-1]
-    if (story := stories.get_publishable(archive, listed)) is None:
+    if (story := context.get_story(listed)) is None:
         return None
     stored = story_versions.get_all(archive, listed) or story_versions.get_all(archive, story.id)
     if (version := next((found for found in reversed(stored) if found.edition <= edition), None)) is None:
@@ -129,7 +129,7 @@ def build_cards(context: RenderContext, listed: list[int], edition: str) -> list
 
 def _status(context: RenderContext, shown: Sequence[ArticleMetadata], edition: str) -> str:
     dates = {article.edition for article in shown}
-    if not any(date < edition and date in context.editions for date in dates):
+    if not any(date < edition and date in context.all_editions for date in dates):
         return "new"
     return "developed" if edition in dates else "unchanged"
 

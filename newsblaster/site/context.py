@@ -15,11 +15,13 @@ from newsblaster.site import paths
 from newsblaster.site.display_photos import DisplayPhoto
 from newsblaster.site.templating import create_environment, render_template
 from newsblaster.site.translations import Translator, get_translator
-from newsblaster.store import articles, editions, photo_appearances
+from newsblaster.store import articles, editions, photo_appearances, stories, window
 from newsblaster.store.archive import Archive
 from newsblaster.store.manifest import photo_tiles
-from newsblaster.store.manifest.database import BuildManifest
+from newsblaster.store.manifest.database import BuildManifest, BuildTarget
 from newsblaster.store.photo_appearances import Appearance
+from newsblaster.store.stories import StoredStory
+from newsblaster.store.window import Window
 
 MIN_SHARP_WIDTH = 600
 
@@ -37,6 +39,7 @@ class RenderContext:
     config: Config
     archive: Archive
     manifest: BuildManifest
+    is_paused: bool = False  # for lack of space, so that no story or photo gets a new page
 
     @cached_property
     def templates(self) -> Environment:
@@ -47,8 +50,17 @@ class RenderContext:
         return get_translator(self.config)
 
     @cached_property
-    def editions(self) -> list[str]:
+    def window(self) -> Window:
+        return window.get(self.archive, self.config.site.days)
+
+    @cached_property
+    def all_editions(self) -> list[str]:
         return editions.get_dates(self.archive)
+
+    @cached_property
+    def editions(self) -> list[str]:
+        """The dates of the editions that have pages."""
+        return [date for date in self.all_editions if date >= self.window.first_day]
 
     @cached_property
     def outlets(self) -> dict[str, str]:
@@ -72,6 +84,24 @@ class RenderContext:
 
     def render_page(self, template: str, path: str, /, **values: Any) -> dict[str, bytes | Path]:
         return {path: self.render(template, path, **values)}
+
+    def get_story(self, story: int) -> StoredStory | None:
+        """Returns a story if it has a page. A merged story resolves to the one that absorbed it."""
+        found = stories.get_publishable(self.archive, story)
+        return found if found and self.admits_story(found.id) else None
+
+    def has_story_page(self, story: int) -> bool:
+        """Returns whether a story has a page that is more than a redirect."""
+        return (found := self.get_story(story)) is not None and found.id == story
+
+    def admits_story(self, story: int) -> bool:
+        if self.is_paused and not self.manifest.get_files(BuildTarget("story", str(story))):
+            return False
+        return window.has_story(self.archive, self.window, story)
+
+    def has_grid(self, listing: str) -> bool:
+        """Returns whether the listing of a photo's outlet or keyword has pages. A published photo's has."""
+        return True
 
     def get_photo(self, photo: str) -> DisplayPhoto | None:
         tile = photo_tiles.get(self.manifest, photo)

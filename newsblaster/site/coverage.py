@@ -7,7 +7,7 @@ from newsblaster.site import paths
 from newsblaster.site.context import RenderContext
 from newsblaster.site.display_labels import display_section
 from newsblaster.site.name_links import has_page, topic_of
-from newsblaster.store import articles, effective_labels, genres, names, stories
+from newsblaster.store import articles, effective_labels, genres, names
 from newsblaster.store.manifest import coverage
 from newsblaster.store.manifest.coverage import Coverage
 from newsblaster.store.manifest.database import BuildTarget
@@ -28,7 +28,7 @@ def update_coverage(
     manifest = context.manifest
     before: dict[str, object] = {}
     for story in changed_stories:
-        old, new = coverage.get_by_story(manifest, story), _build_coverage(context, story)
+        old, new = coverage.get_by_story(manifest, story), build_coverage(context, story)
         for topic in {row.topic for row in old ^ new} - before.keys():
             before[topic] = _seen_by_other_pages(context, topic)
         if old != new:
@@ -56,9 +56,9 @@ def _seen_by_other_pages(context: RenderContext, topic: str) -> object:
     return has_page(context, topic) if _is_name(topic) else coverage.get_outlets(context.manifest, topic)
 
 
-def _build_coverage(context: RenderContext, story: int) -> set[Coverage]:
+def build_coverage(context: RenderContext, story: int) -> set[Coverage]:
     archive = context.archive
-    if not stories.has_own_page(archive, story):
+    if not context.has_story_page(story):
         return set()
     section = display_section(context.config.tasks, effective_labels.get_by_task(archive, story))
     found = names.get_by_story(archive, story)

@@ -8,9 +8,10 @@ which a user's ids never do.
 from typing import Literal
 
 from newsblaster import identifiers
+from newsblaster.store import disk
 
 FRONT = "index.html"
-STAMP = "assets/stamp.txt"
+STAMP = disk.STAMP
 NO_SERVER = "assets/no-server.css"
 KEYWORDS = "photos/keywords.html"
 NAMES = "names.html"

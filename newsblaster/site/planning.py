@@ -1,5 +1,6 @@
 """Works out which build targets a set of changes makes dirty, and marks them in the manifest."""
 
+from dataclasses import replace
 from itertools import zip_longest
 
 from newsblaster.site import paths, search
@@ -8,7 +9,7 @@ from newsblaster.site.context import RenderContext
 from newsblaster.site.coverage import update_coverage
 from newsblaster.site.similar import update_similar_photos
 from newsblaster.site.tiles import update_tiles
-from newsblaster.store import editions, photo_appearances, photos, stories
+from newsblaster.store import editions, photo_appearances, stories, window
 from newsblaster.store.changes import Changes, count_all
 from newsblaster.store.manifest import coverage, photo_tiles
 from newsblaster.store.manifest.database import BuildTarget
@@ -23,14 +24,16 @@ def mark_dirty_targets(context: RenderContext, changes: Changes | None) -> None:
     """
     archive, manifest, everything = context.archive, context.manifest, changes is None
     with manifest.transaction():
-        manifest.start_build(count_all(archive), new_generation=everything)
         if changes is None:
             changes = _all_as_changed(context)
             manifest.mark_all_dirty()
             manifest.mark_dirty([BuildTarget("static assets"), BuildTarget("name index")])
+        elif manifest.window() != context.window:
+            changes = _with_window_moved(context, changes)
+        manifest.start_build(count_all(archive), context.window)
 
         changed_stories = changes.stories.union(stories.get_related_ids(archive, changes.stories))
-        gone = [story for story in changes.stories if not stories.has_own_page(archive, story)]
+        gone = [story for story in changes.stories if not context.has_story_page(story)]
         manifest.mark_dependents_dirty([*gone, *changes.editions, *map(paths.story, changed_stories)])
         manifest.mark_dirty(
             BuildTarget("photo", photo)
@@ -54,9 +57,21 @@ def mark_dirty_targets(context: RenderContext, changes: Changes | None) -> None:
 
 
 def _all_as_changed(context: RenderContext) -> Changes:
-    every_photo = {*photos.get_all_ids(context.archive), *photo_tiles.get_all_ids(context.manifest)}
-    every_story = {*stories.get_all_ids(context.archive), *coverage.get_story_ids(context.manifest)}
-    return Changes(every_story, every_photo, set(context.editions), through=0)
+    """Returns what is to be published and what has been. A story brings along its photos and redirects."""
+    archive, manifest = context.archive, context.manifest
+    every_story = window.get_story_ids(archive, context.window).union(coverage.get_story_ids(manifest))
+    return Changes(every_story, set(photo_tiles.get_all_ids(manifest)), set(context.editions), through=0)
+
+
+def _with_window_moved(context: RenderContext, changes: Changes) -> Changes:
+    """Counts as changed the stories and editions that have left the site's latest days, or come back."""
+    old, new = context.manifest.window(), context.window
+    first, end = sorted([old.first_day, new.first_day])
+    return replace(
+        changes,
+        stories=changes.stories | window.get_affected_story_ids(context.archive, old, new),
+        editions=changes.editions.union(date for date in context.all_editions if first <= date < end),
+    )
 
 
 def _mark_dirty_editions(context: RenderContext, composed: set[str], changed_stories: set[int]) -> None:
@@ -65,10 +80,13 @@ def _mark_dirty_editions(context: RenderContext, composed: set[str], changed_sto
     listed.update(
         (date, story) for date in composed for story in editions.get_story_ids(context.archive, date)
     )
+    for date in composed.difference(context.editions):
+        context.manifest.forget_digests(paths.edition(date))
     altered = {
         date
         for date, story in listed
-        if context.manifest.has_changed(f"{paths.edition(date)}{story}", build_card(context, story, date))
+        if date >= context.window.first_day
+        and context.manifest.has_changed(f"{paths.edition(date)}{story}", build_card(context, story, date))
     }
     altered.update(
         date

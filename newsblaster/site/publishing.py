@@ -4,22 +4,24 @@ import json
 from dataclasses import astuple
 from importlib.metadata import version
 
-from filelock import FileLock
-
 from newsblaster.config import Config
 from newsblaster.site import paths
 from newsblaster.site.template_folders import template_files
-from newsblaster.store import changes, editions
+from newsblaster.store import changes, disk, editions
 from newsblaster.store.archive import Archive, snapshot
 from newsblaster.store.changes import count_all
-from newsblaster.store.manifest.database import BuildManifest, BuildTarget, open_manifest
+from newsblaster.store.manifest.database import BuildManifest, BuildTarget, open_manifest, publish_lock
 from pipeline.files import content_key
 from pipeline.progress import Progress, silent
 
 
 def publish(config: Config, archive: Archive, progress: Progress = silent) -> int:
-    """Renders and writes whatever is out of date, and returns the number of files written."""
-    with FileLock(archive.folder / "publish.lock"), open_manifest(archive.folder) as manifest:
+    """Renders and writes whatever is out of date, and returns the number of files written.
+
+    While the disk is nearly full, pages change and go but none is added, and the changes stay pending.
+    """
+    config.check_folders()
+    with publish_lock(archive.folder), open_manifest(archive.folder) as manifest:
         with manifest.transaction():  # only the subjects' feeds depend on [follow]
             if manifest.has_changed("followed subjects", config.follow.model_dump()):
                 manifest.mark_dirty([BuildTarget("front page")])
@@ -30,11 +32,16 @@ def publish(config: Config, archive: Archive, progress: Progress = silent) -> in
                 archive
             ):
                 return 0
+            from newsblaster.site.context import RenderContext
             from newsblaster.site.rendering import render
 
-            staged = render(config, archive, manifest, None if everything else pending, progress)
+            # A lost manifest cannot say which pages there are.
+            is_paused = bool(manifest.generation()) and disk.is_low_on_space(config, archive)
+            context = RenderContext(config, archive, manifest, is_paused)
+            staged = render(context, None if everything else pending, progress)
         written = staged.commit(stamp)
-        changes.mark_published(archive, pending)
+        if not is_paused:
+            changes.mark_published(archive, pending)
         return written
 
 
@@ -54,10 +61,8 @@ def _stamp(config: Config) -> str:
 
 def _can_update_output(config: Config, archive: Archive, manifest: BuildManifest, stamp: str) -> bool:
     """Returns whether the output matches the manifest, and was built from this archive with this stamp."""
-    stamp_file = config.output / paths.STAMP
     return (
         (config.output / paths.FRONT).exists()
-        and stamp_file.exists()
-        and stamp_file.read_text("utf-8") == f"{stamp} {manifest.generation()}"
+        and disk.read_stamp(config.output) == (stamp, manifest.generation())
         and manifest.changes_seen() <= count_all(archive)
     )

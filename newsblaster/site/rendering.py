@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from newsblaster.config import Config
 from newsblaster.site import search
 from newsblaster.site.assets import build_assets
 from newsblaster.site.context import RenderContext, RenderedFiles
@@ -19,9 +18,7 @@ from newsblaster.site.pages import (
 )
 from newsblaster.site.planning import mark_dirty_targets
 from newsblaster.site.staging import StagedOutput
-from newsblaster.store.archive import Archive
 from newsblaster.store.changes import Changes
-from newsblaster.store.manifest.database import BuildManifest
 from pipeline.progress import Progress
 
 ACTIVITY = "Rendering pages"
@@ -54,19 +51,18 @@ RENDERERS: dict[str, Callable[[RenderContext, str], RenderedFiles]] = {
 }
 
 
-def render(
-    config: Config, archive: Archive, manifest: BuildManifest, changes: Changes | None, progress: Progress
-) -> StagedOutput:
-    context = RenderContext(config, archive, manifest)
+def render(context: RenderContext, changes: Changes | None, progress: Progress) -> StagedOutput:
+    manifest = context.manifest
     mark_dirty_targets(context, changes)
     settings.mark_settings_dirty(manifest)
     kinds = list(RENDERERS)
     targets = sorted(manifest.get_dirty_targets(), key=lambda target: kinds.index(target.kind))
-    with manifest.transaction(), StagedOutput(config.output, manifest) as staged:
+    with manifest.transaction(), StagedOutput(context.config, manifest, changes is None) as staged:
         for done, target in enumerate(targets):
             if done % PROGRESS_EVERY == 0:
                 progress(ACTIVITY, done, len(targets))
             staged.add(target, RENDERERS[target.kind](context, target.key))
+        staged.check()
     if targets:
         progress(ACTIVITY, len(targets), len(targets))
     return staged

@@ -18,7 +18,7 @@ from newsblaster.site.context import RenderContext, RenderedFiles
 from newsblaster.site.display_photos import MAX_CREDIT_LENGTH, caption_of
 from newsblaster.site.quotes import QuoteBudget, shorten
 from newsblaster.site.timeline import build_timeline
-from newsblaster.store import articles, filters, photo_appearances, stories, story_versions
+from newsblaster.store import articles, filters, photo_appearances, story_versions
 from newsblaster.store.manifest import search_shards
 from newsblaster.store.manifest.database import BuildTarget
 from pipeline.files import content_key
@@ -111,7 +111,7 @@ def _edit_key(article: int | str, edits: int) -> int | str:
 
 
 def _story_entry(context: RenderContext, number: int) -> Entry | None:
-    if not stories.has_own_page(context.archive, number):
+    if not context.has_story_page(number):
         return None
     story_articles = articles.get_summarized_metadata(context.archive, number)
     versions, budget = story_versions.get_all(context.archive, number), QuoteBudget(story_articles)

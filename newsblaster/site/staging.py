@@ -7,30 +7,36 @@ readers can already reach change. Deleting pages takes the same steps in reverse
 
 import filecmp
 import os
+import secrets
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Self
 
+from newsblaster.config import Config
 from newsblaster.site import paths
 from newsblaster.site.context import RenderedFiles
+from newsblaster.site.ownership import STUB_PAGE, Ownership, refuse
+from newsblaster.store.disk import measure_in_output
+from newsblaster.store.manifest import sizes
 from newsblaster.store.manifest.database import BuildManifest, BuildTarget
 
 STAGING = ".staging"
-STUB_PAGE = b"""<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="robots" content="noindex">
-<meta http-equiv="refresh" content="5"><title>One moment</title><p>This page is being published.</p></html>
-"""
 
 
 class StagedOutput:
-    def __init__(self, output: Path, manifest: BuildManifest) -> None:
-        self._output, self._manifest = output, manifest
-        self._staging = output / STAGING
+    def __init__(self, config: Config, manifest: BuildManifest, is_whole: bool) -> None:
+        """`is_whole` says that every target will be added, so that any other file of the site is an orphan."""
+        self._output, self._manifest, self._is_whole = config.output, manifest, is_whole
+        self._ownership = Ownership(config, manifest)
+        self._staging = config.output / STAGING
+        self._rendered: set[str] = set()
         self._numbers = count()
         self._new: dict[str, str] = {}  # staged files, by the path that each is to have
         self._changed: dict[str, str] = {}
+        self._unrecorded: set[str] = set()  # the changed files that their target did not have before
         self._dropped_files: dict[BuildTarget, set[str]] = {}
         self._dropped_dependencies: dict[BuildTarget, set[str]] = {}
 
@@ -44,17 +50,25 @@ class StagedOutput:
             shutil.rmtree(self._staging, ignore_errors=True)
 
     def add(self, target: BuildTarget, rendered: RenderedFiles) -> None:
-        if dropped := set(self._manifest.get_files(target)) - rendered.files.keys():
+        recorded = set(self._manifest.get_files(target))
+        if dropped := recorded - rendered.files.keys():
             self._dropped_files[target] = dropped
         if dropped := set(self._manifest.get_dependencies(target)) - rendered.dependencies:
             self._dropped_dependencies[target] = dropped
         self._manifest.record_target(target, rendered.files, rendered.dependencies)
+        self._rendered.update(rendered.files)
         for path, content in rendered.files.items():
-            file = self._output / path
-            if not file.exists() or _has_content(file, STUB_PAGE):
+            file = f"{self._output}/{path}"
+            if not os.path.exists(file) or _has_content(file, STUB_PAGE):
                 self._new[path] = self._stage(content)
             elif not _has_content(file, content):
                 self._changed[path] = self._stage(content)
+                self._unrecorded.update({path} - recorded)
+
+    def check(self) -> None:
+        """Refuses a build that would overwrite a user's file, or that needs a folder where a user has a file."""
+        self._ownership.check(self._unrecorded)
+        refuse(self._output, [path for path in _list_folders(self._new) if (self._output / path).is_file()])
 
     def commit(self, stamp: str) -> int:
         """Moves the staged files into the output, deletes obsolete ones, and returns the number written."""
@@ -67,11 +81,22 @@ class StagedOutput:
         for batch in new_files, new_pages, self._changed:
             for path, staged in batch.items():
                 self._move_to_output(path, staged)
-        self._delete({path for dropped in self._dropped_files.values() for path in dropped})
-        self._move_to_output(paths.STAMP, self._stage(f"{stamp} {self._manifest.generation()}".encode()))
-        self._manifest.mark_clean(self._dropped_files, self._dropped_dependencies)
+        obsolete = {path for dropped in self._dropped_files.values() for path in dropped}
+        self._delete(obsolete | self._ownership.find_orphans() if self._is_whole else obsolete)
+        # Each build has a token of its own, by which the next notices that either folder has been restored.
+        generation = secrets.token_hex(8)
+        with self._manifest.transaction():
+            self._record_sizes(self._rendered | obsolete)
+            self._manifest.mark_clean(generation, self._dropped_files, self._dropped_dependencies)
+            self._move_to_output(paths.STAMP, self._stage(f"{stamp} {generation}".encode()))
         self._staging.rmdir()
         return len(self._new) + len(self._changed)
+
+    def _record_sizes(self, files: set[str]) -> None:
+        if self._is_whole:
+            sizes.clear_output(self._manifest)
+        touched = sorted(files | _list_folders(files))
+        sizes.save_output(self._manifest, {path: measure_in_output(self._output, path) for path in touched})
 
     def _delete(self, obsolete: set[str]) -> None:
         for page in filter(_is_page, obsolete):
@@ -79,8 +104,7 @@ class StagedOutput:
                 self._move_to_output(page, self._stage(STUB_PAGE))
         for path in sorted(obsolete, key=_is_page):
             (self._output / path).unlink(missing_ok=True)
-        folders = {folder for path in obsolete for folder in Path(path).parents[:-1]}
-        for folder in sorted(folders, reverse=True):
+        for folder in sorted(_list_folders(obsolete), reverse=True):
             with suppress(OSError):  # the folder is not empty
                 (self._output / folder).rmdir()
 
@@ -103,7 +127,13 @@ def _is_page(path: str) -> bool:
     return path.endswith(".html")
 
 
-def _has_content(file: Path, content: bytes | Path) -> bool:
+def _list_folders(files: Iterable[str]) -> set[str]:
+    """Returns the folders that lead to the files."""
+    parents = {path.rpartition("/")[0] for path in files} - {""}
+    return parents | _list_folders(parents) if parents else parents
+
+
+def _has_content(file: str, content: bytes | Path) -> bool:
     if isinstance(content, Path):
         return filecmp.cmp(file, content)
-    return file.stat().st_size == len(content) and file.read_bytes() == content
+    return os.path.getsize(file) == len(content) and Path(file).read_bytes() == content

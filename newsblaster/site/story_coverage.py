@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from newsblaster.site.context import RenderContext
-from newsblaster.site.coverage import section_topic
+from newsblaster.site.coverage import build_coverage, section_topic
 from newsblaster.site.display_labels import display_section
 from newsblaster.site.name_links import NameLink, dependencies_of, display_name, has_page
 from newsblaster.store import effective_labels, publication_times
@@ -43,7 +43,8 @@ def _build_links(context: RenderContext, story: int) -> list[NameLink]:
     """Returns the names that most of a story's articles have, people first."""
     counts: Counter[str] = Counter()
     spellings: dict[str, str] = {}
-    for row in sorted(coverage.get_by_story(context.manifest, story)):
+    # The manifest lacks a story that is rendered from the archive.
+    for row in sorted(coverage.get_by_story(context.manifest, story) or build_coverage(context, story)):
         if row.name:
             counts[row.topic] += row.articles
             spellings.setdefault(row.topic, row.name)

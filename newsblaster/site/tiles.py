@@ -28,8 +28,8 @@ def update_tiles(context: RenderContext, changed: Collection[str], everything: b
     touched: defaultdict[str, list[str]] = defaultdict(list)
     few_before: dict[str, list[str] | None] = {}
     for photo in changed:
-        old, new = photo_tiles.get(manifest, photo), _build_tile(context, photo)
-        if old == new and not everything:
+        old, new = photo_tiles.get(manifest, photo), build_tile(context, photo)
+        if (old == new and not everything) or (context.is_paused and not old):
             continue
         if everything or not (old and new and old.display_photo == new.display_photo):
             changed_displays.add(photo)
@@ -77,10 +77,12 @@ def _grid_targets(pages: set[tuple[str, str]]) -> set[BuildTarget]:
     return targets
 
 
-def _build_tile(context: RenderContext, photo_id: str) -> Tile | None:
+def build_tile(context: RenderContext, photo_id: str) -> Tile | None:
     archive, tasks = context.archive, context.config.tasks
     photo = photos.get_publishable(archive, photo_id)
     if not photo or not (appearances := photo_appearances.get_by_photo(archive, photo_id)):
+        return None
+    if not any(context.admits_story(appearance.story) for appearance in appearances):
         return None
     if not all(archive.thumbnail(photo.file, size).exists() for size in ("small", "large")):
         return None

@@ -60,7 +60,7 @@ def find_earlier(context: RenderContext, story: StoredStory, visited: set[int]) 
     chain = [story]
     while (earlier := chain[-1].follows) and earlier not in visited and len(chain) <= MAX_LINKED_STORIES:
         visited.add(earlier)
-        if (found := stories.get_publishable(context.archive, earlier)) is None:
+        if (found := context.get_story(earlier)) is None:
             break
         chain.append(found)
     return chain[:0:-1]
@@ -72,7 +72,7 @@ def find_later(context: RenderContext, story: StoredStory, visited: set[int]) ->
     while len(chain) <= MAX_LINKED_STORIES:
         follow_ups = set(stories.get_follow_up_ids(context.archive, chain[-1].id)) - visited
         visited |= follow_ups
-        waiting += filter(None, (stories.get_publishable(context.archive, later) for later in follow_ups))
+        waiting += filter(None, map(context.get_story, follow_ups))
         if not waiting:
             break
         waiting.sort(key=lambda found: (found.started, found.id))

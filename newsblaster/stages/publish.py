@@ -1,13 +1,12 @@
 """Ranks the stories of each open edition, and writes the site."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from newsblaster.site import publish
 from newsblaster.stages.context import RunContext
-from newsblaster.store import editions, genres
+from newsblaster.store import disk, editions, genres
 from newsblaster.store.editions import CandidateArticle
-
-MAX_STORY_AGE = timedelta(hours=48)
+from newsblaster.store.window import MAX_STORY_AGE
 
 
 def rank_stories(context: RunContext, date: str, closed: datetime) -> list[int]:
@@ -41,7 +40,9 @@ def compose_editions(context: RunContext) -> None:
 
 
 def publish_site(context: RunContext) -> None:
-    compose_editions(context)
+    if not disk.is_low_on_space(context.config, context.archive):
+        compose_editions(context)
     if latest := editions.get_latest_date(context.archive):
         editions.record_sections(context.archive, latest)
         context.stats.pages = publish(context.config, context.archive, context.progress)
+        disk.record_thumbnail_sizes(context.archive)

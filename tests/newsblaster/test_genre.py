@@ -8,7 +8,15 @@ from newsblaster.errors import InputError
 from newsblaster.stages.classify import classify_articles
 from newsblaster.stages.context import RunContext, RunStats
 from newsblaster.stages.refresh import refresh_stories, stages_lock
-from newsblaster.store import classification_queue, deletion, disk, effective_labels, labels, rules, stories
+from newsblaster.store import (
+    classification_queue,
+    deletion,
+    effective_labels,
+    labels,
+    pruning,
+    rules,
+    stories,
+)
 from pipeline.classify.records import Prediction
 from pipeline.progress import silent
 
@@ -34,7 +42,7 @@ def test_every_article_has_a_genre_that_the_editor_can_correct(archive, config):
     assert not stories.get_ids_needing_rebuild(archive)
 
     archive.db.execute("UPDATE stories SET edition = '2000-01-01'")
-    prunable = disk.get_prunable_articles(archive, datetime.now(UTC) + timedelta(days=1))
+    prunable = pruning.get_prunable_articles(archive, datetime.now(UTC) + timedelta(days=1))
     assert prunable
     assert 1 not in prunable
     deletion.delete_articles(archive, [1], deletion.REMOVED)

@@ -34,9 +34,11 @@ def _print_overview(status: SystemStatus, zone: tzinfo) -> None:
     totals, disk = status.totals, status.disk
     counts = count(totals["articles"], "article"), count(totals["stories"], "story", "stories")
     used, growth, free = map(_format_size, (disk.total, disk.growth_per_day, disk.free))
+    parts = {"database": disk.database, "photos": disk.photos, "site": disk.site, "other": disk.other}
     overview = [
         ("Archive", ", ".join([*counts, count(totals["photos"], "photo")])),
         ("Disk", f"{used}, growing by {growth} a day; {free} free"),
+        ("Used by", ", ".join(f"{name} {_format_size(size)}" for name, size in parts.items())),
         (
             "Waiting",
             f"{count(totals['waiting_pages'], 'page')}, {count(totals['pending_labels'], 'suggestion')}",

@@ -9,7 +9,7 @@ from newsblaster.site.context import RenderContext, RenderedFiles
 from newsblaster.site.coverage import listed
 from newsblaster.site.coverage_chart import build_chart
 from newsblaster.site.name_links import MIN_STORIES, display_name, find_grid, has_page
-from newsblaster.store import articles, names, stories, story_versions
+from newsblaster.store import articles, names, story_versions
 from newsblaster.store.manifest import coverage
 
 MAX_CARDS = 5
@@ -30,7 +30,7 @@ def render_name(context: RenderContext, topic: str) -> RenderedFiles:
     photos = list(islice(published, MAX_PHOTOS))
     story_ids = coverage.get_latest_story_ids(manifest, topic, MAX_STORIES)
     # Midway through a run, a story may have lost its articles before its change is logged.
-    shown = [story for story in story_ids if stories.has_own_page(archive, story)]
+    shown = [story for story in story_ids if context.has_story_page(story)]
     cards = [_build_card(context, story) for story in shown[:MAX_CARDS]]
     page = context.render_page(
         "name.html",

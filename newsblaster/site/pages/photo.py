@@ -15,7 +15,6 @@ from newsblaster.store import (
     effective_labels,
     photo_appearances,
     shown_keywords,
-    stories,
 )
 from newsblaster.store.manifest import similar_photos
 from newsblaster.store.photo_appearances import Appearance
@@ -41,9 +40,7 @@ def render_photo(context: RenderContext, key: str) -> RenderedFiles:
         return RenderedFiles()
     kept = [appearances[0], *appearances[1:][1 - MAX_USES :]]
     photo_stories = [
-        found
-        for number in dict.fromkeys(a.story for a in kept)
-        if (found := stories.get_publishable(archive, number))
+        found for number in dict.fromkeys(a.story for a in kept) if (found := context.get_story(number))
     ]
     sections = {
         display_section(tasks, effective_labels.get_by_task(archive, s))
@@ -66,6 +63,7 @@ def render_photo(context: RenderContext, key: str) -> RenderedFiles:
         verdicts=photo_display_labels(tasks, effective_labels.get_by_task(archive, key), sections),
         similar=similar,
         keywords=words,
+        has_grid=context.has_grid,
         name_links=links,
         lights=build_highlights(annotations.get_regions(archive, key), words),
     )

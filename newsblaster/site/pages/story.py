@@ -10,7 +10,7 @@ from newsblaster.site.display_labels import display_label
 from newsblaster.site.quotes import QuoteBudget
 from newsblaster.site.story_coverage import build_story_coverage
 from newsblaster.site.timeline import build_timeline, find_earlier, find_later
-from newsblaster.store import articles, effective_labels, file_photos, stories, story_versions
+from newsblaster.store import articles, effective_labels, file_photos, story_versions
 from newsblaster.store.articles import ArticleMetadata
 from newsblaster.store.story_versions import Citation
 
@@ -21,7 +21,7 @@ MAX_PHOTOS = 36
 
 def render_story(context: RenderContext, key: str) -> RenderedFiles:
     archive, number = context.archive, int(key)
-    found, path = stories.get_publishable(archive, number), paths.story(number)
+    found, path = context.get_story(number), paths.story(number)
     if found is None:
         return RenderedFiles()
     if found.id != number:

@@ -6,16 +6,18 @@ locked by a run.
 
 import hashlib
 import json
-import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from filelock import FileLock
+
 from newsblaster.errors import ArchiveError
 from newsblaster.store.archive import Archive, to_json_array
 from newsblaster.store.manifest.schema import migrate
+from newsblaster.store.window import Window
 
 MANIFEST_FILE = "site.sqlite3"
 
@@ -29,19 +31,23 @@ class BuildTarget(NamedTuple):
 
 class BuildManifest(Archive):
     def generation(self) -> str | None:
-        """Returns the last full build's token. A copy in the output ties it to this manifest."""
+        """Returns the last build's token. A copy in the output ties it to this manifest."""
         generation: str | None = self.value("SELECT generation FROM state")
         return generation
 
     def changes_seen(self) -> int:
         return int(self.value("SELECT changes_seen FROM state") or 0)
 
-    def start_build(self, changes_seen: int, new_generation: bool) -> None:
-        generation = secrets.token_hex(8) if new_generation else self.generation()
+    def window(self) -> Window:
+        return Window(*self.db.execute("SELECT * FROM published_window").fetchone() or ())
+
+    def start_build(self, changes_seen: int, window: Window) -> None:
         self.db.execute(
             "REPLACE INTO state (rowid, generation, changes_seen) VALUES (1, ?, ?)",
-            (generation, changes_seen),
+            (self.generation(), changes_seen),
         )
+        query = "REPLACE INTO published_window (rowid, first_day, updated_since) VALUES (1, ?, ?)"
+        self.db.execute(query, window)
 
     def mark_dirty(self, targets: Iterable[BuildTarget]) -> None:
         self.db.executemany("INSERT OR IGNORE INTO dirty_targets VALUES (?, ?)", targets)
@@ -65,6 +71,9 @@ class BuildManifest(Archive):
         query = "INSERT INTO digests VALUES (?1, ?2) ON CONFLICT DO UPDATE SET digest = ?2 WHERE digest != ?2"
         return self.db.execute(query, (name, digest)).rowcount > 0
 
+    def forget_digests(self, prefix: str) -> None:
+        self.db.execute("DELETE FROM digests WHERE name >= ?1 AND name < ?1 || '~'", (prefix,))
+
     def record_target(self, target: BuildTarget, paths: Iterable[str], dependencies: Iterable[str]) -> None:
         """Adds to a target's record before its files are written, so a crash leaves no file unrecorded."""
         for table, values in ("files", paths), ("dependencies", dependencies):
@@ -74,11 +83,24 @@ class BuildManifest(Archive):
     def get_files(self, target: BuildTarget) -> list[str]:
         return self.column("SELECT path FROM files WHERE kind = ? AND key = ?", *target)
 
+    def find_unrecorded(self, paths: Iterable[str]) -> set[str]:
+        """Returns those of the paths that no target has. This reads the whole table."""
+        unrecorded = set(paths)
+        if unrecorded:
+            unrecorded.difference_update(path for (path,) in self.db.execute("SELECT path FROM files"))
+        return unrecorded
+
+    def count_targets(self, kind: str) -> int:
+        return int(self.value("SELECT count(DISTINCT key) FROM files WHERE kind = ?", kind))
+
     def get_dependencies(self, target: BuildTarget) -> list[str]:
         return self.column("SELECT item FROM dependencies WHERE kind = ? AND key = ?", *target)
 
     def mark_clean(
-        self, files: Mapping[BuildTarget, Iterable[str]], dependencies: Mapping[BuildTarget, Iterable[str]]
+        self,
+        generation: str,
+        files: Mapping[BuildTarget, Iterable[str]],
+        dependencies: Mapping[BuildTarget, Iterable[str]],
     ) -> None:
         """Marks every target clean, and forgets the given files and dependencies, which left the site."""
         with self.transaction():
@@ -86,6 +108,12 @@ class BuildManifest(Archive):
                 rows = ((*target, value) for target, values in gone.items() for value in values)
                 self.db.executemany(f"DELETE FROM {table} WHERE kind = ? AND key = ? AND {column} = ?", rows)
             self.db.execute("DELETE FROM dirty_targets")
+            self.db.execute("UPDATE state SET generation = ?", (generation,))
+
+
+def publish_lock(folder: Path) -> FileLock:
+    """Returns the lock that must be held to write the manifest or the output."""
+    return FileLock(folder / "publish.lock")
 
 
 @contextmanager

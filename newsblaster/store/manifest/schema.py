@@ -2,7 +2,7 @@
 
 import sqlite3
 
-VERSION = 2
+VERSION = 3
 
 TABLES = """
 CREATE TABLE IF NOT EXISTS state (generation TEXT, changes_seen INTEGER);
@@ -76,6 +76,12 @@ ALTER TABLE listing_photos ADD last_day TEXT;
 ALTER TABLE listing_photos ADD name TEXT;
 """
 
+FROM_VERSION_2 = """
+CREATE TABLE output_sizes (path TEXT PRIMARY KEY, bytes INTEGER) WITHOUT ROWID;
+CREATE TABLE thumbnail_sizes (file TEXT PRIMARY KEY, bytes INTEGER) WITHOUT ROWID;
+CREATE TABLE published_window (first_day TEXT, updated_since TEXT);
+"""
+
 
 def migrate(db: sqlite3.Connection) -> None:
     """Brings an empty or older manifest up to this release's version, in one transaction."""
@@ -85,5 +91,6 @@ def migrate(db: sqlite3.Connection) -> None:
     if version < VERSION:
         has_tables = db.execute("SELECT 1 FROM sqlite_master").fetchall()
         db.execute("PRAGMA journal_mode = WAL")
-        script = (FROM_VERSION_0 if has_tables and version == 0 else "") + TABLES + FROM_VERSION_1
+        steps = FROM_VERSION_0 if has_tables else "", TABLES + FROM_VERSION_1, FROM_VERSION_2
+        script = "".join(steps[version:])
         db.executescript(f"BEGIN IMMEDIATE; {script} PRAGMA user_version = {VERSION}; COMMIT;")
