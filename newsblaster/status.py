@@ -36,15 +36,15 @@ def get_status(config: Config, archive: Archive, now: datetime) -> SystemStatus:
     last_run = next(iter(runs.get_recent(archive, 1)), None)
     newest = stories.get_newest_time(archive) or now
     usage = disk.get_usage(config, archive, now)
+    excess = pruning.get_excess(config, archive, usage, now, usage.site)
     problems = {
         f"The edition is stale: its newest article is {(now - newest).days:,} days old.": now - newest
         > MAX_EDITION_AGE,
         "The nightly run is overdue.": is_overdue(config, archive, now),
         "The last run failed.": last_run and last_run.error and last_run.command in ("run", "crawl", "build"),
+        (doubt := runs.get_clock_doubt(archive)): doubt,
         LOW_SPACE_PROBLEM: disk.is_low_on_space(config, archive),
-        UNREACHABLE_LIMIT_PROBLEM: not pruning.get_excess(
-            config, archive, usage, now, usage.site
-        ).is_reachable,
+        UNREACHABLE_LIMIT_PROBLEM: not excess.is_reachable,
     }
     return SystemStatus(
         [problem for problem, present in problems.items() if present] + _find_delivery_problems(config),

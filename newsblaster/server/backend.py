@@ -38,6 +38,10 @@ class Backend:
     def config(self) -> Config:
         return self._current()[0]
 
+    @property
+    def templates(self) -> Environment:
+        return self._current()[1]
+
     @contextmanager
     def archive(self) -> Iterator[Archive]:
         config = self.config
@@ -49,11 +53,14 @@ class Backend:
 
     def page(self, template: str, status: int = 200, /, **values: object) -> Response:
         """Renders a page with relative links, so that a proxy may put the server under any path."""
-        _, templates = self._current()
-        return Response(render_template(templates, template, request.path[1:], values), status)
+        return Response(render_template(self.templates, template, request.path[1:], values), status)
 
     def has_edition(self) -> bool:
         return (self._config.output / paths.FRONT).exists()
+
+    def has_page(self, path: str) -> bool:
+        """Returns whether a story or a photo of the archive has a page that the server can send."""
+        return bool(self.config.site.days) or (self.config.output / path).exists()
 
     def _publish(self) -> None:
         if self.has_edition():

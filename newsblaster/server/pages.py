@@ -1,20 +1,25 @@
-"""Serves the files of the published site, and nothing else."""
+"""Serves the files of the published site and the archive's older pages, and nothing else."""
 
+from functools import partial
 from io import BytesIO
+from pathlib import Path
 from urllib.parse import quote
 
 from flask import Blueprint, Response, abort, request, send_file, send_from_directory
 from werkzeug.exceptions import NotFound
 
+from newsblaster.server.archived import ArchivedPages
 from newsblaster.server.auth import is_editor
 from newsblaster.server.backend import Backend
 from newsblaster.server.feeds import with_absolute_links
-from newsblaster.site import paths
+from newsblaster.site import check_output, paths
 from newsblaster.site.assets import build_assets
 
 
 def blueprint(backend: Backend) -> Blueprint:
-    routes, output = Blueprint("pages", __name__), backend.config.output
+    check_output(backend.config)
+    send = partial(_send, backend.config.output, ArchivedPages(backend))
+    routes = Blueprint("pages", __name__)
     routes.after_request(lambda response: with_absolute_links(backend.config, response))
 
     @routes.get("/")
@@ -45,12 +50,19 @@ def blueprint(backend: Backend) -> Blueprint:
         if any(part.startswith(".") for part in path.split("/")):
             abort(404)
         try:
-            return send_from_directory(output, f"{path}index.html" if path.endswith("/") else path)
+            return send(f"{path}index.html" if path.endswith("/") else path)
         except NotFound:
-            send_from_directory(output, f"{path}/index.html").close()  # or it is not a folder either
+            send(f"{path}/index.html").close()  # or it is not a folder either
             return _with_final_slash(path)
 
     return routes
+
+
+def _send(output: Path, archived: ArchivedPages, path: str) -> Response:
+    try:
+        return send_from_directory(output, path)
+    except NotFound:
+        return archived.send(path)
 
 
 def _with_final_slash(folder: str) -> Response:

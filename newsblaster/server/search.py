@@ -91,7 +91,7 @@ def blueprint(backend: Backend) -> Blueprint:
             filters = _filters(config, archive)
             found = search_words(archive, kind, words, filters, order, start, PAGE_SIZE, budget)
             rows = [to_public(archive, kind, row) for row in found]
-        return jsonify(total=found.total, results=[r for r in rows if (config.output / r["page"]).exists()])
+        return jsonify(total=found.total, results=[r for r in rows if backend.has_page(r["page"])])
 
     def find_resembling(config: Config, words: str) -> Response:
         with shared.acquire(config) as searcher, backend.archive() as archive:
@@ -100,7 +100,7 @@ def blueprint(backend: Backend) -> Blueprint:
                 find_matching_photos(archive, words, filters) if "without-matches" in request.args else ()
             )
             hits = searcher.rank(archive, _query(searcher, archive), MAX_MATCHES, filters, matching)
-        pages = {page: hit.match for hit in hits if (config.output / (page := paths.photo(hit.id))).exists()}
+        pages = {page: hit.match for hit in hits if backend.has_page(page := paths.photo(hit.id))}
         return jsonify(fitting=[page for page in pages if pages[page]], closest=list(pages)[:MAX_CLOSEST])
 
     return routes

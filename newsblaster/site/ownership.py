@@ -68,14 +68,14 @@ class Ownership:
         """Returns the files of an earlier build that the manifest does not know."""
         candidates = (path for path in _walk(self._output) if _is_generated_path(path))
         unrecorded = self._manifest.find_unrecorded(candidates)
-        return {path for path in unrecorded if DATA_PATH.fullmatch(path) or self._is_ours(path)}
+        return {path for path in unrecorded if self._is_ours(path)}
 
     def _is_ours(self, path: str) -> bool:
         if not (self._output / path).is_file():
             return False
         if path.endswith((".html", ".xml")):
             return self._has_mark(path) or (self._is_inherited and self._has_own_templates)
-        return self._is_inherited
+        return self._is_inherited or bool(DATA_PATH.fullmatch(path))
 
     def _has_mark(self, path: str) -> bool:
         if not (self._output / path).is_file():

@@ -27,6 +27,10 @@ def publish(config: Config, archive: Archive, progress: Progress = silent) -> in
                 manifest.mark_dirty([BuildTarget("front page")])
         with snapshot(archive):
             pending, stamp = changes.get_pending(archive), _stamp(config)
+            # A lost manifest cannot say which pages there are, so then none is held back.
+            is_paused = bool(manifest.generation()) and disk.is_low_on_space(config, archive)
+            if is_paused and not _can_update_output(config, archive, manifest, stamp):
+                stamp += "-partial"  # so that everything is rendered once more when there is room
             everything = not _can_update_output(config, archive, manifest, stamp)
             if not (everything or pending.through or manifest.get_dirty_targets()) or not editions.get_dates(
                 archive
@@ -35,8 +39,6 @@ def publish(config: Config, archive: Archive, progress: Progress = silent) -> in
             from newsblaster.site.context import RenderContext
             from newsblaster.site.rendering import render
 
-            # A lost manifest cannot say which pages there are.
-            is_paused = bool(manifest.generation()) and disk.is_low_on_space(config, archive)
             context = RenderContext(config, archive, manifest, is_paused)
             staged = render(context, None if everything else pending, progress)
         written = staged.commit(stamp)

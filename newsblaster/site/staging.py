@@ -28,7 +28,7 @@ STAGING = ".staging"
 
 class StagedOutput:
     def __init__(self, config: Config, manifest: BuildManifest, is_whole: bool) -> None:
-        """`is_whole` says that every target will be added, so that any other file of the site is an orphan."""
+        """`is_whole` says that every target will be added, so any other file of the site is an orphan."""
         self._output, self._manifest, self._is_whole = config.output, manifest, is_whole
         self._ownership = Ownership(config, manifest)
         self._staging = config.output / STAGING
@@ -58,15 +58,15 @@ class StagedOutput:
         self._manifest.record_target(target, rendered.files, rendered.dependencies)
         self._rendered.update(rendered.files)
         for path, content in rendered.files.items():
-            file = f"{self._output}/{path}"
-            if not os.path.exists(file) or _has_content(file, STUB_PAGE):
+            file = self._output / path
+            if not file.exists() or _has_content(file, STUB_PAGE):
                 self._new[path] = self._stage(content)
             elif not _has_content(file, content):
                 self._changed[path] = self._stage(content)
                 self._unrecorded.update({path} - recorded)
 
     def check(self) -> None:
-        """Refuses a build that would overwrite a user's file, or that needs a folder where a user has a file."""
+        """Refuses a build that would overwrite a user's file, or needs a folder in the place of one."""
         self._ownership.check(self._unrecorded)
         refuse(self._output, [path for path in _list_folders(self._new) if (self._output / path).is_file()])
 
@@ -133,7 +133,7 @@ def _list_folders(files: Iterable[str]) -> set[str]:
     return parents | _list_folders(parents) if parents else parents
 
 
-def _has_content(file: str, content: bytes | Path) -> bool:
+def _has_content(file: Path, content: bytes | Path) -> bool:
     if isinstance(content, Path):
         return filecmp.cmp(file, content)
-    return os.path.getsize(file) == len(content) and Path(file).read_bytes() == content
+    return file.stat().st_size == len(content) and file.read_bytes() == content

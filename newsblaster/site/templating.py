@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from babel import Locale, localedata
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFound
+from jinja2.ext import Extension
 from markupsafe import Markup
 
 from newsblaster.config import Config
@@ -28,6 +29,15 @@ DESK = re.compile(r"desk/(?!refusal|first-edition)")  # the templates that only 
 KEYWORD_CORRECTIONS = SimpleNamespace(
     MISSING=keywords.MISSING, WRONG=keywords.WRONG, TASKS=keywords.TASKS, LONGEST=keywords.LONGEST
 )
+INDENTATION = re.compile(r"^[ \t]+", re.MULTILINE)
+
+
+class Unindent(Extension):
+    """Takes the indentation out of a page's template as it is loaded, unless white space may matter in it."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        is_plain = name and name.endswith(".html") and not re.search("<pre|<textarea", source, re.IGNORECASE)
+        return INDENTATION.sub("", source) if is_plain else source
 
 
 def create_environment(config: Config) -> Environment:
@@ -45,7 +55,7 @@ def _create_environment(config: Config, translator: Translator) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        extensions=["jinja2.ext.i18n"],
+        extensions=["jinja2.ext.i18n", Unindent],
     )
     _install_translator(templates, translator, config.schedule.zone)
     templates.filters |= {"counted": counted, "without_repeats": without_repeats, "lang": language_attributes}

@@ -17,6 +17,8 @@ def prune_archive(context: RunContext) -> None:
     """Deletes whole stories, oldest first, but none that is new in the latest edition."""
     archive, limits = context.archive, context.config.archive
     photos.empty_trash(archive)
+    if context.stats.clock_doubt:
+        return
     if limits.keep_days:
         _prune(
             context, pruning.get_prunable_articles(archive, context.now - timedelta(days=limits.keep_days))

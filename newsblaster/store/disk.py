@@ -82,17 +82,17 @@ def read_stamp(output: Path) -> tuple[str, str]:
     return "", ""
 
 
-def measure(path: Path | str) -> int:
+def measure(path: Path) -> int:
     """Returns the size of a file, or of a folder without its contents, or 0 if there is none."""
     with suppress(FileNotFoundError, NotADirectoryError):
-        return os.stat(path).st_blocks * BLOCK
+        return path.stat().st_blocks * BLOCK
     return 0
 
 
 def measure_in_output(output: Path, path: str) -> int:
     """Like `measure`, but a thumbnail that is a hard link into the archive counts there."""
     with suppress(FileNotFoundError):
-        found = os.stat(f"{output}/{path}")
+        found = (output / path).stat()
         return 0 if found.st_nlink > 1 and path.endswith(".webp") else found.st_blocks * BLOCK
     return 0
 

@@ -168,10 +168,6 @@ class StoredPhoto(NamedTuple):
     height: int
 
 
-def get_all_ids(archive: Archive) -> list[str]:
-    return archive.column("SELECT id FROM photos")
-
-
 def get_publishable(archive: Archive, photo: str) -> StoredPhoto | None:
     query = f"""SELECT id, file, width, height FROM photos
         WHERE id = ? AND NOT placeholder AND {IS_CLASSIFIED.format("id")}"""

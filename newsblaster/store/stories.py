@@ -104,10 +104,6 @@ class StoredStory(NamedTuple):
     follows: int | None
 
 
-def get_all_ids(archive: Archive) -> list[int]:
-    return archive.column("SELECT id FROM stories")
-
-
 def get_publishable(archive: Archive, story: int) -> StoredStory | None:
     """Returns a story if it can be published. A merged story resolves to the one that absorbed it."""
     row = archive.db.execute(
@@ -118,11 +114,6 @@ def get_publishable(archive: Archive, story: int) -> StoredStory | None:
         (story,),
     ).fetchone()
     return StoredStory(*row) if row else None
-
-
-def has_own_page(archive: Archive, story: int) -> bool:
-    """Returns whether a story is publishable and not merged into another."""
-    return (found := get_publishable(archive, story)) is not None and found.id == story
 
 
 def get_absorbed_ids(archive: Archive, story: int) -> list[int]:

@@ -141,7 +141,7 @@ def test_pruning_spares_what_is_labelled_and_the_latest_edition(demo, archive, c
 
 def test_pruning_to_a_size_takes_only_what_it_must(demo, archive):
     [status] = demo.rows("status", "--json")
-    limit = 0.98 * (status["disk"]["database"] + status["disk"]["photos"]) / 10**9
+    limit = 0.98 * (status["disk"]["total"] - status["disk"]["reusable"]) / 10**9
     stats, _ = run_stages(demo.folder, "build", f"[archive]\nmax_gigabytes = {limit:f}\n")
     assert 0 < stats.pruned < status["totals"]["articles"] / 4
 
@@ -151,7 +151,7 @@ def test_photos_wait_while_the_disk_is_nearly_full(empty, publisher):
     publisher.report("ferry", "/a.jpg", "The ferry.")
     stats, [article] = run_stages(empty.folder, "crawl", "[archive]\nmin_free_gigabytes = 1e9\n")
     assert (stats.photos_paused, article["images"], publisher.requested("/a.jpg")) == (True, [], [])
-    assert "photo downloads are paused" in empty.call("status", "--check", status=1).stderr
+    assert "The disk is nearly full" in empty.call("status", "--check", status=1).stderr
 
     path = empty.folder / "config.toml"
     path.write_text(path.read_text().replace("1e9", "0"))

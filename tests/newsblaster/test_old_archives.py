@@ -13,7 +13,7 @@ from newsblaster.errors import NewsblasterError
 from newsblaster.stages.annotate import make_settings_key
 from newsblaster.stages.context import RunStats
 from newsblaster.stages.runner import COMMANDS, run_command
-from newsblaster.store import annotations, effective_labels, exports, photos
+from newsblaster.store import annotations, effective_labels, exports
 from newsblaster.store.archive import open_archive
 from pipeline.encoders import Encoders
 from tests.loopback import Site
@@ -49,7 +49,7 @@ def read_annotations(archive):
             annotations.get_regions(archive, photo),
             archive.value("SELECT id FROM annotations WHERE photo = ?", photo),
         )
-        for photo in photos.get_all_ids(archive)
+        for photo in archive.column("SELECT id FROM photos")
     }
 
 

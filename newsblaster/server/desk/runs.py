@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from datetime import UTC, datetime
 from typing import Any
 
 from flask import Blueprint, request
@@ -10,7 +11,8 @@ from werkzeug import Response
 from newsblaster.server.backend import Backend
 from newsblaster.server.desk.views import render_page
 from newsblaster.stages.context import RunStats
-from newsblaster.store import runs
+from newsblaster.status import LOW_SPACE_PROBLEM
+from newsblaster.store import disk, runs
 
 RUNS = 30
 MAX_RUNS_READ = 1000  # a month of daily runs and hourly polls
@@ -32,6 +34,8 @@ def blueprint(backend: Backend) -> Blueprint:
                 archive,
                 "runs",
                 polls=polls,
+                disk=disk.get_usage(backend.config, archive, datetime.now(UTC)),
+                low_space=disk.is_low_on_space(backend.config, archive) and LOW_SPACE_PROBLEM,
                 runs=list(zip(chosen, all_stats, map(_group_skipped, all_stats), strict=True)),
                 source_names={source.shown_url: source.name for source in backend.config.sources},
                 last_started=recent[0] if recent else None,

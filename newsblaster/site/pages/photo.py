@@ -1,13 +1,13 @@
 """Renders a photo's page, and publishes its thumbnails."""
 
 from datetime import datetime, timedelta
+from pathlib import Path
 from typing import NamedTuple
 
-from newsblaster.site import paths
 from newsblaster.site.alternatives import build_story_link
 from newsblaster.site.context import RenderContext, RenderedFiles
 from newsblaster.site.display_labels import display_section, photo_display_labels
-from newsblaster.site.display_photos import best_by_outlet, caption_of
+from newsblaster.site.display_photos import DisplayPhoto, best_by_outlet, caption_of
 from newsblaster.site.name_links import build_photo_links, dependencies_of
 from newsblaster.site.regions import build_highlights
 from newsblaster.store import (
@@ -67,17 +67,20 @@ def render_photo(context: RenderContext, key: str) -> RenderedFiles:
         name_links=links,
         lights=build_highlights(annotations.get_regions(archive, key), words),
     )
-    files[display_photo.small] = archive.thumbnail(display_photo.file, "small")
-    if display_photo.has_large:
-        files[paths.picture(key, "large")] = archive.thumbnail(display_photo.file, "large")
     return RenderedFiles(
-        files,
+        files | list_thumbnails(context, display_photo),
         {
             *(str(story.id) for story in photo_stories),
             *(other.id for other in similar),
             *dependencies_of(links),
         },
     )
+
+
+def list_thumbnails(context: RenderContext, photo: DisplayPhoto) -> dict[str, bytes | Path]:
+    large = context.archive.thumbnail(photo.file, "large")
+    # Where the large one is not allowed, both have the small one's path.
+    return {photo.large: large, photo.small: context.archive.thumbnail(photo.file, "small")}
 
 
 def _build_use(context: RenderContext, appearance: Appearance, first: Appearance) -> PhotoUse:

@@ -20,6 +20,7 @@ OLD_TABLES = {
     "similar_photos": "likenesses",
     "search_entries": "entries",
 }
+NEW_TABLES = "coverage", "output_sizes", "thumbnail_sizes", "published_window"
 OLD_WIDTHS = {"tiles": 5, "listing_photos": 3}  # the number of columns, where there are now more
 OLD_KINDS = {
     "static assets": "fixtures",
@@ -58,7 +59,7 @@ def test_an_old_manifest_keeps_its_records_and_its_pages_are_still_deleted(room)
     story = room.story(shows=[photo := room.photo()], outlet="Gone")
     room.story(shows=[room.photo()])
     room.night()
-    tables = read_tables(room.config.data) | {"coverage": set()}  # 0.1.0 had no such table
+    tables = read_tables(room.config.data) | {name: set() for name in NEW_TABLES}
     write_old_manifest(room.config.data, tables)
     assert read_tables(room.config.data) == tables | {"dirty_targets": {("front page", "")}}
 

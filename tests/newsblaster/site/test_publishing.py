@@ -141,7 +141,8 @@ def test_a_label_rewrites_only_what_shows_it(room):
     room.label(photo, "event", "crime")
     room.publish()
     assert {path for path in changed(before, contents(room.output)) if not path.startswith("photos/")} == {
-        paths.photo(photo)
+        paths.photo(photo),
+        paths.STAMP,
     }
     assert tiles(room.output, paths.grid("event/crime")) == [photo]
     assert photo not in tiles(room.output, paths.grid("disaster/wreckage"))
