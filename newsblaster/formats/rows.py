@@ -1,28 +1,32 @@
 """Reads the rows of JSON Lines, JSON and CSV files, as people save them."""
 
-import csv
-import io
 import json
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from newsblaster.errors import InputError, did_you_mean
+from newsblaster.formats.csv_table import CsvTable
 from newsblaster.formats.text import STANDARD_INPUT, read_text
 from newsblaster.identifiers import to_id
 
-SEPARATORS = ",;\t|"
-MAX_HEADER_LINE = 30  # a title and notes may stand above the header
-MAX_CELL_LENGTH = 10**7
 MAX_PATH_LENGTH = 4096
+WORKBOOK_SUFFIXES = ".xlsx", ".xlsm", ".xls", ".ods", ".fods", ".numbers"
 FENCE = re.compile(r"\A```\w*|^```(?=\s*\Z)", re.MULTILINE)  # around a table pasted from Markdown
-UNIT = re.compile(r":?[-–—]*:?|[(\[][^()\[\]]{1,12}[)\]]")  # what a row of units has under a column
 BLANK = re.compile(r"[\s,]*")
+
+
+class RowError(InputError):
+    def __init__(self, file: Path, line: int, cause: str) -> None:
+        super().__init__(file, line, cause)
+        self.file, self.line, self.cause = file, line, cause
+
+    def __str__(self) -> str:
+        return f"{name_file(self.file)}, line {self.line}: {self.cause}"
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Row:
     file: Path
     line: int
     fields: Mapping[str, Any]  # by `to_id` of their names
+    fault: str = ""  # why the line cannot be read as a row
 
     @property
     def id(self) -> Any:
@@ -69,11 +74,21 @@ class Row:
         return [_row(self.file, self.line, fields) for fields in value]
 
     def error(self, message: str) -> InputError:
-        return _error(self.file, self.line, message)
+        return RowError(self.file, self.line, message)
 
 
 def read_rows(file: Path, *required: str | tuple[str, ...]) -> list[Row]:
     """A required field may be a tuple of alternatives. It must be in the file, but may be empty in a row."""
+    rows = read_rows_with_faults(file, *required)
+    if faulty := next((row for row in rows if row.fault), None):
+        raise faulty.error(faulty.fault)
+    return rows
+
+
+def read_rows_with_faults(file: Path, *required: str | tuple[str, ...]) -> list[Row]:
+    """Keeps the CSV rows that cannot be read, for a caller that reports every wrong row."""
+    if file.suffix.lower() in WORKBOOK_SUFFIXES:
+        raise InputError(f"{file} is a workbook. Save it as CSV first.")
     text = FENCE.sub("", read_text(file))
     if not text.strip():
         return []
@@ -105,50 +120,21 @@ def _json_rows(file: Path, text: str, line: int = 1) -> Iterator[Row]:
             fields, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
             place = f"line {first_line + error.lineno - 1}, column {error.colno}"
-            raise _error(file, line, f"this row is not valid JSON ({error.msg}: {place}).") from None
+            raise RowError(file, line, f"this row is not valid JSON ({error.msg}: {place}).") from None
         except (RecursionError, ValueError):
-            raise _error(file, line, "this row is nested too deeply, or has too long a number.") from None
+            raise RowError(file, line, "this row is nested too deeply, or has too long a number.") from None
         yield _row(file, line, fields)
 
 
 def _csv_rows(file: Path, text: str, wanted: list[tuple[str, ...]]) -> Iterator[Row]:
-    csv.field_size_limit(MAX_CELL_LENGTH)
-    lines = io.StringIO(text, newline=None)
-    above, separator, header = _header(file, list(islice(lines, MAX_HEADER_LINE)), wanted)
-    lines.seek(0)
-    reader = csv.reader(islice(lines, above, None), delimiter=separator, skipinitialspace=True, strict=True)
-    line = above + 1
-    try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells[len(header) :]):
-                raise _error(
-                    file,
-                    line,
-                    f"there are more cells than columns. Put quotes round text with {separator!r}.",
-                )
-            is_units = line == above + 1 and all(UNIT.fullmatch(cell.strip()) for cell in cells)
-            if any(cell.strip() for cell in cells) and not is_units and list(map(to_id, cells)) != header:
-                yield Row(file, line, dict(zip(header, map(str.strip, cells), strict=False)))
-            line = above + reader.line_num + 1
-    except csv.Error as error:
-        raise _error(file, line, f"this row is not valid CSV ({error}). Check its quotation marks.") from None
-
-
-def _header(file: Path, lines: list[str], wanted: list[tuple[str, ...]]) -> tuple[int, str, list[str]]:
-    """Finds the header with the wanted columns, and returns its line number, separator and names."""
-    candidates = [
-        (number, separator, list(map(to_id, cells)))
-        for number, line in enumerate(lines, 1)
-        for separator in SEPARATORS
-        for cells in csv.reader([line], delimiter=separator, skipinitialspace=True)
-    ]
-    known = {"id"}.union(*wanted)
-    number, separator, names = max(candidates, key=lambda candidate: len(known.intersection(candidate[2])))
-    if missing := _describe_missing(wanted, set(names)):
-        raise _error(file, number, f"this is neither JSON Lines nor CSV with a header that has {missing}")
-    if twice := next((name for name in names if name and names.count(name) > 1), None):
-        raise _error(file, number, f'there are two columns "{twice}".')
-    return number, separator, names
+    table = CsvTable(text, {"id"}.union(*wanted))
+    if missing := _describe_missing(wanted, set(table.columns)):
+        message = f"this is neither JSON Lines nor CSV with a header that has {missing}"
+        raise RowError(file, table.header_line, message)
+    if twice := next((name for name in table.columns if name and table.columns.count(name) > 1), None):
+        raise RowError(file, table.header_line, f'there are two columns "{twice}".')
+    for line, cells, fault in table.read():
+        yield Row(file, line, dict(zip(table.columns, map(str.strip, cells), strict=False)), fault)
 
 
 def _describe_missing(wanted: list[tuple[str, ...]], present: set[str]) -> str:
@@ -163,9 +149,9 @@ def _describe_missing(wanted: list[tuple[str, ...]], present: set[str]) -> str:
 
 def _row(file: Path, line: int, fields: object) -> Row:
     if not isinstance(fields, dict):
-        raise _error(file, line, "a row must be an object in {braces}.")
+        raise RowError(file, line, "a row must be an object in {braces}.")
     return Row(file, line, {to_id(name): value for name, value in fields.items()})
 
 
-def _error(file: Path, line: int, message: str) -> InputError:
-    return InputError(f"{'standard input' if file == STANDARD_INPUT else file}, line {line}: {message}")
+def name_file(file: Path) -> str:
+    return "standard input" if file == STANDARD_INPUT else str(file)

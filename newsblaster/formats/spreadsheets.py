@@ -8,6 +8,7 @@ from typing import TextIO
 
 # A spreadsheet that expects another separator also starts a cell after a semicolon, a tab or a line break.
 BEFORE_FORMULA = re.compile(r'(?:\A(?=\s*[-=+@])|(?<=[;\t\r\n])(?="*[-=+@]))')
+APOSTROPHE = re.compile(r"""\A'(?=[\s']*[-=+@])|(?<=[;\t\r\n])'(?="*[-=+@])""")
 
 
 def write_csv(rows: Iterable[Mapping[str, object]], stream: TextIO) -> None:
@@ -18,6 +19,11 @@ def write_csv(rows: Iterable[Mapping[str, object]], stream: TextIO) -> None:
             writer = csv.DictWriter(stream, list(row))
             writer.writeheader()
         writer.writerow({column: _cell(value) for column, value in row.items()})
+
+
+def unescape(cell: str) -> str:
+    """Returns a cell's text without the apostrophes that `write_csv` gave it."""
+    return APOSTROPHE.sub("", cell)
 
 
 def _cell(value: object) -> object:

@@ -1,13 +1,12 @@
 """Validates the labels that readers and the editor give."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 from unicodedata import normalize
 
 from newsblaster.config.tasks import require_label, require_task
 from newsblaster.errors import MAX_QUOTED_LENGTH, InputError
-from newsblaster.formats.rows import Row
 from newsblaster.identifiers import to_id
 from newsblaster.store import (
     items,
@@ -33,15 +32,20 @@ class ProposedLabel(NamedTuple):
     label: str
 
 
+def spell_task(typed: str) -> str:
+    """Returns a typed task as the corrections' tasks are spelled, with hyphens."""
+    return to_id(typed).replace("_", "-")
+
+
 def validate_label(
     archive: Archive, tasks: Mapping[str, Task], item: str, task: str, label: str
 ) -> ProposedLabel:
-    if (correction := to_id(task).replace("_", "-")) in keywords.TASKS:
+    if (correction := spell_task(task)) in keywords.TASKS:
         return _validate_keyword(archive, item.strip().lower(), correction, label)
     if correction in names.TASKS:
         from newsblaster.labelling.names import spell_correction  # loads the gazetteer
 
-        photo = _require_item(archive, "photo", item)
+        photo = require_item(archive, "photo", item)
         return ProposedLabel(photo, correction, spell_correction(archive, photo, correction, label))
     if correction == regrouping.SAME:
         older, newer = sorted(_require_story(archive, typed) for typed in (item, label))
@@ -50,32 +54,10 @@ def validate_label(
         return _validate_wrong_story(archive, item, _require_story(archive, label))
     found = require_task(tasks, task)
     category = require_label(found, label)
-    return ProposedLabel(_require_item(archive, found.subject, item), found.id, category)
+    return ProposedLabel(require_item(archive, found.subject, item), found.id, category)
 
 
-def parse_label_rows(archive: Archive, tasks: Mapping[str, Task], rows: Iterable[Row]) -> list[ProposedLabel]:
-    """Validates imported rows, skipping those with no label and those that were never accepted."""
-    proposals = []
-    first_seen: dict[tuple[str, str], tuple[str, Row]] = {}
-    for row in sorted(rows, key=lambda row: row.text("decided")):
-        if not row.text("label") or to_id(row.text("status")) in ("pending", "rejected"):
-            continue
-        try:
-            proposal = validate_label(archive, tasks, row.text("item"), row.text("task"), row.text("label"))
-        except InputError as error:
-            raise row.error(f"{error} Nothing was imported.") from None
-        for task, label in get_effects(tasks, proposal).items():
-            rival, rival_row = first_seen.setdefault((proposal.item, task), (label, row))
-            if rival != label and not row.text("decided"):
-                raise row.error(
-                    f'{proposal.item} is "{label}" here, but "{rival}" on line {rival_row.line}. '
-                    "Keep one. Nothing was imported."
-                )
-        proposals.append(proposal)
-    return proposals
-
-
-def _require_item(archive: Archive, subject: items.Subject, typed: str) -> str:
+def require_item(archive: Archive, subject: items.Subject, typed: str) -> str:
     if (item := items.resolve_id(archive, subject, typed.strip())) is None:
         raise InputError(f'The archive has no {subject} "{typed[:MAX_QUOTED_LENGTH]}".')
     return item
@@ -86,11 +68,11 @@ def _require_story(archive: Archive, typed: str) -> int:
         raise InputError(
             f'"{typed[:MAX_QUOTED_LENGTH]}" is neither the address of a story on this site nor its number.'
         )
-    return int(_require_item(archive, "story", address[1]))
+    return int(require_item(archive, "story", address[1]))
 
 
 def _validate_wrong_story(archive: Archive, typed: str, story: int) -> ProposedLabel:
-    article = _require_item(archive, "article", typed)
+    article = require_item(archive, "article", typed)
     if regrouping.get_story(archive, article) != story:
         return ProposedLabel(article, regrouping.WRONG, str(story))
     if stories.count_articles(archive, story) == 1:
@@ -125,3 +107,10 @@ def get_effects(tasks: Mapping[str, Task], proposal: ProposedLabel) -> dict[str,
     if proposal.task in regrouping.TASKS:
         return {f"story {proposal.label}": proposal.task}
     return dict(labels.implied_labels(tasks, proposal.task, proposal.label))
+
+
+def get_question(tasks: Mapping[str, Task], proposal: ProposedLabel) -> tuple[str, str]:
+    """Returns the item and what a label decides for it. Only one label in force answers each question."""
+    return proposal.item, proposal.task if proposal.task in tasks else next(
+        iter(get_effects(tasks, proposal))
+    )

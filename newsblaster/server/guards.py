@@ -16,15 +16,22 @@ from newsblaster.site.csp import content_security_policy
 DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 MAX_FORM_BYTES = 16_000
 MAX_UPLOAD_BYTES = 20_000_000
-UPLOAD_PATH = "/desk/labels"
 MAX_OPML_BYTES = 2_000_000
-OPML_PATH = "/desk/import-sources"
 MAX_QUERY_IMAGE_BYTES = 500_000
 FIND_PATH = "/find"
+LARGER_BODIES = {
+    "/desk/labels": MAX_UPLOAD_BYTES,
+    "/desk/import-sources": MAX_OPML_BYTES,
+    FIND_PATH: MAX_QUERY_IMAGE_BYTES,
+}
 WRONG_HOST = (
     "This server does not answer to that name. Use its IP address, or add the name to host_names under "
     "[server] in the config. Behind a proxy, set site.url."
 )
+
+
+def max_body_bytes(path: str) -> int:
+    return LARGER_BODIES.get(path, MAX_FORM_BYTES)
 
 
 def origin_of(url: str) -> str:
@@ -53,7 +60,9 @@ def comes_from_own_page(config: Config) -> bool:
 
 
 def install(app: Flask, backend: Backend, listening_on: str) -> None:
-    app.config["MAX_CONTENT_LENGTH"] = MAX_FORM_BYTES
+    @app.before_request
+    def limit_body() -> None:
+        request.max_content_length = max_body_bytes(request.path)
 
     @app.before_request
     def refuse_foreign_requests() -> None:

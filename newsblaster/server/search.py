@@ -19,7 +19,7 @@ from newsblaster.search.filters import parse_filters
 from newsblaster.search.results import find_matching_photos, search_words
 from newsblaster.search.terms import MAX_QUERY_LENGTH
 from newsblaster.server.backend import Backend
-from newsblaster.server.guards import FIND_PATH, MAX_QUERY_IMAGE_BYTES
+from newsblaster.server.guards import FIND_PATH
 from newsblaster.server.rate_limit import TokenBucket
 from newsblaster.server.search_results import to_public
 from newsblaster.site import paths
@@ -118,7 +118,6 @@ def _filters(config: Config, archive: Archive) -> SearchFilters:
 
 def _query(searcher: "PhotoSearcher", archive: Archive) -> "SearchRequest":
     if request.method == "POST":
-        request.max_content_length = MAX_QUERY_IMAGE_BYTES
         with NamedTemporaryFile() as file:
             Path(file.name).write_bytes(_validate_query_image(request.get_data()))
             return searcher.like_file(Path(file.name))

@@ -17,7 +17,7 @@ TASKS = {SAME: "Same story", WRONG: "Wrong story"}
 
 def lock(archive: Archive) -> FileLock:
     """Returns the lock that keeps a correction from landing while stories are clustered or summarized."""
-    return FileLock(archive.folder / "regrouping.lock")
+    return FileLock(archive.folder / "regrouping.lock", is_singleton=True)  # so that it is reentrant
 
 
 def get_corrections(archive: Archive) -> list[tuple[str, str, str]]:

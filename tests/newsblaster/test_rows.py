@@ -11,9 +11,11 @@ from newsblaster.batch.classify import read_labelled_samples
 from newsblaster.batch.extract import extract_all
 from newsblaster.batch.tagged_photos import read_tagged_photos
 from newsblaster.errors import InputError
+from newsblaster.formats import csv_table
 from newsblaster.formats.dates import parse_date_column
 from newsblaster.formats.opml import read_opml
 from newsblaster.formats.rows import read_rows
+from newsblaster.formats.spreadsheets import unescape, write_csv
 from newsblaster.identifiers import to_id
 from pipeline.progress import silent
 from tests.crawler.extract.pages import TITLE, article
@@ -183,3 +185,20 @@ def test_damaged_opml_loses_no_feed_and_changes_no_address(tmp_path, encoding):
 
 def test_a_name_is_the_same_however_its_accents_were_saved():
     assert to_id("E\u0301conomie locale") == to_id("Économie-Locale") == "économie_locale"
+
+
+@pytest.mark.parametrize("above", [0, 40])  # among the lines that may be the header, and after them
+def test_a_cell_over_the_limit_is_refused_by_its_line(read, monkeypatch, above):
+    monkeypatch.setattr(csv_table, "MAX_CELL_LENGTH", 200_000)
+    start = "id,title\n" + "1,Open\n" * above
+    assert len(read(f"{start}2,{'x' * 200_000}", "title")[-1].text("title")) == 200_000
+    with pytest.raises(InputError, match=f"line {above + 2}: a cell is over the limit of 200,000 characters"):
+        read(f"{start}2,{'x' * 200_001}", "title")
+
+
+@seeded
+@given(st.text('=+-@;\t\n" a'))
+def test_text_that_was_kept_from_being_a_formula_reads_back(text):
+    write_csv([{"text": text}], stream := io.StringIO(newline=""))
+    stream.seek(0)
+    assert unescape(next(csv.DictReader(stream))["text"]) == text

@@ -11,7 +11,6 @@ from newsblaster import labelling
 from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
 from newsblaster.cli.terminal import count, print_rows, say
 from newsblaster.errors import InputError
-from newsblaster.formats.rows import read_rows
 from newsblaster.labelling.conflicts import describe, find_conflicts
 from newsblaster.labelling.review import Acceptance
 from newsblaster.store import effective_labels, items, labels, regrouping
@@ -85,15 +84,15 @@ def import_file(
     file: Annotated[Path, typer.Argument(help="CSV or JSON Lines with the columns item, task and label.")],
     config_file: ConfigFile = DEFAULT_CONFIG,
 ) -> None:
-    """Import the editor's own labels as accepted. A file with a wrong row changes nothing."""
-    rows = read_rows(file, "item", "task", "label")
+    """Import the editor's own labels as accepted. A file with a wrong row changes nothing.
+
+    A row with "yes" in a column named remove hands its label back to the model.
+    """
     with open_site(config_file) as (config, archive):
-        proposed = labelling.parse_label_rows(archive, config.tasks, rows)
-        added = len(labelling.add_editor_labels(archive, config.tasks, proposed))
-    rest = f" {len(rows) - added:,} more were in force already, repeated, empty or not accepted." * (
-        added < len(rows)
-    )
-    say(f"Imported {count(added, 'label')}.{rest}")
+        done = labelling.import_labels(archive, config.tasks, file)
+    removed = f" Removed {count(done.removed, 'label')}." if done.removed else ""
+    rest = f" {count(done.unchanged, 'row')} changed nothing." if done.unchanged else ""
+    say(f"Imported {count(done.added, 'label')}.{removed}{rest}")
 
 
 def _choose(archive: Archive, ids: list[int] | None, all_pending: bool) -> set[int]:

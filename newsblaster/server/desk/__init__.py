@@ -11,6 +11,7 @@ from newsblaster.server.backend import Backend
 from newsblaster.server.desk import (
     categories,
     files,
+    in_force,
     label_csv,
     labelling,
     models,
@@ -26,7 +27,7 @@ def blueprint(backend: Backend) -> Blueprint:
     routes = Blueprint("desk", __name__, url_prefix="/desk")
     routes.before_request(lambda: require_editor(backend))
     routes.add_url_rule("", "without_slash", lambda: redirect("desk/"))
-    for part in queue, labelling, label_csv, categories, runs, models, files:
+    for part in queue, labelling, in_force, label_csv, categories, runs, models, files:
         routes.register_blueprint(part.blueprint(backend))
     for part in sources, source_actions, source_trials:
         source_routes = part.blueprint(backend)

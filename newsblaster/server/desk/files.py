@@ -8,11 +8,13 @@ from newsblaster.server.backend import Backend
 from newsblaster.site.template_folders import template_files
 from newsblaster.store import photos
 
+ASSETS = "desk.css", "charts.css", "editing.css", "in-force.css", "desk.js"
+
 
 def blueprint(backend: Backend) -> Blueprint:
     routes = Blueprint("files", __name__)
 
-    @routes.get("/<any('desk.css', 'charts.css', 'editing.css', 'desk.js', 'editing.js'):name>")
+    @routes.get(f"/<any{ASSETS}:name>")
     def asset(name: str) -> Response:
         return send_file(template_files(backend.config)[f"desk/{name}"])
 

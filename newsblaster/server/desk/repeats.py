@@ -9,6 +9,7 @@ from werkzeug import Response
 
 from newsblaster.server.backend import Backend
 from newsblaster.store import labels
+from pipeline.files import content_key
 
 View = Callable[..., Response]
 
@@ -22,7 +23,7 @@ def repeatable(backend: Backend) -> Callable[[View], View]:
     def get_state() -> object:
         with backend.archive() as archive:
             decisions = labels.get_decisions_stamp(archive)
-        return request.full_path, list(request.form.items(multi=True)), decisions
+        return request.full_path, list(request.form.items(multi=True)), _hash_uploads(), decisions
 
     def decorate(view: View) -> View:
         lock = threading.Lock()
@@ -42,3 +43,9 @@ def repeatable(backend: Backend) -> Callable[[View], View]:
         return answer
 
     return decorate
+
+
+def _hash_uploads() -> list[str]:
+    for upload in request.files.values():
+        upload.seek(0)  # it may have been read already
+    return [content_key(upload.read()) for upload in request.files.values()]

@@ -9,7 +9,7 @@ from werkzeug import Response
 from newsblaster.config import source_edits
 from newsblaster.config.settings import SourceSettings
 from newsblaster.server.backend import Backend
-from newsblaster.server.desk.uploads import uploaded_file
+from newsblaster.server.desk.uploads import status_of, uploaded_file
 from newsblaster.server.desk.views import render_page
 from newsblaster.server.guards import MAX_OPML_BYTES
 from newsblaster.store import articles, source_health
@@ -28,7 +28,7 @@ def blueprint(backend: Backend) -> Blueprint:
 
     @routes.post("/import-sources")
     def import_upload() -> Response:
-        with uploaded_file(MAX_OPML_BYTES) as file:
+        with uploaded_file() as file:
             imported = source_edits.import_opml(backend.config.path, file)
         return render_sources(backend, imported=imported)
 
@@ -49,6 +49,7 @@ def source_id(source: SourceSettings) -> str:
 
 def render_sources(backend: Backend, refusal: Exception | None = None, **values: object) -> Response:
     configured, now = backend.config.sources, datetime.now(UTC)
+    form = {} if (status := status_of(refusal)) == 413 else request.form  # too large to have been read
     with backend.archive() as archive:
         daily = articles.count_daily(archive, now, DAYS)
         rows = [
@@ -61,13 +62,13 @@ def render_sources(backend: Backend, refusal: Exception | None = None, **values:
             backend,
             archive,
             "sources",
-            422 if refusal else 200,
+            status,
             sources=sorted(rows, key=lambda row: (not row[0].failing, not row[0].warning)),
             latest=sum(counts[-1] for counts in daily.values()),
             days=DAYS,
             slots=MAX_CRAWL_OUTCOMES,
             largest=MAX_OPML_BYTES,
             refusal=refusal,
-            typed={key: text for key, text in request.form.items() if "@" not in text},  # no password
+            typed={key: text for key, text in form.items() if "@" not in text},  # no password
             **values,
         )

@@ -16,6 +16,7 @@ from newsblaster.search.searcher import PhotoSearcher
 from newsblaster.server import search
 from newsblaster.server.app import create_app
 from newsblaster.server.backend import Backend
+from newsblaster.server.guards import MAX_QUERY_IMAGE_BYTES
 from newsblaster.site import paths
 from newsblaster.store import deletion, exports
 from pipeline.progress import silent
@@ -165,7 +166,7 @@ def test_the_server_searches_within_its_limits(config, photo_of, monkeypatch):
     refused = [
         client.get(f"/find?q={'x' * (search.MAX_QUERY_LENGTH + 1)}", headers=JSON),
         client.post("/find", data=jpeg(Image.new("L", (search.MAX_QUERY_IMAGE_SIDE + 1, 8))), headers=JSON),
-        client.post("/find", data=bytes(search.MAX_QUERY_IMAGE_BYTES + 1), headers=JSON),
+        client.post("/find", data=bytes(MAX_QUERY_IMAGE_BYTES + 1), headers=JSON),
         client.post("/find", data=example[:999], headers=JSON),
         client.get("/find?like=config.toml", headers=JSON),
         client.get("/find?q=%3F", headers=JSON),

@@ -111,12 +111,15 @@ def test_only_the_site_is_served(client, config, path):
 
 def test_only_an_upload_may_be_large_and_a_refusal_does_not_wait_for_the_body(demo):
     def status(path, length, body=None):
+        form = {"Content-Type": "application/x-www-form-urlencoded"}
         with closing(HTTPConnection(urlsplit(server.url).netloc, timeout=30)) as connection:
-            connection.request("POST", path, body, {"Content-Length": str(length)})
+            connection.request("POST", path, body, {"Content-Length": str(length), **form})
             return connection.getresponse().status
 
     with demo.serving() as server:
-        assert status("/suggest", MAX_FORM_BYTES + 1) == status("/desk/labels", MAX_UPLOAD_BYTES + 1) == 413
+        assert status("/suggest", MAX_FORM_BYTES + 1) == 413
+        assert status("/suggest", MAX_UPLOAD_BYTES, bytes(MAX_UPLOAD_BYTES)) == 413  # and is not reset
+        assert status("/desk/labels", MAX_UPLOAD_BYTES + 1) == 403
         assert status("/desk/labels", 2 * MAX_FORM_BYTES, bytes(2 * MAX_FORM_BYTES)) == 403
 
 

@@ -5,7 +5,6 @@ import pytest
 
 from newsblaster import labelling
 from newsblaster.errors import InputError
-from newsblaster.formats.rows import read_rows
 from newsblaster.site import pagination, paths
 from newsblaster.store import annotations, file_photos, keywords, labels, photo_revisions, photo_themes
 from pipeline.annotate.records import Annotation, Keyword, NamedRegions, Relation
@@ -85,10 +84,7 @@ def test_only_plain_words_are_keywords(room, typed):
 def test_corrections_are_imported_once_and_never_against_each_other(room, tmp_path):
     def imported(*rows):
         (file := tmp_path / "labels.csv").write_text("\n".join(["item,task,label", *rows]))
-        proposed = labelling.parse_label_rows(
-            room.archive, room.config.tasks, read_rows(file, "item", "task", "label")
-        )
-        return len(labelling.add_editor_labels(room.archive, room.config.tasks, proposed))
+        return labelling.import_labels(room.archive, room.config.tasks, file).added
 
     photo = annotated(room, smoke=0.9)
     rows = [f"{photo},missing-keyword,flag", f"{photo},missing-keyword,dog", f"{photo},wrong-keyword,smoke"]
