@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 from newsblaster.batch.classify import has_words, read_labelled_samples, task_from_labels
 from newsblaster.config.tasks import require_label, require_task
 from newsblaster.errors import InputError
 from newsblaster.stages.context import RunContext
-from newsblaster.stages.train import make_fitter
-from newsblaster.store import labels, samples
+from newsblaster.stages.fitting import get_examples, get_fitter
+from newsblaster.store import labels
 from pipeline.classify.evaluation import EvaluationReport, Split, predict_held_out, split_into_folds
 from pipeline.classify.model import TaskModel
 from pipeline.classify.records import METHOD_NAMES, LabelledSample, MethodSpec, Task
@@ -52,10 +51,10 @@ def compare_on_archive(
         raise InputError(
             f"The archive needs accepted labels in two categories of {task.id}. Or give a file of labels."
         )
-    labelled = list(chain(*samples.get_labelled(context.archive, task, accepted).values()))
+    labelled = get_examples(context, task, accepted)
     splits = [(labelled, _read_test_samples(task, test))] if test else split_into_folds(labelled)
     return _compare(
-        make_fitter(context, task), specs or _applicable_methods(labelled), splits, context.progress
+        get_fitter(context, task), specs or _applicable_methods(labelled), splits, context.progress
     )
 
 

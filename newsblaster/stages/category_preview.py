@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import chain
 
 from newsblaster.config import Config
 from newsblaster.encoders import read_only_encoders
 from newsblaster.site.display_labels import is_confident
 from newsblaster.stages.context import RunContext, RunStats
-from newsblaster.stages.train import make_fitter
-from newsblaster.store import effective_labels, items, labels, samples
+from newsblaster.stages.fitting import get_examples, get_fitter, get_learnable_labels
+from newsblaster.store import effective_labels, items, samples
 from newsblaster.store.archive import open_archive
 from pipeline.classify.records import MethodSpec
 from pipeline.progress import silent
@@ -42,9 +41,9 @@ def preview_category(config: Config, task_id: str, label: str) -> CategoryPrevie
             return CategoryPreview(0, [])
         context = RunContext(config, archive, datetime.now(UTC), silent, RunStats())
         context.encoders = read_only_encoders(config, archive)
-        examples = samples.get_labelled(archive, task, labels.get_accepted(archive, config.tasks)[task.id])
+        examples = get_examples(context, task, get_learnable_labels(context, task))
         spec = config.settings_of(task.id).method_spec or MethodSpec()
-        model = make_fitter(context, task)(spec, list(chain(*examples.values())))
+        model = get_fitter(context, task)(spec, examples)
         groups = samples.get_samples(archive, task.subject, list(present))
         caught = [
             CaughtItem(

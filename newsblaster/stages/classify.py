@@ -2,8 +2,9 @@
 
 from newsblaster.batching import in_batches
 from newsblaster.stages.context import RunContext
+from newsblaster.stages.fitting import fit_model_in_use
 from newsblaster.stages.publish import MAX_STORY_AGE
-from newsblaster.stages.train import fit_model_in_use, train_models
+from newsblaster.stages.train import train_models
 from newsblaster.store import classification_queue, effective_labels, samples, stories
 
 BATCH_SIZE = 1000

@@ -1,17 +1,17 @@
-"""Trains a new model for each task whose labels or settings changed, and uses it unless it is worse."""
+"""Trains a model for each task whose labels or settings changed, and uses it if it passes its tests."""
 
 import json
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, astuple
-from functools import partial
+from dataclasses import astuple
 from importlib.metadata import version
 from itertools import chain
-from typing import TYPE_CHECKING
 
 from newsblaster.config.tasks import GENRE_IS_TAKEN, TaskSettings
 from newsblaster.errors import InputError
 from newsblaster.identifiers import to_id
 from newsblaster.stages.context import RunContext
+from newsblaster.stages.fitting import MAX_UNTOUCHED_SAMPLES, get_fitter, get_still_accepted
+from newsblaster.stages.model_outcomes import format_outcome
 from newsblaster.store import (
     classification_queue,
     effective_labels,
@@ -23,16 +23,8 @@ from newsblaster.store import (
 )
 from newsblaster.store.categories import apply_renames
 from newsblaster.store.models import NewModel, StoredModel
-from pipeline.classify.records import MethodSpec, Task
+from pipeline.classify.records import Task
 from pipeline.files import content_key
-
-if TYPE_CHECKING:
-    from pipeline.classify.classic.rules import Rule
-    from pipeline.classify.model import TaskModel
-    from pipeline.classify.selection import FitFunction, ModelSelection
-
-MAX_RECENT_SAMPLES = 3000  # the latest articles, whose publishers' sections are learned from
-MAX_UNLABELLED_SAMPLES = 300
 
 
 def train_models(context: RunContext, subjects: Collection[str] = ("story", "photo")) -> None:
@@ -44,39 +36,10 @@ def train_models(context: RunContext, subjects: Collection[str] = ("story", "pho
     accepted = labels.get_accepted(archive, config.tasks)
     for task in config.tasks.values():
         if task.subject in subjects:
-            _train(context, task, accepted[task.id])
-
-
-def fit_model_in_use(context: RunContext, task: Task) -> "TaskModel":
-    stored = models.get_in_use(context.archive, task.id)
-    assert stored, "training comes first, and leaves every task a model"
-    accepted = labels.get_accepted(context.archive, context.config.tasks)[task.id]
-    examples = samples.get_labelled(context.archive, task, _still_accepted(context, stored, accepted))
-    return make_fitter(context, task)(
-        MethodSpec(stored.method, stored.options), list(chain(*examples.values()))
-    )
-
-
-def list_rules(context: RunContext, task: Task) -> list[tuple["Rule", bool]]:
-    """Returns the editor's rules and those learned from labels, each with whether it is in use."""
-    stored = models.get_in_use(context.archive, task.id)
-    in_use = stored is not None and stored.method == "rules"
-    accepted = labels.get_accepted(context.archive, context.config.tasks)[task.id]
-    examples = list(chain(*samples.get_labelled(context.archive, task, accepted).values()))
-    model = make_fitter(context, task)(
-        MethodSpec("rules", stored.options if stored and in_use else {}), examples
-    )
-    return [(rule, rule.added or in_use) for rule in getattr(model.classifier, "rules_", [])]
-
-
-def make_fitter(context: RunContext, task: Task) -> "FitFunction":
-    from pipeline.classify.registry import TrainingResources
-    from pipeline.classify.training import fit
-
-    resources = TrainingResources(
-        task, context.encoders, samples.get_recent(context.archive, task.subject, MAX_RECENT_SAMPLES)
-    )
-    return partial(fit, resources, rules.get_by_task(context.archive, task.id))
+            is_trained = _train(context, task, models.without_declined(archive, task.id, accepted[task.id]))
+            latest = models.get_latest(archive, task.id)
+            if latest and latest.report and (is_trained or latest.is_waiting):
+                context.stats.training[task.id] = format_outcome(archive, latest, task)
 
 
 def _rename_photo_tasks(context: RunContext) -> None:
@@ -95,76 +58,67 @@ def _rename_photo_tasks(context: RunContext) -> None:
             effective_labels.delete_task(archive, old_id)
 
 
-def _train(context: RunContext, task: Task, accepted: Mapping[str, str]) -> None:
+def _train(context: RunContext, task: Task, accepted: Mapping[str, str]) -> bool:
+    """Returns whether a new model was called for."""
     archive, config = context.archive, context.config
     configured = config.settings_of(task.id).method_spec
-    settings = _digest(
+    settings_key = _digest(
         version("newsblaster"),
         astuple(task),
         configured and astuple(configured),
         config.models.text,
         config.models.image,
     )
-    training_key = f"{settings}/{_digest(sorted(accepted.items()), rules.get_by_task(archive, task.id))}"
-    current, previous = (
-        models.get_in_use(archive, task.id),
-        models.get_last_training_key(archive, task.id) or "",
-    )
-    if current and previous == training_key:
-        return
-    same_settings = bool(current) and previous.startswith(settings)
-    selection = _select_model(context, task, accepted, current if same_settings else None)
-    report, spec = asdict(selection.report) if selection.report else None, selection.spec
-    model = NewModel(
-        task.id,
-        training_key,
-        spec.method,
-        spec.options,
-        accepted,
-        report,
-        selection.accuracies,
-        selection.replaces_current,
-    )
+    labels_key = _digest(sorted(accepted.items()), rules.get_by_task(archive, task.id))
+    training_key = f"{settings_key}/{labels_key}"
+    current, latest = models.get_in_use(archive, task.id), models.get_latest(archive, task.id)
+    last_key = latest.training_key if current and latest else ""
+    if last_key == training_key:
+        return False
+    same_settings, same_labels = last_key.startswith(settings_key), last_key.endswith(labels_key)
+    if current and not same_settings and configured not in (None, current.spec):
+        current = None  # the config now names another method, which needs no approval
+    # New settings alone do not reopen the choice of an earlier model over the latest.
+    keeps_earlier = bool(current and same_labels and not current.is_latest)
+    incumbent = None if same_labels else current
+    model = None if keeps_earlier else _select_model(context, task, training_key, accepted, incumbent)
     with archive.transaction():
-        model_id = models.add(archive, model, context.now)
+        if model:
+            models.add(archive, model, context.now)
+        elif latest:
+            models.set_training_key(archive, latest.id, training_key)
         # An old article's genre would change no edition, so only `train --all` classifies it.
         everything = not same_settings and task.subject != "article"
         classification_queue.requeue(archive, task.subject, everything=everything)
-    if selection.report:
-        scores = ", ".join(f"{name} {accuracy:.0%}" for name, accuracy in selection.accuracies.items())
-        outcome = "is in use" if selection.replaces_current else "did worse, and is not used"
-        context.stats.training[task.id] = (
-            f"model {model_id} {outcome} (labels: {len(accepted):,}; right: {scores})"
-        )
+    return bool(model)
 
 
 def _select_model(
-    context: RunContext, task: Task, accepted: Mapping[str, str], current: StoredModel | None
-) -> "ModelSelection":
+    context: RunContext,
+    task: Task,
+    training_key: str,
+    accepted: Mapping[str, str],
+    current: StoredModel | None,
+) -> NewModel:
     from pipeline.classify.selection import CurrentModel, select_model
 
     examples = samples.get_labelled(context.archive, task, accepted)
-    incumbent = None
-    if current:
-        known = chain(*(examples.get(item, []) for item in _still_accepted(context, current, accepted)))
-        incumbent = CurrentModel(MethodSpec(current.method, current.options), frozenset(known))
+    learned = get_still_accepted(context, current, accepted) if current else {}
+    known = frozenset(chain(*(examples.get(item, []) for item in learned)))
     activity = f"Training the {task.name.lower()} classifier"
     context.progress(activity, 0, bool(examples))
     selection = select_model(
         task,
-        make_fitter(context, task),
+        get_fitter(context, task),
         list(chain(*examples.values())),
+        samples.get_untouched(context.archive, task, MAX_UNTOUCHED_SAMPLES),
         configured=context.config.settings_of(task.id).method_spec,
-        current=incumbent,
-        unlabelled=samples.get_unlabelled(context.archive, task, MAX_UNLABELLED_SAMPLES),
+        current=CurrentModel(current.spec, known) if current else None,
     )
     context.progress(activity, 1, 1)
-    return selection
-
-
-def _still_accepted(context: RunContext, model: StoredModel, accepted: Mapping[str, str]) -> dict[str, str]:
-    """Returns a model's training labels, without those that the editor has since taken back."""
-    return dict(sorted(models.get_training_labels(context.archive, model.id).items() & accepted.items()))
+    targets = selection.sweeping_change.targets if selection.sweeping_change else set()
+    disputed = [item for item, label in accepted.items() if label in targets and item not in learned]
+    return NewModel(task.id, training_key, accepted, selection, disputed)
 
 
 def _digest(*parts: object) -> str:

@@ -8,7 +8,7 @@ from newsblaster.store.items import subject_of
 MAX_REQUEUED = 5000  # the newest items, which a retrained model classifies again
 NEWEST_FIRST = {
     "story": "SELECT id FROM stories WHERE merged_into IS NULL ORDER BY id DESC",
-    "article": "SELECT 'a' || id FROM articles ORDER BY id DESC",
+    "article": "SELECT 'a' || id AS id FROM articles ORDER BY articles.id DESC",
     "photo": "SELECT id FROM photos WHERE NOT placeholder ORDER BY rowid DESC",
 }
 

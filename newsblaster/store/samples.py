@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from newsblaster.store import effective_labels
 from newsblaster.store.archive import Archive, to_json_array
 from newsblaster.store.items import article_id, article_item
 from pipeline.classify.records import LabelledSample, Sample, Task
@@ -49,14 +50,10 @@ def get_labelled(archive: Archive, task: Task, labels: Mapping[str, str]) -> dic
     }
 
 
-def get_unlabelled(archive: Archive, task: Task, count: int) -> list[Sample]:
-    """Returns samples of items that a task has classified and nobody has labelled."""
-    ids = archive.column(
-        "SELECT item FROM effective_labels WHERE task = ? AND NOT accepted ORDER BY item LIMIT ?",
-        task.id,
-        count,
-    )
-    return [group[0] for group in get_samples(archive, task.subject, ids).values()]
+def get_untouched(archive: Archive, task: Task, count: int) -> dict[str, Sample]:
+    """Returns a sample for each of the latest items that a task has classified and nobody has labelled."""
+    ids = list(effective_labels.get_latest_predicted(archive, task, count))
+    return {item: group[0] for item, group in get_samples(archive, task.subject, ids).items()}
 
 
 def get_recent(archive: Archive, subject: str, count: int) -> list[Sample]:

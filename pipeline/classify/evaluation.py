@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import sqrt
 from statistics import fmean
 
 from sklearn.metrics import accuracy_score, f1_score
@@ -57,6 +58,11 @@ class HeldOutPredictions:
     @property
     def accuracy(self) -> float:
         return float(accuracy_score(self.true_labels, self.predicted_labels))
+
+    def is_better_than(self, other: "HeldOutPredictions", standard_errors: float) -> bool:
+        """Applies McNemar's test to two sets of predictions for the same labels."""
+        differences = [a - b for a, b in zip(self.correct, other.correct, strict=True) if a != b]
+        return sum(differences) > standard_errors * sqrt(len(differences))
 
     def report(self) -> EvaluationReport:
         predicted = self.predicted_labels

@@ -1,5 +1,6 @@
 """The records of classification: tasks, samples and predictions."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +12,10 @@ METHOD_NAMES = (
     *("subject-verb", "color", "sift-vlad", "confident-image"),
 )
 
+# Why labels cannot show overall accuracy: they are few, leave out common categories, or are corrections.
+LabelBias = Literal["", "few", "categories", "corrections"]
+
+PREVIOUS_MODEL_KEY = "previous model"  # among the accuracies of the methods that were compared
 UNSURE_CONFIDENCE = 0.49  # the highest that the site shows as "not sure"
 MAX_ARTICLES_PER_STORY = 3  # a labelled story is trained and tested on at most this many
 
@@ -75,6 +80,35 @@ class MethodSpec:
 
     method: str = "default"
     options: Mapping[str, object] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """The untouched items that a new model would take from one category to another."""
+
+    # The archive stores these as JSON, so the field names here and in `SweepingChange` are fixed.
+    source: str
+    target: str
+    count: int
+    examples: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class SweepingChange:
+    compared: int  # untouched items
+    moves: list[Move]  # those that the labels do not bear out, the largest first
+
+    @property
+    def moved(self) -> int:
+        return sum(move.count for move in self.moves)
+
+    @property
+    def targets(self) -> set[str]:
+        """The categories that gain much. A stray item or two may move anywhere."""
+        gains = Counter[str]()
+        for move in self.moves:
+            gains[move.target] += move.count
+        return {target for target, gain in gains.items() if gain >= gains.total() / len(gains) / 2}
 
 
 def group_by_item(task: Task, labelled_samples: Iterable[LabelledSample]) -> list[list[LabelledSample]]:

@@ -50,11 +50,12 @@ class TrainingResources:
     encoders: Encoders
     unlabelled: Sequence[Sample] = ()
     use_prior: bool = True
+    untouched: Sequence[Sample] = ()  # the latest items that the task applies to and that have no label
 
     @cached_property
     def prior(self) -> WeakLabelPrior | None:
         if self.use_prior and len(self.task.labels) > 1:
-            return WeakLabelPrior(self.task, self.encoders, self.unlabelled)
+            return WeakLabelPrior(self.task, self.encoders, self.unlabelled, self.untouched)
         return None
 
 

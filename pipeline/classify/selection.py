@@ -1,31 +1,37 @@
 """Selects a task's next model by cross-validation, since no method wins every task (Sable)."""
 
 import random
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
-from math import sqrt
 
+from pipeline.classify.challengers import CHALLENGERS, agrees_with_default, can_challenge, find_leader
+from pipeline.classify.changes import TestedLabel, find_sweeping_change
 from pipeline.classify.evaluation import (
     EvaluationReport,
-    HeldOutPredictions,
     Split,
     predict_held_out,
     split_into_folds,
 )
+from pipeline.classify.label_bias import find_label_bias
 from pipeline.classify.model import TaskModel
-from pipeline.classify.records import LabelledSample, MethodSpec, Sample, Task, group_by_item
+from pipeline.classify.records import (
+    PREVIOUS_MODEL_KEY,
+    LabelBias,
+    LabelledSample,
+    MethodSpec,
+    Prediction,
+    Sample,
+    SweepingChange,
+    Task,
+    group_by_item,
+)
 
 FitFunction = Callable[[MethodSpec, Sequence[LabelledSample]], TaskModel]
 
-CHALLENGERS = MethodSpec("svm"), MethodSpec("bins"), MethodSpec("rules")
-MIN_LABELS_PER_CATEGORY = 20  # for the challengers to be tried, since they learn from labels alone
 MAX_COMPARED_SAMPLES = 1000  # bounds the time, however many labels there are
-HIGH_CONFIDENCE = 0.9
-MIN_AGREEMENT = 0.9
-PREVIOUS_MODEL_KEY = "previous model"  # in `ModelSelection.accuracies`
+CHANCE_STANDARD_ERRORS = 1  # a smaller difference from the current model is taken for chance
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,46 +45,74 @@ class CurrentModel:
 @dataclass(frozen=True, slots=True)
 class ModelSelection:
     spec: MethodSpec
-    report: EvaluationReport | None
-    accuracies: dict[str, float]
-    replaces_current: bool
+    report: EvaluationReport | None = None
+    accuracies: dict[str, float] = field(default_factory=dict)
+    label_bias: LabelBias = ""
+    is_worse: bool = False  # than the current model, on the labels
+    sweeping_change: SweepingChange | None = None
+
+    @property
+    def replaces_current(self) -> bool:
+        return not (self.is_worse or self.sweeping_change)
 
 
 def select_model(
     task: Task,
     fit: FitFunction,
     labelled_samples: Sequence[LabelledSample],
+    untouched: Mapping[str, Sample],
     *,
     configured: MethodSpec | None = None,
     current: CurrentModel | None = None,
-    unlabelled: Sequence[Sample] = (),
 ) -> ModelSelection:
-    """Selects the best method, or the `configured` one, to replace the `current` model if it is no worse.
+    """Selects the best method, or the `configured` one, and compares its model with the `current` one.
 
-    A challenger must also agree with the default method on the `unlabelled` samples.
+    They are compared on the labels, and on the `untouched` items, which have none.
     """
-    best = configured or MethodSpec()
     compared = _subsample(task, labelled_samples)
     if not (splits := split_into_folds(compared)):
-        return ModelSelection(best, None, {}, replaces_current=True)
+        return ModelSelection(configured or MethodSpec())
+
+    def predict_untouched(spec: MethodSpec, training: Sequence[LabelledSample]) -> dict[str, Prediction]:
+        return dict(zip(untouched, fit(spec, training).predict(list(untouched.values())), strict=True))
+
+    best = configured or MethodSpec()
     results = {best: predict_held_out(partial(fit, best), splits)}
-    counts = Counter(results[best].true_labels)
-    if configured is None and min(counts[label] for label in task.labels) >= MIN_LABELS_PER_CATEGORY:
+    after = predict_untouched(best, labelled_samples)
+    if configured is None and can_challenge(task, results[best].true_labels):
         results |= {spec: predict_held_out(partial(fit, spec), splits) for spec in CHALLENGERS}
-        challenger = max(CHALLENGERS, key=lambda spec: results[spec].accuracy)
-        # A challenger in use has already passed the significance test, so any lead is enough. If it were
-        # passed over for a worse model, it would stay in use and never learn from the new labels.
-        is_in_use = current is not None and current.spec == challenger
-        keeps_lead = is_in_use and results[challenger].accuracy > results[best].accuracy
-        wins = keeps_lead or _is_significantly_better(results[challenger], results[best])
-        if wins and _agrees_with_default(fit(challenger, compared), fit(best, compared), unlabelled):
-            best = challenger
+        if challenger := find_leader(results, current.spec if current else None):
+            challenged = predict_untouched(challenger, labelled_samples)
+            if agrees_with_default(challenged, after):
+                best, after = challenger, challenged
+
+    test_items = [item for _, test in splits for item in group_by_item(task, test)]
+    untrained = fit(MethodSpec(), []).predict_groups([[part.sample for part in item] for item in test_items])
+    bias = find_label_bias(
+        results[best].true_labels, [found.label for found in untrained], _labels(after).values()
+    )
     accuracies = {spec.method: result.accuracy for spec, result in results.items()}
-    if current:
-        current_splits = _restrict_training(splits, current.trained_on)
-        accuracies[PREVIOUS_MODEL_KEY] = predict_held_out(partial(fit, current.spec), current_splits).accuracy
-    is_no_worse = results[best].accuracy >= accuracies.get(PREVIOUS_MODEL_KEY, 0)
-    return ModelSelection(best, results[best].report(), accuracies, is_no_worse)
+    if not current:
+        return ModelSelection(best, results[best].report(), accuracies, bias)
+
+    previous = predict_held_out(partial(fit, current.spec), _restrict_training(splits, current.trained_on))
+    accuracies[PREVIOUS_MODEL_KEY] = previous.accuracy
+    if previous.is_better_than(results[best], CHANCE_STANDARD_ERRORS):
+        return ModelSelection(best, results[best].report(), accuracies, bias, is_worse=True)
+    before = predict_untouched(
+        current.spec, [part for part in labelled_samples if part in current.trained_on]
+    )
+    tested = [
+        TestedLabel(predicted, item[0].label, item[0] not in current.trained_on)
+        for predicted, item in zip(previous.predicted_labels, test_items, strict=True)
+    ]
+    is_proven = not bias and results[best].is_better_than(previous, CHANCE_STANDARD_ERRORS)
+    change = find_sweeping_change(_labels(before), _labels(after), tested, is_proven=is_proven)
+    return ModelSelection(best, results[best].report(), accuracies, bias, sweeping_change=change)
+
+
+def _labels(predictions: Mapping[str, Prediction]) -> dict[str, str]:
+    return {item: prediction.label for item, prediction in predictions.items()}
 
 
 def _subsample(task: Task, labelled_samples: Sequence[LabelledSample]) -> list[LabelledSample]:
@@ -92,22 +126,3 @@ def _subsample(task: Task, labelled_samples: Sequence[LabelledSample]) -> list[L
 def _restrict_training(splits: Sequence[Split], allowed: frozenset[LabelledSample]) -> list[Split]:
     """Keeps the test sets, so that the current model too is scored on labels that it has not seen."""
     return [([labelled for labelled in training if labelled in allowed], test) for training, test in splits]
-
-
-def _is_significantly_better(challenger: HeldOutPredictions, default: HeldOutPredictions) -> bool:
-    """Applies McNemar's test, at two standard errors."""
-    differences = [a - b for a, b in zip(challenger.correct, default.correct, strict=True) if a != b]
-    return sum(differences) > 2 * sqrt(len(differences))
-
-
-def _agrees_with_default(challenger: TaskModel, default: TaskModel, unlabelled: Sequence[Sample]) -> bool:
-    """Checks the challenger on the samples that the default is confident of.
-
-    The editor's corrections are the default's hard cases. A challenger may win on those, and yet get the
-    easy ones wrong.
-    """
-    pairs = zip(challenger.predict(unlabelled), default.predict(unlabelled), strict=True)
-    agreements = [
-        actual.label == expected.label for actual, expected in pairs if expected.confidence >= HIGH_CONFIDENCE
-    ]
-    return sum(agreements) >= MIN_AGREEMENT * len(agreements)

@@ -93,7 +93,7 @@ def test_from_a_readers_suggestion_to_a_retrained_model(new_page, served):
     reader.goto(f"{served.url}/photo/{first}.html")
     expect(reader.locator("[data-task=event] .category")).to_have_text("Crime")
     editor.get_by_role("link", name="Models").click()
-    expect(editor.get_by_role("img", name="with 4 labels")).to_be_visible()
+    expect(editor.get_by_text("cannot show its accuracy")).to_be_visible()
     assert_sound(editor)
 
 

@@ -11,7 +11,7 @@ from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile, TaskName
 from newsblaster.cli.terminal import print_rows, say
 from newsblaster.config.tasks import require_label, require_task
 from newsblaster.errors import InputError
-from newsblaster.stages.train import list_rules
+from newsblaster.stages.fitting import list_rules
 from newsblaster.store import rules
 from newsblaster.store.sites import open_site
 from pipeline.text.tokens import tokenize

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.feature_extraction.text import HashingVectorizer
 
 from pipeline.classify.default.embeddings import MaskedEmbeddings, RoutedTexts
+from pipeline.classify.protocols import Scores
 from pipeline.classify.records import Sample, Task
 from pipeline.encoders import Encoders
 from pipeline.text import opening
@@ -94,3 +97,11 @@ class SampleBatch:
     def image_embeddings(self) -> MaskedEmbeddings:
         images = [sample.image if self._uses_images else None for sample in self.samples]
         return MaskedEmbeddings.from_values(images, self._encoders.photos)
+
+
+class PredictedBatch(NamedTuple):
+    batch: SampleBatch
+    probabilities: Scores
+
+    def take(self, mask: NDArray[np.bool_]) -> "PredictedBatch":
+        return PredictedBatch(self.batch.take(np.flatnonzero(mask).tolist()), self.probabilities[mask])

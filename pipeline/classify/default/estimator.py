@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-from pipeline.classify.default.batch import SampleBatch
+from pipeline.classify.default.batch import PredictedBatch, SampleBatch
 from pipeline.classify.default.prior import WeakLabelPrior
 from pipeline.classify.default.relabelling import estimate_relabelling_matrix
+from pipeline.classify.default.representativeness import estimate_representativeness
 from pipeline.classify.default.residuals import ResidualRegressor
 from pipeline.classify.default.scorers import one_hot
 from pipeline.classify.protocols import Scores
@@ -19,7 +20,8 @@ from pipeline.classify.records import Sample, Task
 from pipeline.encoders import Encoders
 from pipeline.errors import UnusableInputError
 
-EDITOR_NOISE, EDITOR_LOGIT_WEIGHT = 0.4, 1.0
+EDITOR_NOISE = 0.4
+EDITOR_LOGIT_WEIGHTS = 1.0, 3.0  # for one-sided labels, and for a fair sample
 MIN_LABELS_PER_LANGUAGE = 20  # from which the labels stand in for an encoder that covers the language
 GUESS_WEIGHT = 0.01  # a guess keeps its order of categories, but is otherwise a tie
 
@@ -58,28 +60,36 @@ class DefaultClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(self.classes_[best])
 
     def _fit_residuals(self, batch: SampleBatch, labels: Scores) -> ResidualRegressor:
-        predicted, global_weight, logit_weight = self._tile_frequencies(batch), 1.0, 0.0
         if self.prior:
-            predicted, logit_weight = self.prior.predict_and_cache(batch), EDITOR_LOGIT_WEIGHT
-            # Nearly every article is confidently news, so corrections look systematic when they are not.
-            is_genre = self.task.subject == "article"
-            if not is_genre:
-                self._relabelling = estimate_relabelling_matrix(predicted, labels)
-            predicted = predicted @ self._relabelling
-            # Labels that all contradict the model were picked for that reason, and overstate its errors.
-            agreement = float(np.mean(predicted.argmax(axis=1) == labels.argmax(axis=1)))
-            global_weight = agreement if is_genre else min(1, 0.5 + agreement)
+            return self._fit_prior_residuals(
+                self.prior.predict_and_cache(batch), labels, self.prior.untouched
+            )
         # With a prior, the prompt embeddings gain nothing, and spread one-sided labels too far.
-        residuals = ResidualRegressor(
-            batch,
-            predicted,
-            labels,
-            EDITOR_NOISE,
-            global_weight,
-            logit_weight,
-            use_prompt_embeddings=not self.prior,
-        )
+        predicted = self._tile_frequencies(batch)
+        residuals = ResidualRegressor(batch, predicted, labels, EDITOR_NOISE, use_prompt_embeddings=True)
         residuals.calibrate()
+        return residuals
+
+    def _fit_prior_residuals(
+        self, labelled: PredictedBatch, labels: Scores, untouched: PredictedBatch
+    ) -> ResidualRegressor:
+        # Nearly every article is confidently news, so corrections look systematic when they are not.
+        is_genre = self.task.subject == "article"
+        if not is_genre:
+            self._relabelling = estimate_relabelling_matrix(labelled, labels, untouched)
+        predicted = labelled.probabilities @ self._relabelling
+        # Labels that all contradict the model were picked for that reason, and overstate its errors.
+        agreement = float(np.mean(predicted.argmax(axis=1) == labels.argmax(axis=1)))
+        global_weight = agreement if is_genre else min(1, 0.5 + agreement)
+        # Only a fair sample of the archive shows how common each category is, or how sure the model may be.
+        representativeness = estimate_representativeness(labels, untouched.probabilities @ self._relabelling)
+        global_weight *= (1 + representativeness) / 2
+        logit_weight = float(np.interp(representativeness, (0, 1), EDITOR_LOGIT_WEIGHTS))
+        residuals = ResidualRegressor(
+            labelled.batch, predicted, labels, EDITOR_NOISE, global_weight, logit_weight
+        )
+        residuals.center(untouched.batch, 1 - representativeness)
+        residuals.calibrate(representativeness)
         return residuals
 
     def _predict_batch(self, batch: SampleBatch) -> Scores:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.classify.default.batch import SampleBatch
+from pipeline.classify.default.batch import PredictedBatch, SampleBatch
 from pipeline.classify.default.home import HomeSectionModel
 from pipeline.classify.default.publishers import PublisherSection, PublisherSectionModel
 from pipeline.classify.default.residuals import ResidualRegressor
@@ -26,8 +26,15 @@ class WeakLabelPrior:
     part, so all folds and candidate models share one prior, which is fitted on first use.
     """
 
-    def __init__(self, task: Task, encoders: Encoders, unlabelled: Sequence[Sample] = ()) -> None:
-        self._task, self._encoders, self._unlabelled = task, encoders, unlabelled
+    def __init__(
+        self,
+        task: Task,
+        encoders: Encoders,
+        unlabelled: Sequence[Sample] = (),
+        untouched: Sequence[Sample] = (),
+    ) -> None:
+        self._task, self._encoders = task, encoders
+        self._unlabelled, self._untouched = unlabelled, untouched
         self._cache: dict[Sample, Scores] = {}
 
     def __deepcopy__(self, memo: object) -> "WeakLabelPrior":
@@ -43,11 +50,16 @@ class WeakLabelPrior:
         residuals, sections = self._weak_label_models
         return sections.adjust(batch.samples, residuals.adjust(batch, rows) if residuals else rows)
 
-    def predict_and_cache(self, batch: SampleBatch) -> Scores:
-        """Predicts for labelled samples and caches the result, which each fold asks for again."""
-        rows = np.vstack([self.predict_proba(chunk) for chunk in batch.iter_chunks()])
+    def predict_and_cache(self, batch: SampleBatch) -> PredictedBatch:
+        """Predicts for training samples and caches the result, which each fold asks for again."""
+        chunks = map(self.predict_proba, batch.iter_chunks())
+        rows = np.vstack([np.empty((0, len(self._task.labels))), *chunks])
         self._cache.update(zip(batch.samples, rows, strict=True))
-        return rows
+        return PredictedBatch(batch, rows)
+
+    @cached_property
+    def untouched(self) -> PredictedBatch:
+        return self.predict_and_cache(SampleBatch(self._untouched, self._task, self._encoders))
 
     def find_guesses(self, batch: SampleBatch) -> NDArray[np.bool_]:
         """Marks the samples that have nothing to go by but a text in a language that is not covered."""

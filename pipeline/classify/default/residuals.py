@@ -22,6 +22,7 @@ MAX_SAMPLES_PER_GP = 3500
 MIN_PROBABILITY_RATIO = 0.1  # no adjustment takes a probability below this fraction of what it was
 SIMILARITY_RANGE = 0.6, 1.2  # in the kernel's units, from the same topic to the same event
 INVERSE_TEMPERATURE_BOUNDS = 0.8, 5
+CENTERING_PRIOR = 2  # samples with no residual, so that a tiny batch does not cancel what was learned
 TEMPERATURE_PENALTY = 3  # how firmly the temperature is held at one until labels show otherwise
 
 
@@ -46,6 +47,7 @@ class ResidualRegressor:
     ) -> None:
         self._global_weight, self._logit_weight, self._inverse_temperature = global_weight, logit_weight, 1.0
         self._gps: list[tuple[SampleKernel, Scores]] = []
+        self._offset = np.zeros(targets.shape[1])
         residuals, held_out = targets - predicted, np.zeros_like(targets)
         gp_count = ceil(len(batch) / MAX_SAMPLES_PER_GP)
         for rows in np.array_split(np.random.default_rng(0).permutation(len(batch)), gp_count):
@@ -58,24 +60,35 @@ class ResidualRegressor:
             held_out[rows] = residuals[rows] - weights / np.diag(precision)[:, None]
         self._leave_one_out = self._adjusted_logits(predicted, global_weight * held_out), targets
 
-    def calibrate(self) -> None:
-        """Fits the temperature to the leave-one-out predictions of the targets."""
+    def center(self, batch: SampleBatch, strength: float) -> None:
+        """Subtracts that fraction of the batch's mean residual from every later one.
+
+        Residuals then say which samples belong in a category, but not that it is more common as a whole.
+        """
+        if len(batch):
+            self._offset = (
+                strength * self._predict_residuals(batch).sum(axis=0) / (len(batch) + CENTERING_PRIOR)
+            )
+
+    def calibrate(self, strength: float = 1) -> None:
+        """Moves the temperature by that fraction to what fits the targets' leave-one-out predictions."""
         logits, targets = self._leave_one_out
 
         def loss(inverse_temperature: float) -> float:
             penalty = TEMPERATURE_PENALTY * np.log(inverse_temperature) ** 2
             return float(penalty - (targets * log_softmax(inverse_temperature * logits, 1)).sum())
 
-        self._inverse_temperature = minimize_scalar(loss, bounds=INVERSE_TEMPERATURE_BOUNDS).x
+        self._inverse_temperature = minimize_scalar(loss, bounds=INVERSE_TEMPERATURE_BOUNDS).x ** strength
 
     def adjust(self, batch: SampleBatch, predicted: Scores) -> Scores:
-        residuals = np.mean(
-            [self._predict_residuals(kernel(batch), weights) for kernel, weights in self._gps], axis=0
-        )
-        logits = self._adjusted_logits(predicted, residuals)
+        logits = self._adjusted_logits(predicted, self._predict_residuals(batch) - self._offset)
         return np.asarray(softmax(self._inverse_temperature * logits, axis=1))
 
-    def _predict_residuals(self, similarity: Matrix, weights: Scores) -> Scores:
+    def _predict_residuals(self, batch: SampleBatch) -> Scores:
+        by_gp = [self._weigh_similarities(kernel(batch), weights) for kernel, weights in self._gps]
+        return np.asarray(np.mean(by_gp, axis=0))
+
+    def _weigh_similarities(self, similarity: Matrix, weights: Scores) -> Scores:
         max_similarity = similarity.max(axis=1, keepdims=True)
         scale = np.interp(max_similarity, SIMILARITY_RANGE, (self._global_weight, 1))
         return np.asarray(scale * (similarity @ weights))

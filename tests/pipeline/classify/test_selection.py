@@ -7,6 +7,7 @@ from pipeline.classify.evaluation import HeldOutPredictions, split_into_folds
 from pipeline.classify.model import TaskModel
 from pipeline.classify.records import (
     METHOD_NAMES,
+    PREVIOUS_MODEL_KEY,
     Category,
     LabelledSample,
     MethodSpec,
@@ -15,7 +16,7 @@ from pipeline.classify.records import (
     Task,
 )
 from pipeline.classify.registry import CLASSIC_METHODS
-from pipeline.classify.selection import PREVIOUS_MODEL_KEY, CurrentModel, select_model
+from pipeline.classify.selection import CurrentModel, select_model
 from pipeline.classify.taxonomy import EVENT
 from pipeline.classify.training import train
 
@@ -73,16 +74,31 @@ def test_a_report_counts_by_category_and_by_confidence():
     "labelled_samples", [make_labelled(2)[:1], make_labelled(8)[::2]], ids=["one label", "one class"]
 )
 def test_a_few_labels_keep_the_default(fit, labelled_samples):
-    selection = select_model(TASK, fit, labelled_samples, current=CurrentModel(MethodSpec(), frozenset()))
+    selection = select_model(TASK, fit, labelled_samples, {}, current=CurrentModel(MethodSpec(), frozenset()))
     assert (selection.spec, selection.replaces_current) == (MethodSpec(), True)
 
 
-def test_a_model_that_new_labels_make_worse_is_declined(fit):
+def test_a_model_that_random_labels_spoil_is_held_back(fit):
     clean, configured = make_labelled(30), MethodSpec("knn")
     rng = random.Random(1)
     noisy = [LabelledSample(labelled.sample, rng.choice("ab")) for labelled in make_labelled(120, seed=1)]
+    untouched = {labelled.sample.caption: labelled.sample for labelled in make_labelled(40, seed=2)}
+    current = CurrentModel(configured, frozenset(clean))
+    assert select_model(
+        TASK, fit, clean + noisy, untouched, configured=configured, current=current
+    ).sweeping_change
+
+
+def test_a_model_that_gets_fewer_labels_right_is_not_used(fit):
+    labelled_samples = make_labelled(20)
+
+    def fit_knn_on_flipped_labels(spec, training):
+        flipped = [LabelledSample(labelled.sample, FLIPPED[labelled.label]) for labelled in training]
+        return fit(spec, flipped if spec.method == "knn" else training)
+
+    current = CurrentModel(MethodSpec("naive-bayes"), frozenset(labelled_samples))
     selection = select_model(
-        TASK, fit, clean + noisy, configured=configured, current=CurrentModel(configured, frozenset(clean))
+        TASK, fit_knn_on_flipped_labels, labelled_samples, {}, configured=MethodSpec("knn"), current=current
     )
     assert selection.accuracies["knn"] < selection.accuracies[PREVIOUS_MODEL_KEY]
     assert not selection.replaces_current
@@ -97,11 +113,10 @@ def test_a_challenger_wins_only_if_it_agrees_with_the_defaults_confident_predict
             [LabelledSample(labelled.sample, FLIPPED[labelled.label]) for labelled in labelled_samples],
         )
 
-    unlabelled = [labelled.sample for labelled in make_labelled(20, seed=2)]
-    assert select_model(TASK, fit_default_on_flipped_labels, make_labelled(60)).spec != MethodSpec()
+    untouched = {labelled.sample.caption: labelled.sample for labelled in make_labelled(20, seed=2)}
+    assert select_model(TASK, fit_default_on_flipped_labels, make_labelled(60), {}).spec != MethodSpec()
     assert (
-        select_model(TASK, fit_default_on_flipped_labels, make_labelled(60), unlabelled=unlabelled).spec
-        == MethodSpec()
+        select_model(TASK, fit_default_on_flipped_labels, make_labelled(60), untouched).spec == MethodSpec()
     )
 
 
@@ -112,7 +127,7 @@ def test_a_story_is_one_label_however_many_articles_it_has(encoders):
         for n, labelled in enumerate(make_labelled(160))
     ]
     selection = select_model(
-        task, lambda spec, training: train(task, encoders, training, spec=spec), articles
+        task, lambda spec, training: train(task, encoders, training, spec=spec), articles, {}
     )
     assert selection.report.tested == 16
     assert selection.accuracies.keys() == {"default"}
@@ -133,11 +148,12 @@ def test_a_challenger_in_use_is_retrained_if_it_leads_narrowly(fit):
         model = fit(MethodSpec("svm"), training)
         return ModelWithMistakes(model.task, model.classifier) if spec == MethodSpec() else model
 
-    assert select_model(TASK, fit_default_with_mistakes, labelled_samples).spec == MethodSpec()
+    assert select_model(TASK, fit_default_with_mistakes, labelled_samples, {}).spec == MethodSpec()
     selection = select_model(
         TASK,
         fit_default_with_mistakes,
         labelled_samples,
+        {},
         current=CurrentModel(MethodSpec("svm"), frozenset(labelled_samples[:40])),
     )
     assert (selection.spec, selection.replaces_current) == (MethodSpec("svm"), True)

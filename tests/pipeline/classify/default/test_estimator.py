@@ -5,7 +5,7 @@ from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 
 from pipeline.classify.default import kernel, residuals
-from pipeline.classify.default.batch import SampleBatch
+from pipeline.classify.default.batch import PredictedBatch, SampleBatch
 from pipeline.classify.default.relabelling import estimate_relabelling_matrix
 from pipeline.classify.records import LabelledSample, MethodSpec, Sample
 from pipeline.classify.registry import TrainingResources, build_classifier
@@ -56,9 +56,10 @@ def test_only_short_texts_get_prompt_embeddings(encoders):
     assert not SampleBatch(samples, SECTION, Encoders(image=None)).short_prompt_embeddings.present.any()
 
 
-def test_corrections_of_uncertain_samples_are_not_systematic_relabelling():
+def test_corrections_of_uncertain_samples_are_not_systematic_relabelling(encoders):
     predicted = np.array([[0.6, 0.3, 0.1]] * 20 + [[0.95, 0.03, 0.02]] * 8)
-    assert (estimate_relabelling_matrix(predicted, np.tile([0.0, 1, 0], (28, 1))) == np.eye(3)).all()
+    labelled = PredictedBatch(SampleBatch([Sample()] * 28, EVENT, encoders), predicted)
+    assert (estimate_relabelling_matrix(labelled, np.tile([0.0, 1, 0], (28, 1)), labelled) == np.eye(3)).all()
 
 
 @pytest.mark.parametrize(
