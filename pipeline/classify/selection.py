@@ -106,6 +106,8 @@ def select_model(
         TestedLabel(predicted, item[0].label, item[0] not in current.trained_on)
         for predicted, item in zip(previous.predicted_labels, test_items, strict=True)
     ]
+    if not results[best].is_better_than(previous, 0):
+        tested = []  # labels that the new model has gained nothing from bear out none of its moves
     is_proven = not bias and results[best].is_better_than(previous, CHANCE_STANDARD_ERRORS)
     change = find_sweeping_change(_labels(before), _labels(after), tested, is_proven=is_proven)
     return ModelSelection(best, results[best].report(), accuracies, bias, sweeping_change=change)
