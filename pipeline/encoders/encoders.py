@@ -1,7 +1,6 @@
 """Computes vectors for texts and photos, each only once."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +14,7 @@ from pipeline.encoders.repository import ModelRepository, cache_folder
 from pipeline.encoders.vectors import STORAGE_DTYPE, Matrix, PhotoEncoding, pack_vector
 from pipeline.errors import UnusableInputError
 from pipeline.progress import Progress, silent
+from pipeline.threads import map_on_cores
 
 T = TypeVar("T")
 
@@ -116,10 +116,7 @@ class Encoders:
 
     def run_model(self, kind: str, inputs: Sequence[T]) -> list[Any]:
         """Encodes the inputs on all cores, bypassing the cache. Override it to encode elsewhere."""
-        from joblib import cpu_count  # which knows a container's CPU quota, but is slow to import
-
-        with ThreadPoolExecutor(cpu_count()) as pool:
-            return list(pool.map(self.load_model(kind), inputs))
+        return map_on_cores(self.load_model(kind), inputs)
 
     def _replace(self, text: ModelRepository, cache: VectorCache) -> "Encoders":
         """Returns a copy that shares the loaded models."""

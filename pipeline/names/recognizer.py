@@ -11,6 +11,7 @@ from pipeline.encoders.loading import GRAPH_ERRORS
 from pipeline.encoders.repository import ModelRepository, cache_folder
 from pipeline.encoders.runtime import open_session
 from pipeline.files import write_atomically
+from pipeline.threads import map_on_cores
 
 MAX_WORD_TOKENS = 6
 MAX_INPUT_TOKENS = 128
@@ -43,16 +44,20 @@ class PersonRecognizer:
 
     def tag(self, snippets: Iterable[Snippet]) -> Iterator[list[float]]:
         """Yields, for each snippet, the probability that each word is part of a person's name."""
+        for tagged in map_on_cores(self._tag_packed, self._pack(snippets)):
+            yield from tagged
+
+    def _pack(self, snippets: Iterable[Snippet]) -> Iterator[list[Snippet]]:
         packed: list[Snippet] = []
         length = 0
         for snippet in snippets:
             packed.append(snippet)
             length += sum(len(self._word_ids(word)) for word in snippet) + 2
             if length >= MAX_INPUT_TOKENS:
-                yield from self._tag_packed(packed)
+                yield packed
                 packed, length = [], 0
         if packed:
-            yield from self._tag_packed(packed)
+            yield packed
 
     def _tag_packed(self, snippets: list[Snippet]) -> list[list[float]]:
         """A word takes the label of its first token."""

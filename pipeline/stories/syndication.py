@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from math import inf
 
 from pipeline.stories.records import StoryArticle
@@ -33,10 +34,11 @@ def count_independent_outlets(articles: Sequence[StoryArticle]) -> int:
     return len({articles[index].outlet or index for index in find_originals(articles)})
 
 
-def _shingles(article: StoryArticle) -> set[int]:
+@lru_cache(maxsize=64)  # a story's headline, its summary and its count of outlets each need them
+def _shingles(article: StoryArticle) -> frozenset[int]:
     words = tokenize(article.text[:MAX_CHARACTERS]) or tokenize(article.title)
     starts = range(max(len(words) - SHINGLE_WORDS + 1, bool(words)))
-    return {hash(tuple(words[start : start + SHINGLE_WORDS])) for start in starts}
+    return frozenset(hash(tuple(words[start : start + SHINGLE_WORDS])) for start in starts)
 
 
 def _timestamp(article: StoryArticle) -> float:

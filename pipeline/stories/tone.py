@@ -1,6 +1,7 @@
 """Tells a plain report from a slanted, teasing or personal one by its words and punctuation."""
 
 import re
+from functools import lru_cache
 
 from pipeline.stories.records import StoryArticle
 from pipeline.text.phrases import load_phrases
@@ -31,6 +32,7 @@ def rate_plainness(headline: str, article: StoryArticle, language: str) -> float
     return MAJOR_FAULT ** sum(map(bool, major)) * MINOR_FAULT ** sum(map(bool, minor))
 
 
+@lru_cache(maxsize=256)  # a story's headline and its summary both ask
 def reads_as_opinion(article: StoryArticle, language: str) -> bool:
     """Detects a label such as "Opinion:" in the title, or a text that keeps saying "I", "we" or "you"."""
     phrases = load_phrases(language)

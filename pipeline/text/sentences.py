@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 import sentencex
 
@@ -111,6 +112,7 @@ def _is_heading(sentence: str) -> bool:
     return sum(map(str.isupper, initials)) > 2 and not any(map(str.islower, initials))
 
 
+@lru_cache(maxsize=4096)  # choosing reports, a headline and a summary each read the same sentences
 def _is_prose(sentence: str, language: str) -> bool:
     return (
         MIN_WORDS <= count_words(sentence) <= MAX_WORDS

@@ -2,14 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Literal, Self, TypeVar
 
 import numpy as np
-from joblib import cpu_count
 from numpy.typing import NDArray
 from pydantic import PositiveInt
 
@@ -27,6 +25,7 @@ from pipeline.encoders import Encoders
 from pipeline.errors import UnusableInputError
 from pipeline.options import Configurable
 from pipeline.progress import Progress, silent
+from pipeline.threads import map_on_cores
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -117,6 +116,5 @@ class ClassicAnnotator(Configurable, ABC):
 def parallel_map(function: Callable[[T], U], items: Iterable[T]) -> Iterator[U]:
     """Maps in threads and in order, never more than a batch ahead of the consumer."""
     stream = iter(items)
-    with ThreadPoolExecutor(cpu_count()) as pool:
-        while batch := list(islice(stream, BATCH_SIZE)):
-            yield from pool.map(function, batch)
+    while batch := list(islice(stream, BATCH_SIZE)):
+        yield from map_on_cores(function, batch)

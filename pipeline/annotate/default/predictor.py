@@ -28,6 +28,7 @@ from pipeline.annotate.default.vocabulary import (
 )
 from pipeline.annotate.records import Annotation, CaptionTerms, Keyword, Relation, label_matrix
 from pipeline.encoders import Encoders, Matrix
+from pipeline.threads import map_on_cores
 
 THRESHOLD = 0.55
 MAX_KEYWORDS = 8
@@ -104,13 +105,16 @@ class KeywordPredictor:
         photos = zip(self._encoders.photo_encodings(paths), captions, strict=True)
         namer = RegionNamer(self._encoders, self._predictable, self._prompts, self._zero_shot)
         while batch := list(islice(photos, BATCH_SIZE)):
-            predictions = self.predict_keywords(
-                np.array([view.vector for view, _ in batch]), [caption for _, caption in batch]
+            views, terms = zip(*batch, strict=True)
+            predictions = self.predict_keywords(np.array([view.vector for view in views]), terms)
+            things = [
+                [word for word, _ in keywords if word in self._predictable and word not in SCENES]
+                for keywords in predictions
+            ]
+            relations = [_resolve_synonyms(caption).relations for caption in terms]
+            yield from map(
+                Annotation, predictions, map_on_cores(namer.name_regions, views, things, relations)
             )
-            for (view, caption), keywords in zip(batch, predictions, strict=True):
-                things = [word for word, _ in keywords if word in self._predictable and word not in SCENES]
-                relations = _resolve_synonyms(caption).relations
-                yield Annotation(keywords, namer.name_regions(view, things, relations))
 
     def _needs_confirmation(self, captions: Sequence[CaptionTerms]) -> NDArray[np.bool_]:
         """Marks, by photo and word, the keywords that only a correction can give."""

@@ -31,6 +31,7 @@ class RegionNamer:
     ) -> None:
         self._encoders, self._words, self._prompts, self._scorer = encoders, words, prompts, scorer
         self._backgrounds = encode_prompts(BACKGROUNDS, encoders.shipped)
+        encoders.load_model("region")  # now, or each thread that names regions would load it
 
     def name_regions(
         self, view: PhotoEncoding, things: Sequence[str], relations: Sequence[Relation]
