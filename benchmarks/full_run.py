@@ -4,7 +4,8 @@
 
 CONFIG names news sites on loopback that you have started; without it, the demo's publishers are used.
 The usual stack runs in an environment of its own: PYTHON's, or one that uv makes for `usual_stack.py`.
-Both sides fetch and prepare their models before the clock starts.
+It runs twice: as it comes, and in int8 on whichever of ONNX Runtime and OpenVINO encodes photos faster here.
+Both sides fetch and prepare their models before the clock starts, and encode the same number of photos.
 """
 
 import argparse
@@ -26,7 +27,8 @@ from newsblaster.demo.site import demo_site
 from pipeline.encoders import Encoders
 
 OURS = [sys.executable, "-P", "-m", "newsblaster"]
-PHOTOS_COMPARED = 160
+PHOTOS_COMPARED = 96
+TUNED_BACKENDS = "onnxruntime", "openvino"
 HEADING = "| | articles | photos | files written | seconds | GB | seconds by stage |\n" + "| --- " * 7 + "|"
 
 
@@ -54,27 +56,57 @@ def row(name, stats, seconds, gigabytes):
     print(f"| {name} | {counts} | {seconds:.1f} | {gigabytes:.2f} | {parts} |", flush=True)
 
 
+def last_run(folder):
+    return json.loads(measure([*OURS, "status", "--json"], folder)[2])["last_run"]["account"]
+
+
 def time_our_run(name, folder, command=(*OURS, "run")):
     seconds, gigabytes, _ = measure(command, folder)
-    stats = json.loads(measure([*OURS, "status", "--json"], folder)[2])["last_run"]["account"]
-    row(name, stats, seconds, gigabytes)
+    row(name, last_run(folder), seconds, gigabytes)
     return seconds
 
 
-def compare_photos(usual, site, folder):
+def time_photos(usual, site, folder):
+    """Prepares the usual stack's models. Returns each backend's seconds for a photo, and its vectors."""
     sample = folder / "sample"
     sample.mkdir()
     for thumbnail in sorted(site.glob("data/photos/*/*-small.webp"))[:PHOTOS_COMPARED]:
         shutil.copy(thumbnail, sample)
-    theirs = json.loads(measure([*usual, "photos", sample, folder / "fp32.npy"], folder)[2])["seconds"]
+    measure([*usual, "prepare", folder, sample], folder)
     paths, encoders = sorted(sample.iterdir()), Encoders()
     encoders.photos([next(site.glob("data/photos/*/*-large.webp"))])
     start = time.monotonic()
     vectors = encoders.photos(paths)
-    ours = time.monotonic() - start
-    cosine = (vectors * np.load(folder / "fp32.npy")).sum(axis=1).mean()
-    each = f"{1000 * ours / len(paths):.0f} ms against {1000 * theirs / len(paths):.0f} ms a photo"
-    return f"Photo encoding: {theirs / ours:.1f} times as fast ({each}), at a mean cosine of {cosine:.3f}."
+    timings = {"Newsblaster": ((time.monotonic() - start) / len(paths), vectors)}
+    for backend in "torch", *TUNED_BACKENDS:
+        saved = folder / f"{backend}.npy"
+        printed = measure([*usual, "photos", folder, backend, sample, saved], folder)[2]
+        timings[backend] = json.loads(printed)["seconds"] / len(paths), np.load(saved)
+    return timings
+
+
+def compare(usual, site, folder, our_seconds, photo_count):
+    timings, ratios = time_photos(usual, site, folder), {}
+    for backend in "torch", min(TUNED_BACKENDS, key=lambda name: timings[name][0]):
+        (folder / backend).mkdir()
+        arguments = folder, backend, site / "config.toml", folder / backend, str(photo_count)
+        seconds, gigabytes, printed = measure([*usual, "run", *arguments], folder)
+        row(f"The usual stack on {backend}", json.loads(printed), seconds, gigabytes)
+        ratios[backend] = seconds / our_seconds
+    print()
+    for backend, ratio in ratios.items():
+        print(f"A run is {ratio:.1f} times as fast as the usual stack on {backend}.")
+    print("\n| encoding a photo | ms | mean cosine to fp32 |\n" + "| --- " * 3 + "|")
+    for name, (seconds, vectors) in timings.items():
+        print(f"| {name} | {1000 * seconds:.0f} | {(vectors * timings['torch'][1]).sum(axis=1).mean():.3f} |")
+
+
+def require_loopback(config):
+    for source in config.sources:
+        with suppress(ValueError):
+            if ip_address(urlsplit(source.url).hostname).is_loopback:
+                continue
+        sys.exit(f"{source.shown_url} is not a loopback address. A benchmark must not load real sites.")
 
 
 def main():
@@ -88,30 +120,23 @@ def main():
 
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory()))
-        site, theirs = scratch / "site", scratch / "usual"
+        site = scratch / "site"
         site.mkdir()
-        theirs.mkdir()
         config = (
             load_config(options.config)
             if options.config
             else stack.enter_context(demo_site(scratch / "demo")).config
         )
-        for source in config.sources:
-            with suppress(ValueError):
-                if ip_address(urlsplit(source.url).hostname).is_loopback:
-                    continue
-            sys.exit(f"{source.shown_url} is not a loopback address. A benchmark must not load real sites.")
+        require_loopback(config)
         shutil.copy(config.path, site / "config.toml")
         measure([*OURS, "demo", "--no-serve"], scratch)
 
         print(HEADING)
         ours = time_our_run("Newsblaster", site)
+        photo_count = last_run(site)["photos"]
         time_our_run("Newsblaster, nothing new", site)
         if not options.alone:
-            photos = compare_photos(usual, site, scratch)
-            seconds, gigabytes, printed = measure([*usual, "run", site / "config.toml", theirs], scratch)
-            row("The usual stack", json.loads(printed), seconds, gigabytes)
-            print(f"\nA run: {seconds / ours:.1f} times as fast.\n{photos}")
+            compare(usual, site, scratch, ours, photo_count)
 
 
 if __name__ == "__main__":

@@ -1,18 +1,21 @@
 # /// script
 # requires-python = ">=3.11"
 # dependencies = [
-#     "feedparser", "jinja2", "pillow", "protobuf", "scikit-learn", "scrapy", "sentence-transformers",
-#     "sentencepiece", "torch==2.13.0", "trafilatura", "transformers",
+#     "feedparser", "jinja2", "nncf", "onnx", "onnxruntime", "openvino", "pillow", "protobuf", "scikit-learn",
+#     "scrapy", "sentence-transformers", "sentencepiece", "torch==2.13.0", "trafilatura", "transformers",
 # ]
 # ///
 """A whole run, built on the libraries that one would reach for first. `full_run.py` runs it; see there.
 
-    usual_stack.py run CONFIG FOLDER
-    usual_stack.py photos FOLDER VECTORS.npy
+    usual_stack.py prepare MODELS PHOTO_FOLDER
+    usual_stack.py photos MODELS BACKEND PHOTO_FOLDER VECTORS.npy
+    usual_stack.py run MODELS BACKEND CONFIG FOLDER MAX_PHOTOS
+
+BACKEND is torch, onnxruntime or openvino. `prepare` puts the last two's int8 graphs in the folder MODELS.
 
 It is meant to be fair: its models are batched and on all cores, its thumbnails have the same settings, and
-each photo that a simple hash recognizes is encoded once. Its crawl has one thread, as is Scrapy's way.
-It keeps no archive, builds no search index and names no regions.
+it encodes only MAX_PHOTOS photos, as if its simple hash had recognized every duplicate. Its crawl has one
+thread, as is Scrapy's way. It keeps no archive, builds no search index and finds no keywords or names.
 """
 
 import hashlib
@@ -31,9 +34,8 @@ import scrapy
 import trafilatura
 from PIL import Image, ImageOps
 from scrapy.crawler import CrawlerProcess
+from usual_models import encode_prompts, photo_encoder, quantize_models, text_encoder
 
-TEXT_MODEL, IMAGE_MODEL = "sentence-transformers/all-MiniLM-L6-v2", "google/siglip-base-patch16-224"
-BATCH_SIZE = 16
 SECTIONS = ["U.S. news", "world news", "finance", "entertainment", "science and technology", "sports"]
 SCENES = ["indoors", "outdoors", "politics", "war or protest", "a disaster", "a crime", "daily life"]
 PAGE = """<!doctype html><title>{{ title }}</title><h1>{{ title }}</h1><p>{{ label }}<p>{{ text }}
@@ -99,23 +101,6 @@ def crawl(config, folder):
     return articles, captions
 
 
-def load_siglip():
-    from transformers import AutoModel, AutoProcessor
-
-    return AutoModel.from_pretrained(IMAGE_MODEL).eval(), AutoProcessor.from_pretrained(IMAGE_MODEL)
-
-
-def encode_photos(model, processor, paths):
-    import torch
-
-    vectors = []
-    with torch.inference_mode():
-        for start in range(0, len(paths), BATCH_SIZE):
-            images = [Image.open(path).convert("RGB") for path in paths[start : start + BATCH_SIZE]]
-            vectors.append(model.vision_model(**processor(images=images, return_tensors="pt")).pooler_output)
-    return torch.nn.functional.normalize(torch.cat(vectors)).numpy()
-
-
 def summary(articles):
     from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -125,32 +110,27 @@ def summary(articles):
     return " ".join(sentences[n] for n in sorted(np.argsort(-centrality)[:3]))
 
 
-def run(config_path, folder):
+def run(models, backend, config_path, folder, max_photos):
     folder, moments = Path(folder), {"start": time.monotonic()}
     articles, captions = crawl(tomllib.loads(Path(config_path).read_text()), folder)
+    captions = dict(list(captions.items())[: int(max_photos)])
     moments["crawl"] = time.monotonic()
 
     from jinja2 import Template
-    from sentence_transformers import SentenceTransformer
     from sklearn.cluster import AgglomerativeClustering
 
-    sentences = SentenceTransformer(TEXT_MODEL, device="cpu")
-    sentences.max_seq_length = 128
-    texts = sentences.encode([f"{article['title']} {article['text'][:800]}" for article in articles])
+    encode = text_encoder(backend, models)
+    texts = encode([f"{article['title']} {article['text'][:800]}" for article in articles])
     clusters = AgglomerativeClustering(None, metric="cosine", linkage="average", distance_threshold=0.45)
     stories = defaultdict(list)
     for number, story in enumerate(clusters.fit_predict(texts)):
         stories[story].append(number)
-    by_section = texts @ sentences.encode(SECTIONS).T
-    by_caption = sentences.encode(list(captions.values())) @ sentences.encode(SCENES).T
+    by_section = texts @ encode(SECTIONS).T
+    by_caption = encode(list(captions.values())) @ encode(SCENES).T
     moments["text"] = time.monotonic()
 
-    model, processor = load_siglip()
-    photos = encode_photos(model, processor, [folder / f"{name}-400.webp" for name in captions])
-    prompts = model.text_model(
-        **processor(text=SCENES, padding="max_length", return_tensors="pt")
-    ).pooler_output
-    by_scene = by_caption + photos @ prompts.detach().numpy().T
+    photos = photo_encoder(backend, models)([folder / f"{name}-400.webp" for name in captions])
+    by_scene = by_caption + photos @ encode_prompts(SCENES).T
     moments["photos"] = time.monotonic()
 
     page = Template(PAGE, autoescape=True)
@@ -174,17 +154,18 @@ def run(config_path, folder):
     print(json.dumps(counts | {"seconds": seconds}))
 
 
-def photos(folder, vectors):
-    from sentence_transformers import SentenceTransformer
+def prepare(models, folder):
+    text_encoder("torch", models)  # so that the run does not have to download it
+    quantize_models(models, sorted(Path(folder).iterdir()))
 
-    SentenceTransformer(TEXT_MODEL)  # so that the run does not have to download it
-    model, processor = load_siglip()
-    paths = sorted(Path(folder).iterdir())
-    encode_photos(model, processor, paths[:2])
+
+def photos(models, backend, folder, vectors):
+    encode, paths = photo_encoder(backend, models), sorted(Path(folder).iterdir())
+    encode(paths[:2])
     start = time.monotonic()
-    np.save(vectors, encode_photos(model, processor, paths))
+    np.save(vectors, encode(paths))
     print(json.dumps({"seconds": time.monotonic() - start}))
 
 
 if __name__ == "__main__":
-    {"run": run, "photos": photos}[sys.argv[1]](*sys.argv[2:])
+    {"prepare": prepare, "photos": photos, "run": run}[sys.argv[1]](*sys.argv[2:])
