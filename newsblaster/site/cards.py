@@ -15,6 +15,8 @@ from newsblaster.store.articles import ArticleMetadata
 from newsblaster.store.effective_labels import EffectiveLabel
 from newsblaster.store.story_versions import StoryVersion
 
+CACHED_EDITIONS = 2  # the latest, whose cards a night's build needs several times
+
 
 class StoryCard(NamedTuple):
     id: int
@@ -66,6 +68,14 @@ class StoryCard(NamedTuple):
 
 def build_card(context: RenderContext, listed: int, edition: str) -> StoryCard | None:
     """Returns a story's card as of an edition, even if the story has since been updated or merged."""
+    if edition not in context.editions[-CACHED_EDITIONS:]:
+        return _build_card(context, listed, edition)
+    if (listed, edition) not in context.cards:
+        context.cards[listed, edition] = _build_card(context, listed, edition)
+    return context.cards[listed, edition]
+
+
+def _build_card(context: RenderContext, listed: int, edition: str) -> StoryCard | None:
     archive, is_past = context.archive, edition < context.editions[-1]
     if (story := context.get_story(listed)) is None:
         return None

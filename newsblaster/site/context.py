@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment
 
@@ -22,6 +22,9 @@ from newsblaster.store.manifest.database import BuildManifest, BuildTarget
 from newsblaster.store.photo_appearances import Appearance
 from newsblaster.store.stories import StoredStory
 from newsblaster.store.window import Window
+
+if TYPE_CHECKING:
+    from newsblaster.site.cards import StoryCard
 
 MIN_SHARP_WIDTH = 600
 
@@ -40,6 +43,7 @@ class RenderContext:
     archive: Archive
     manifest: BuildManifest
     is_paused: bool = False  # for lack of space, so that no story or photo gets a new page
+    cards: dict[tuple[int, str], "StoryCard | None"] = field(default_factory=dict)  # by story and edition
 
     @cached_property
     def templates(self) -> Environment:
