@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from newsblaster.batch.tagged_photos import read_image_path
+from newsblaster.batching import in_batches
 from newsblaster.config import Config
 from newsblaster.errors import InputError
 from newsblaster.formats.rows import Row, read_rows
@@ -11,9 +12,10 @@ from newsblaster.search.searcher import PhotoSearcher
 from newsblaster.store.archive import Archive
 from pipeline.encoders import Encoders
 from pipeline.progress import Progress
-from pipeline.retrieval import PhotoIndex, encode_captions, encode_query
+from pipeline.retrieval import Hit, PhotoIndex, encode_captions, encode_queries
 
 PHOTOS_PER_PASSAGE = 10
+BATCH_SIZE = 32
 
 
 def illustrate_from_archive(
@@ -52,14 +54,15 @@ def illustrate_file(
     index = PhotoIndex.build(
         encoders, [str(number) for number in range(len(photos))], photo_embeddings, *caption_parts
     )
-    found: list[dict[str, object]] = []
-    for row, text in zip(rows, texts, strict=True):
-        hits = (
-            index.rank(encode_query(text, encoders, search_captions=any(captions)), PHOTOS_PER_PASSAGE)
-            if text
-            else []
-        )
-        ids, scores = [photos[int(hit.id)].id for hit in hits], [round(hit.score, 4) for hit in hits]
-        found.append({"id": row.id, "photos": ids, "scores": scores})
-        progress("Finding photos", len(found), len(rows))
-    return found
+    best: dict[str, list[Hit]] = {"": []}
+    for batch in in_batches(sorted(set(texts) - {""}), BATCH_SIZE, "Finding photos", progress):
+        queries = encode_queries(batch, encoders, search_captions=any(captions))
+        best.update(zip(batch, (index.rank(query, PHOTOS_PER_PASSAGE) for query in queries), strict=True))
+    return [
+        {
+            "id": row.id,
+            "photos": [photos[int(hit.id)].id for hit in best[text]],
+            "scores": [round(hit.score, 4) for hit in best[text]],
+        }
+        for row, text in zip(rows, texts, strict=True)
+    ]

@@ -18,7 +18,7 @@ from newsblaster.store import (
 )
 from newsblaster.store.photo_themes import StoredTheme
 from pipeline.annotate.records import Keyword
-from pipeline.retrieval import encode_query
+from pipeline.retrieval import encode_queries
 from pipeline.retrieval.themes import find_themes
 
 MAX_FILE_PHOTOS = 4
@@ -60,9 +60,8 @@ def _find_file_photos(context: RunContext, date: str) -> None:
         return
     encoders = query_encoders(context.config, context.progress)
     for batch in in_batches(list(passages), 100, "Finding file photos", context.progress):
-        hits = {
-            story: index.rank(encode_query(passages[story], encoders), MAX_FILE_PHOTOS) for story in batch
-        }
+        queries = encode_queries([passages[story] for story in batch], encoders)
+        hits = [index.rank(query, MAX_FILE_PHOTOS) for query in queries]
         with archive.transaction():
-            for story, best in hits.items():
+            for story, best in zip(batch, hits, strict=True):
                 file_photos.save(archive, story, [hit.id for hit in best if hit.match])

@@ -1,6 +1,6 @@
 """Search queries, as vectors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from textwrap import wrap
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from pipeline.retrieval.multilingual import predict_prompt
 from pipeline.text.tokens import ENGLISH
 
 CHUNK_CHARACTERS = 400  # a little more than SigLIP's 64 tokens hold
-MAX_CHUNKS = 12
+CHUNK_WEIGHTS = np.array([1, 0.5], np.float32)  # of the opening, and of its first sentence
 MAX_CHARACTERS = 200_000
 # The English models know the names in a foreign query, and some of its words, so their own vectors count too.
 DIRECT_WEIGHT = 0.5
@@ -32,39 +32,56 @@ class Query(NamedTuple):
 
 
 def encode_query(text: str, encoders: Encoders, *, search_captions: bool = True) -> Query:
-    """Encodes a description, or a passage of any length."""
-    if not any(map(str.isalnum, text)):
-        raise UnusableInputError("There are no words to search for.")
-    chunks = _select_chunks(" ".join(text[:MAX_CHARACTERS].split()))
-    weights = 1 / np.arange(1, len(chunks) + 1, dtype=np.float32)  # News puts what matters first.
+    """Encodes a description, or the opening of a passage."""
+    return encode_queries([text], encoders, search_captions=search_captions)[0]
+
+
+def encode_queries(texts: Sequence[str], encoders: Encoders, *, search_captions: bool = True) -> list[Query]:
+    """Encodes several at once, which keeps all cores busy."""
+    chunks = [_select_chunks(text) for text in texts]
+    prompts: Sequence[Matrix] = [np.empty(0, np.float32)] * len(texts)
+    if encoders.has_image_model or not search_captions:
+        prompts = _encode_chunks(chunks, encoders.prompts)
+    sentences = _encode_chunks(chunks, encoders.texts) if search_captions else [None] * len(texts)
+    return [_make_query(encoders, *parts) for parts in zip(texts, chunks, prompts, sentences, strict=True)]
+
+
+def _make_query(
+    encoders: Encoders, text: str, chunks: list[str], image_vector: Matrix, caption_vector: Matrix | None
+) -> Query:
+    """Builds a query from the English models' vectors, and for a foreign text the multilingual one's too."""
     language = guess_language(text.strip())
     is_understood = is_covered(language, encoders)
-    is_foreign = is_understood and language != ENGLISH
 
     @cache
     def multilingual_vector() -> Matrix:
-        return l2_normalize(weights @ encoders.multilingual.texts(chunks))
+        return _encode_chunks([chunks], encoders.multilingual.texts)[0]
 
     def aligned_vector() -> Matrix:
         return align_with_english(multilingual_vector(), encoders)
 
-    image_vector, caption_vector = np.empty(0, np.float32), None
-    if encoders.has_image_model or not search_captions:
-        image_vector = l2_normalize(weights @ encoders.prompts(chunks))
-        if is_foreign:
+    if is_understood and language != ENGLISH:
+        if len(image_vector):
             predicted = predict_prompt(multilingual_vector(), encoders)
             image_vector = l2_normalize(predicted + DIRECT_WEIGHT * image_vector)
-    if search_captions:
-        caption_vector = l2_normalize(weights @ encoders.texts(chunks))
-        if is_foreign:
+        if caption_vector is not None:
             caption_vector = l2_normalize(aligned_vector() + DIRECT_WEIGHT * caption_vector)
-    return Query(
-        image_vector, caption_vector, True, aligned_vector if search_captions else None, is_understood
-    )
+    foreign_vector = None if caption_vector is None else aligned_vector
+    return Query(image_vector, caption_vector, True, foreign_vector, is_understood)
 
 
 def _select_chunks(text: str) -> list[str]:
-    """Returns as much of the opening as fits, the first sentence, and evenly spaced samples of the rest."""
-    first = next(iter(sentencex.segment("en", text[:CHUNK_CHARACTERS])), text).strip()
-    opening, *rest = wrap(text, CHUNK_CHARACTERS) or [text]
-    return list(dict.fromkeys([opening, first, *rest[:: 1 + len(rest) // MAX_CHUNKS]]))
+    """Returns as much of the opening as fits, and the first sentence. More would blur the subject."""
+    if not any(map(str.isalnum, text)):
+        raise UnusableInputError("There are no words to search for.")
+    start = " ".join(text[:MAX_CHARACTERS].split())
+    first = next(iter(sentencex.segment("en", start[:CHUNK_CHARACTERS])), start).strip()
+    opening, *_ = wrap(start[: 2 * CHUNK_CHARACTERS], CHUNK_CHARACTERS) or [start]
+    return list(dict.fromkeys([opening, first]))
+
+
+def _encode_chunks(chunks: Sequence[list[str]], encode: Callable[[list[str]], Matrix]) -> list[Matrix]:
+    """Returns one vector for each text's chunks."""
+    flat = [chunk for found in chunks for chunk in found]
+    vectors = dict(zip(flat, encode(flat), strict=True))
+    return [l2_normalize(CHUNK_WEIGHTS[: len(found)] @ [vectors[c] for c in found]) for found in chunks]

@@ -3,8 +3,7 @@ import pytest
 
 from pipeline.encoders import Encoders, l2_normalize
 from pipeline.errors import UnusableInputError
-from pipeline.retrieval import PhotoIndex, Query, encode_query
-from pipeline.retrieval.queries import MAX_CHUNKS
+from pipeline.retrieval import PhotoIndex, Query, encode_queries, encode_query
 from tests.photographs import photograph
 
 NAMES = ["cat", "coffee", "rocket", "astronaut"]
@@ -39,9 +38,17 @@ def test_a_passage_of_any_length_takes_bounded_work(encoders, index, monkeypatch
     monkeypatch.setattr(encoders, "prompts", lambda chunks: prompts(encoded.extend(chunks) or chunks))
     passage = "A rocket stands on its launch pad. " + "The launch was put off again. " * 100_000
     assert index.rank(encode_query(passage, encoders, search_captions=False))[0].id == "rocket"
-    assert len(encoded) <= MAX_CHUNKS + 2
+    assert len(encoded) == 2
     with pytest.raises(UnusableInputError, match="no words"):
         encode_query(" ?! ", encoders)
+
+
+def test_a_query_is_the_same_alone_and_among_others(encoders):
+    texts = ["a cup of espresso", f"{CAPTION}. She had led the city for years.", "a cup of espresso"]
+    for text, query in zip(texts, encode_queries(texts, encoders), strict=True):
+        alone = encode_query(text, encoders)
+        assert (query.image_vector == alone.image_vector).all()
+        assert (query.caption_vector == alone.caption_vector).all()
 
 
 def test_quantized_ranking_agrees_with_floats(encoders):
