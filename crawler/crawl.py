@@ -25,9 +25,11 @@ logger = logging.getLogger("crawler")
 _CREDENTIALS = re.compile(r"(?<=://)[^/\n]*@")
 
 
-def crawl(plan: Plan, time_limit: float | None = None) -> Generator[CrawlEvent, None, None]:
+def crawl(
+    plan: Plan, time_limit: float | None = None, stop: threading.Event | None = None
+) -> Generator[CrawlEvent, None, None]:
     """Yields events as they come. The crawl waits for a slow caller, and ends if the generator is closed."""
-    return run_in_child("crawler.spiders.news.NewsSpider", plan.policy, plan, time_limit)
+    return run_in_child("crawler.spiders.news.NewsSpider", plan.policy, plan, time_limit, stop)
 
 
 def fetch_pages(
@@ -39,12 +41,18 @@ def fetch_pages(
 
 
 def run_in_child(
-    spider: str, policy: CrawlPolicy, task: object, time_limit: float | None = None
+    spider: str,
+    policy: CrawlPolicy,
+    task: object,
+    time_limit: float | None = None,
+    stop: threading.Event | None = None,
 ) -> Generator[Any, None, None]:
     """Yields the events of the spider with this import path, and passes its log records to our logger.
 
-    After `time_limit` seconds the crawl is stopped, with a `CrawlError`.
+    After `time_limit` seconds, or when another thread sets `stop`, the crawl ends with a `CrawlError`.
+    However the crawl ends, `stop` is set.
     """
+    stop = stop or threading.Event()
     with (
         TemporaryFile() as stderr,
         subprocess.Popen(
@@ -59,11 +67,9 @@ def run_in_child(
         assert child.stdin is not None
         assert child.stdout is not None
         started = time.monotonic()
-        timer = threading.Timer(time_limit or 0, _kill_group, [child.pid])
-        timer.daemon = True
+        killer = threading.Thread(target=_kill_group, args=(child.pid, stop, time_limit), daemon=True)
+        killer.start()
         try:
-            if time_limit:
-                timer.start()
             child.stdin.write(
                 pickle.dumps((spider, policy, task, logger.getEffectiveLevel() or logging.DEBUG))
             )
@@ -83,14 +89,15 @@ def run_in_child(
             logger.info("The crawl's process ended with status %d.\n%s", status, output)
             raise CrawlError(f"The crawl stopped early: {_cause(status, output)}") from None
         finally:
-            timer.cancel()
-            _kill_group(child.pid)
+            stop.set()
+            killer.join()
             child.wait()
             with suppress(BrokenPipeError):
                 child.stdin.close()
 
 
-def _kill_group(pid: int) -> None:
+def _kill_group(pid: int, stop: threading.Event, time_limit: float | None) -> None:
+    stop.wait(time_limit or None)
     with suppress(ProcessLookupError, PermissionError):  # either means that the group is gone
         os.killpg(pid, signal.SIGKILL)  # with its sandboxes; they hold no state
 

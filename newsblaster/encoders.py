@@ -20,6 +20,10 @@ def image_model_name(config: Config) -> str:
     return ModelRepository(folder).stamp
 
 
+def without_image_model(config: Config) -> Config:
+    return config.model_copy(update={"models": config.models.model_copy(update={"image": "none"})})
+
+
 class _NoCache:
     """A cache that stores nothing, so that people's queries leave no trace."""
 
@@ -50,8 +54,10 @@ def read_only_encoders(config: Config, archive: Archive) -> "encoders.Encoders":
     return encoders.Encoders(config.named_text_model, config.image_model, cache, silent, thumbnail_key)
 
 
-def query_encoders(config: Config, progress: Progress = silent) -> "encoders.Encoders":
-    return encoders.Encoders(config.named_text_model, config.image_model, _NoCache(), progress)
+def query_encoders(
+    config: Config, progress: Progress = silent, factory: "Callable[..., encoders.Encoders] | None" = None
+) -> "encoders.Encoders":
+    return (factory or encoders.Encoders)(config.named_text_model, config.image_model, _NoCache(), progress)
 
 
 def stored_encoders(

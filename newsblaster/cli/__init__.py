@@ -58,6 +58,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as tidily as on Ctrl-C
     # Work is spread over the cores an item at a time; BLAS threads would only spin beside it.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    # The thread that stores a crawl waits for the GIL after every query, 5 ms by default.
+    sys.setswitchinterval(0.0005)
     configure_logging()
     try:
         app(prog_name="newsblaster")

@@ -4,37 +4,20 @@ import asyncio
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
-from io import BytesIO
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from PIL import Image
-
 from crawler.errors import WorkerLostError
 from newsblaster.distributed.connection import DaskConnection, DaskError
-from pipeline.encoders import Encoders, PhotoEncoding
+from newsblaster.guarded_encoders import InMemoryImage, blank_input, with_zero_vector
+from pipeline.encoders import Encoders
 from pipeline.encoders.repository import ModelRepository
 from pipeline.errors import ModelUnavailableError, UnusableInputError
 
 logger = logging.getLogger(__name__)
 _loading = Lock()
-
-
-@dataclass(frozen=True, slots=True)
-class InMemoryImage:
-    """Stands in for a `Path` in `open_image`, on a worker that has no access to the archive."""
-
-    content: bytes
-    name: str
-
-    def open(self, mode: str) -> BytesIO:
-        return BytesIO(self.content)
-
-    def __str__(self) -> str:
-        return self.name
 
 
 class DaskEncoders(Encoders):
@@ -63,15 +46,14 @@ class DaskEncoders(Encoders):
         if len(inputs) > 1:  # Dask blames every task of a dead worker, so each input is tried alone
             return [(await self._map(connection, kind, [each]))[0] for each in inputs]
         try:  # the input is not to blame if even a blank one kills workers
-            [blank] = await connection.map(_encode, [_blank_image() if kind == "photo" else ""], *model)
+            [blank] = await connection.map(_encode, [blank_input(kind)], *model)
         except WorkerLostError:
             raise DaskError(
                 f"Dask's workers keep dying as they encode {kind}s. See their logs, and memory."
             ) from None
         name = inputs[0] if kind == "photo" else f"{inputs[0]!r:.80}"
         logger.warning("Set aside, as encoding it kills Dask's workers: %s", name)
-        # A vector of zeros resembles nothing. It is cached, so the input is not sent again.
-        return [blank._replace(vector=0 * blank.vector) if isinstance(blank, PhotoEncoding) else 0 * blank]
+        return [with_zero_vector(blank)]
 
 
 def _read_if_path(value: object) -> object:
@@ -79,11 +61,6 @@ def _read_if_path(value: object) -> object:
         return InMemoryImage(value.read_bytes(), str(value)) if isinstance(value, Path) else value
     except OSError as error:
         raise UnusableInputError(f"{value} is not a readable image ({error}).") from error
-
-
-def _blank_image() -> InMemoryImage:
-    Image.new("RGB", (1, 1), "grey").save(content := BytesIO(), "PNG")
-    return InMemoryImage(content.getvalue(), "a blank image")
 
 
 def _encode(value: object, location: str | Path, stamp: str, kind: str) -> Any:

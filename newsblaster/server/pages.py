@@ -14,6 +14,7 @@ from newsblaster.server.backend import Backend
 from newsblaster.server.feeds import with_absolute_links
 from newsblaster.site import check_output, paths
 from newsblaster.site.assets import build_assets
+from newsblaster.store import first_edition
 
 
 def blueprint(backend: Backend) -> Blueprint:
@@ -26,8 +27,10 @@ def blueprint(backend: Backend) -> Blueprint:
     def front_page() -> Response:
         if backend.has_edition():
             return file(paths.FRONT)
-        waiting = backend.page("desk/first-edition.html", 503)
-        waiting.headers.update({"Retry-After": "10", "Refresh": "10"})
+        with backend.archive() as archive:
+            progress = first_edition.get_progress(archive)
+        waiting = backend.page("desk/first-edition.html", 503, progress=progress)
+        waiting.headers.update({"Retry-After": "3", "Refresh": "3"})
         return waiting
 
     @routes.get(f"/{paths.NO_SERVER}")

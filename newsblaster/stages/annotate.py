@@ -1,5 +1,7 @@
 """Gives new photos their keywords and named regions, in the one pass that also encodes them."""
 
+from itertools import islice
+
 from newsblaster.config.settings import KeywordSettings
 from newsblaster.encoders import image_model_name
 from newsblaster.stages.context import RunContext
@@ -16,18 +18,35 @@ def make_settings_key(model: str, settings: KeywordSettings) -> str:
     return content_key(text.encode())[:12]
 
 
-def annotate_photos(context: RunContext) -> None:
+def annotate_next(context: RunContext, limit: int) -> int:
+    """Annotates the photos that have waited longest, and returns their number."""
+    if not (context.config.has_image_model and (pending := _get_pending(context))):
+        return 0
+    from newsblaster.stages import annotate_batches  # loads NumPy
+
+    batch = dict(islice(pending.items(), limit))
+    annotate_batches.annotate_pending(context, batch, keywords.get_corrections(context.archive))
+    return len(batch)
+
+
+def _get_pending(context: RunContext) -> dict[str, int]:
+    """Returns the revision number of each photo to annotate, which after a change of settings is all."""
     archive, config = context.archive, context.config
-    if not config.has_image_model:
-        return
     model = image_model_name(config)
     settings_key = make_settings_key(model, config.keywords)
     if annotations.get_state(archive).settings_key != settings_key:
         annotations.reset_state(archive, model, settings_key)
-    state, corrections = annotations.get_state(archive), keywords.get_corrections(archive)
-    pending = photo_revisions.get_between(
-        archive, state.last_revision, photo_revisions.get_last_number(archive)
+    return photo_revisions.get_between(
+        archive, annotations.get_state(archive).last_revision, photo_revisions.get_last_number(archive)
     )
+
+
+def annotate_photos(context: RunContext) -> None:
+    archive = context.archive
+    if not context.config.has_image_model:
+        return
+    pending = _get_pending(context)
+    state, corrections = annotations.get_state(archive), keywords.get_corrections(archive)
     current = {(photo, word, visible) for (photo, word), visible in corrections.items()}
     corrected_words = {word for _, word, _ in current ^ state.corrections}
     if not (pending or corrected_words or editions.get_uncomposed(archive)):

@@ -7,7 +7,7 @@ from newsblaster.stages.archive_annotator import ArchiveAnnotator
 from newsblaster.stages.context import RunContext
 from newsblaster.store import annotations, photo_revisions
 from newsblaster.store.photo_revisions import PhotoRevision
-from newsblaster.store.photos import DAMAGED_FOLDER
+from newsblaster.store.photos import DAMAGED_FOLDER, exists
 
 BATCH_SIZE = 64
 MAX_REVISED_PHOTOS = 3000  # the latest photos, whose keywords are predicted again after a correction
@@ -17,7 +17,7 @@ def annotate_pending(
     context: RunContext, revisions: Mapping[str, int], corrections: Mapping[tuple[str, str], bool]
 ) -> None:
     """Annotates the photos in `revisions`, and commits each batch with its last revision number."""
-    annotator = ArchiveAnnotator(context, corrections)
+    annotator = context.reuse(ArchiveAnnotator, lambda: ArchiveAnnotator(context, corrections))
     for batch in in_batches(list(revisions), BATCH_SIZE, "Finding keywords", context.progress):
         photos = photo_revisions.get_current(context.archive, batch)
         _annotate_batch(context, annotator, photos, revisions[batch[-1]])
@@ -55,7 +55,8 @@ def _annotate_batch(
     terms = {photo.photo: annotator.parse_caption(photo.caption) for photo in batch if photo.caption}
     with archive.transaction():
         for photo, annotation in zip(readable, results, strict=True):
-            annotations.save(archive, photo, annotation)
+            if exists(archive, photo.photo):  # the crawl deletes a photo that its article has dropped
+                annotations.save(archive, photo, annotation)
         for photo in batch:
             annotations.save_caption_terms(archive, photo.photo, terms.get(photo.photo))
         for photo in set(new) - set(readable):

@@ -1,11 +1,17 @@
 """Classifies the articles, stories and photos that are queued."""
 
+from typing import TYPE_CHECKING
+
 from newsblaster.batching import in_batches
 from newsblaster.stages.context import RunContext
 from newsblaster.stages.fitting import fit_model_in_use
 from newsblaster.stages.publish import MAX_STORY_AGE
 from newsblaster.stages.train import train_models
-from newsblaster.store import classification_queue, effective_labels, samples, stories
+from newsblaster.store import classification_queue, effective_labels, models, samples, stories
+from pipeline.classify.records import Task
+
+if TYPE_CHECKING:
+    from pipeline.classify.model import TaskModel
 
 BATCH_SIZE = 1000
 ACTIVITIES = {
@@ -32,18 +38,29 @@ def classify_queued(context: RunContext, subject: str) -> None:
         return
     from pipeline.classify.default.embeddings import lacks_encoder  # loads NumPy
 
-    models = [fit_model_in_use(context, task) for task in tasks.values() if task.subject == subject]
+    fitted = [_get_model(context, task) for task in tasks.values() if task.subject == subject]
     today = context.config.edition_date(context.now)
     for batch in in_batches(pending, BATCH_SIZE, ACTIVITIES[subject], context.progress):
         groups = samples.get_samples(archive, subject, batch)
-        predictions = [model.predict_groups(list(groups.values())) for model in models]
+        predictions = [model.predict_groups(list(groups.values())) for model in fitted]
         # An item that the missing multilingual model would read stays queued, with a guess for now.
         postponed = {
             item for item, group in groups.items() if any(lacks_encoder(s, context.encoders) for s in group)
         }
+        if context.is_early and subject == "photo":  # and so does a photo, for the image model
+            postponed.update(batch)
         with archive.transaction():
-            for model, found in zip(models, predictions, strict=True):
-                effective_labels.save_predictions(archive, model.task, dict(zip(groups, found, strict=True)))
-            outdated = effective_labels.reclassify(archive, tasks, groups)
+            # The crawl may have changed or deleted an item meanwhile.
+            current = samples.get_samples(archive, subject, batch)
+            postponed.update(item for item in current if current[item] != groups.get(item))
+            for model, found in zip(fitted, predictions, strict=True):
+                kept = {item: one for item, one in zip(groups, found, strict=True) if item in current}
+                effective_labels.save_predictions(archive, model.task, kept)
+            outdated = effective_labels.reclassify(archive, tasks, [i for i in groups if i in current])
             stories.mark_current_for_summary(archive, outdated, today, context.now - MAX_STORY_AGE)
             classification_queue.remove(archive, set(batch) - postponed)
+
+
+def _get_model(context: RunContext, task: Task) -> "TaskModel":
+    stored = models.get_in_use(context.archive, task.id)
+    return context.reuse((task, stored and stored.id), lambda: fit_model_in_use(context, task))

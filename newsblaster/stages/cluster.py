@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from newsblaster.stages.context import RunContext
-from newsblaster.store import articles, photos, regrouping, stories, withdrawals
+from newsblaster.store import articles, first_edition, photos, regrouping, stories, withdrawals
 from newsblaster.store.archive import Archive
 from newsblaster.store.articles import StoredArticle
 
@@ -55,6 +55,8 @@ def cluster_articles(context: RunContext) -> None:
     clustering = replace(clustering, follows=clustering.follows | follows)
     with archive.transaction():
         _save(archive, unclustered, clustering, first_new, {article.story for article in clustered})
+        if context.is_early:
+            first_edition.queue_for_clustering(archive, pending)
         if placeholders := photos.mark_placeholders(archive, context.now):
             context.stats.skipped["photos: a placeholder that one outlet repeats"] += placeholders
 
@@ -71,6 +73,8 @@ def _link_to_older(
 
     new = {story for story in clustering.stories if story >= first_new} - clustering.follows.keys()
     older = articles.get_first_of_stories(context.archive, before - LINK_PERIOD, before, MAX_LINK_CANDIDATES)
+    pending = {article.id for article in unclustered}
+    older = [article for article in older if article.id not in pending]
     if not (new and older):
         return {}
     placed = zip(unclustered, clustering.stories, strict=False)
@@ -103,5 +107,6 @@ def _save(
     for retired, survivor in (successors | clustering.merged).items():
         if retired != final(survivor):
             stories.merge(archive, retired, final(survivor))
+    first_edition.clear_predecessors(archive, reused.values())
     for story, earlier in clustering.follows.items():
         stories.set_predecessor(archive, final(story), final(earlier))

@@ -1,13 +1,14 @@
 """What the stages of one run share."""
 
 from collections import Counter
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from newsblaster.config import Config
-from newsblaster.encoders import stored_encoders
+from newsblaster.encoders import stored_encoders, without_image_model
 from newsblaster.stages.clock_evidence import ClockEvidence
 from newsblaster.store.archive import Archive
 from pipeline.classify.records import Task
@@ -16,6 +17,8 @@ from pipeline.progress import Progress
 if TYPE_CHECKING:
     from pipeline.classify.selection import FitFunction
     from pipeline.encoders import Encoders
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -48,6 +51,9 @@ class RunContext:
     progress: Progress
     stats: RunStats
     clock: ClockEvidence | None = None  # by which `now` changes; None if the caller has set the time
+    is_poll: bool = False  # for a crawl that no other stage follows
+    is_early: bool = False  # for an early edition, which has no image model and leaves its work queued
+    _reused: dict[Hashable, Any] = field(default_factory=dict, init=False)
     fitters: dict[Task, "FitFunction"] = field(default_factory=dict, init=False)
 
     @property
@@ -57,8 +63,22 @@ class RunContext:
 
     @cached_property
     def encoders(self) -> "Encoders":
-        from newsblaster.distributed.encoding import DaskEncoders  # loads NumPy
+        config = without_image_model(self.config) if self.is_early else self.config
+        return stored_encoders(config, self.archive, self.progress, self.encoder_factory)
 
-        scheduler = self.config.compute.scheduler
-        factory = partial(DaskEncoders, scheduler) if scheduler else None
-        return stored_encoders(self.config, self.archive, self.progress, factory)
+    @property
+    def encoder_factory(self) -> Callable[..., "Encoders"]:
+        """The kind of `Encoders` that a run uses. Both kinds set aside an input that crashes a model."""
+        from newsblaster.distributed.encoding import DaskEncoders  # these load NumPy
+        from newsblaster.guarded_encoders import GuardedEncoders
+
+        if scheduler := self.config.compute.scheduler:
+            return partial(DaskEncoders, scheduler)
+        return partial(GuardedEncoders, self.archive.folder)
+
+    def reuse(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Makes a costly object once in a run, however often the stage that needs it is called."""
+        if key not in self._reused:
+            self._reused[key] = make()
+        made: T = self._reused[key]
+        return made

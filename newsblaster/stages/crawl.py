@@ -1,5 +1,6 @@
 """Crawls the sources, and stores each event as it comes."""
 
+import threading
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
@@ -19,16 +20,15 @@ from newsblaster.config import Config
 from newsblaster.config.settings import SourceSettings
 from newsblaster.distributed.crawling import DaskCrawlWorkers
 from newsblaster.errors import NewsblasterError
-from newsblaster.stages.clock import correct_stored_times
 from newsblaster.stages.context import RunContext
 from newsblaster.stages.crawl_events import store_event
-from newsblaster.store import frontier, revisits, sources, withdrawals
+from newsblaster.store import frontier, revisits, sources
 from newsblaster.store.disk import is_low_on_space
 
 MAX_RETRIES = 500  # of stored articles' pages, in one crawl
 
 
-def crawl_sources(context: RunContext) -> None:
+def crawl_sources(context: RunContext, stop: threading.Event | None = None) -> None:
     archive, config = context.archive, context.config
     urls = [source.url for source in config.active_sources]
     with archive.transaction():
@@ -43,9 +43,7 @@ def crawl_sources(context: RunContext) -> None:
             links=tuple(revisits.without_blocked(archive, pending, context.now)),
             photos=frontier.get_pending_images(archive, _paused_urls(config)) if plan.follow_images else (),
         )
-    follow_plan(context, plan, "Fetching sources and articles")
-    correct_stored_times(context)
-    context.stats.withdrawn += withdrawals.withdraw_due(archive, context.now)
+    follow_plan(context, plan, "Fetching sources and articles", stop)
 
 
 def build_plan(
@@ -68,11 +66,11 @@ def _paused_urls(config: Config) -> tuple[str, ...]:
     return tuple(source.url for source in config.sources if source.paused)
 
 
-def follow_plan(context: RunContext, plan: Plan, activity: str) -> None:
+def follow_plan(context: RunContext, plan: Plan, activity: str, stop: threading.Event | None = None) -> None:
     done, total = 0, len(plan.sources) + len({link.key for link in plan.links}) + len(plan.revisits)
     context.progress(activity, done, total)
     try:
-        with closing(crawl(plan)) as events:
+        with closing(crawl(plan, stop=stop)) as events:
             for event in events:
                 store_event(context, event)
                 done += not isinstance(event, PhotoFetched | PhotoSkipped | HostClosed | HostBlocked)

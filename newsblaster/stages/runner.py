@@ -13,7 +13,6 @@ from newsblaster.stages.classify import classify_articles, classify_items
 from newsblaster.stages.clock import check_clock
 from newsblaster.stages.cluster import cluster_articles
 from newsblaster.stages.context import RunContext, RunStats
-from newsblaster.stages.crawl import crawl_sources
 from newsblaster.stages.index import index_words
 from newsblaster.stages.locks import run_lock
 from newsblaster.stages.names import find_names
@@ -22,13 +21,14 @@ from newsblaster.stages.publish import publish_site
 from newsblaster.stages.revisit import revisit_quoted
 from newsblaster.stages.summarize import summarize_stories
 from newsblaster.stages.train import train_models
+from newsblaster.stages.work_ahead import crawl_and_work_ahead
 from newsblaster.store import editions, regrouping, runs
 from newsblaster.store.archive import open_archive
 from pipeline.errors import ModelUnavailableError
 from pipeline.progress import Progress, silent
 
 STAGES: dict[str, Callable[[RunContext], None]] = {
-    "crawl": crawl_sources,
+    "crawl": crawl_and_work_ahead,
     "genre": classify_articles,
     "cluster": cluster_articles,
     "summarize": summarize_stories,
@@ -72,7 +72,9 @@ def run_command(
             for previous in runs.get_recent(archive, 1):
                 if not previous.finished:  # and yet it does not hold the lock
                     report_failure(config, previous.command, KILLED)
-            context = RunContext(config, archive, now or datetime.now(UTC), progress, stats)
+            context = RunContext(
+                config, archive, now or datetime.now(UTC), progress, stats, is_poll=command == "crawl"
+            )
             if not now:
                 check_clock(context)
             _run_recorded(context, command, first)

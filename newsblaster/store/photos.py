@@ -76,7 +76,8 @@ def add(
 
 def keep_if_better(archive: Archive, photo: str, duplicate: Thumbnails) -> None:
     width, file = archive.db.execute("SELECT width, file FROM photos WHERE id = ?", (photo,)).fetchone()
-    if archive.value("SELECT 1 FROM predictions WHERE item = ?", photo):
+    query = "SELECT 1 FROM annotations WHERE photo = ?1 UNION ALL SELECT 1 FROM predictions WHERE item = ?1"
+    if archive.value(query, photo):
         is_better = width < GOOD_WIDTH and duplicate.width >= MIN_WIDTH_GAIN * width  # worth encoding anew
     else:
         is_better = (duplicate.width, content_key(duplicate.small)) > (

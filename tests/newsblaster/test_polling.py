@@ -79,7 +79,8 @@ def polled(tmp_path_factory):
         sources = (
             f'[[sources]]\nname = "{name}"\nurl = "{site.base}/feed"\n' for name, site in sites.items()
         )
-        path.write_text(f"[crawl]\ndelay = 0\nmax_articles_per_source = 2\n{''.join(sources)}")
+        models = '[models]\nimage = "none"\nnames = "none"\n'
+        path.write_text(f"{models}[crawl]\ndelay = 0\nmax_articles_per_source = 2\n{''.join(sources)}")
         config = load_config(path)
         for poll in range(POLLS):
             for name, changes in ROUTES.items():

@@ -1,0 +1,100 @@
+"""Publishes a site's first edition while its crawl goes on, with the text model alone.
+
+An early edition leaves its articles queued for clustering and its photos for classification. So whatever
+comes next, even after a kill, makes the edition anew from all the articles. Only the stories' ids carry over.
+"""
+
+import threading
+import time
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+from newsblaster.stages.classify import classify_articles, classify_items
+from newsblaster.stages.cluster import cluster_articles
+from newsblaster.stages.context import RunContext, RunStats
+from newsblaster.stages.index import index_words
+from newsblaster.stages.names import get_recognizer
+from newsblaster.stages.publish import MAX_STORY_AGE, publish_site
+from newsblaster.stages.summarize import summarize_stories
+from newsblaster.stages.train import train_models
+from newsblaster.store import editions, first_edition, regrouping
+from pipeline.errors import PipelineError
+
+FIRST_DUE = 6  # seconds into the crawl
+GROWTH = 1.4  # Each edition is due this much further into the crawl, so all cost a few times the last.
+HEAD_START = 30  # seconds in which the text model has the network and the cores to itself
+MAX_MODEL_WAIT = 5  # seconds, after the crawl
+
+
+def wants_early_editions(context: RunContext) -> bool:
+    """A crawl without a delay leaves no time to spare, and is soon over."""
+    is_polite = context.config.crawl.policy.delay > 0
+    return is_polite and not context.is_poll and first_edition.is_unfinished(context.archive)
+
+
+class EarlyEditions:
+    def __init__(self, context: RunContext) -> None:
+        self._context = context
+        self._early = replace(context, stats=RunStats(), is_early=True)
+        self._started, self._due = time.monotonic(), float(FIRST_DUE)
+        self._published = (0, 0)  # articles and photos
+        self._has_loaded = False
+
+    def publish_if_due(self) -> None:
+        if (elapsed := time.monotonic() - self._started) >= self._due:
+            self._due = GROWTH * elapsed
+            self._publish()
+
+    def has_other_models(self) -> bool:
+        """Returns whether the image and name models are ready. They are fetched in the background."""
+        return (
+            time.monotonic() - self._started >= HEAD_START
+            and not self._loader.is_alive()
+            and self._has_loaded
+        )
+
+    def finish(self) -> None:
+        """Waits for the other models. If they are slow or fail to come, the whole crawl is published."""
+        if not self._context.stats.articles:
+            return
+        self._loader.join(MAX_MODEL_WAIT)
+        if not self._has_loaded:
+            self._publish()
+        self._loader.join()
+
+    def _publish(self) -> None:
+        context, found = self._early, (self._context.stats.articles, self._context.stats.photos)
+        if found == self._published:
+            return
+        context.now = self._context.now
+        classify_articles(context)
+        # Old articles make an edition only if there is no news, which the rest of the crawl may yet bring.
+        newest = editions.get_newest_news_time(context.archive)
+        if not newest or newest < context.now - MAX_STORY_AGE:
+            return
+        with regrouping.lock(context.archive):
+            cluster_articles(context)
+            summarize_stories(context)
+        if self._published == (0, 0):  # Labels that come later are learned with the image model.
+            train_models(context)
+        classify_items(context)
+        index_words(context)
+        publish_site(context)
+        self._published = found
+
+    @cached_property
+    def _loader(self) -> threading.Thread:
+        # A daemon, so that Ctrl-C does not wait for a download.
+        thread = threading.Thread(target=self._load_other_models, daemon=True)
+        thread.start()
+        return thread
+
+    def _load_other_models(self) -> None:
+        context = self._context
+        with suppress(PipelineError, OSError):  # the stage that needs the model reports it
+            if context.config.has_image_model and not context.config.compute.scheduler:
+                context.encoders.load_model("photo")
+                context.encoders.load_model("prompt")
+            get_recognizer(context)
+            self._has_loaded = True

@@ -1,0 +1,109 @@
+"""Early editions, and the work that is done while a crawl waits."""
+
+import json
+import os
+import threading
+
+import pytest
+from skimage import data
+
+from newsblaster.config import load_config
+from newsblaster.errors import NewsblasterError
+from newsblaster.stages import early_editions, work_ahead
+from newsblaster.stages.context import RunStats
+from newsblaster.stages.runner import run_command
+from newsblaster.store import classification_queue, editions, exports, first_edition
+from newsblaster.store.archive import open_archive
+from pipeline.encoders import Encoders
+from pipeline.errors import ModelUnavailableError
+from tests.newsblaster.publisher import REPORTS, configure, jpeg
+from tests.newsblaster.site.reader import faults
+
+
+def make_config(folder, publisher, delay, image="none"):
+    folder.mkdir(exist_ok=True)
+    (folder / "config.toml").write_text(
+        f'[crawl]\ndelay = {delay}\ntimeout = 120\n[models]\nimage = "{image}"\nnames = "none"\n'
+        f'[[sources]]\nname = "Gazette"\nurl = "{publisher.url("/feed")}"\n'
+    )
+    return load_config(folder / "config.toml")
+
+
+def published_ids(config):
+    return {story["id"] for story in json.loads((config.output / "edition.json").read_text())["stories"]}
+
+
+def describe_edition(config):
+    """Returns the latest edition in order, without ids."""
+    with open_archive(config.data) as archive:
+        stories = {row["id"]: row for row in exports.export_stories(archive)}
+        ranked = [stories[n] for n in editions.get_story_ids(archive, editions.get_latest_date(archive))]
+        marks = archive.column("SELECT revision FROM articles UNION SELECT whats_new FROM story_versions")
+        labels = [row["labels"] for row in exports.export_photos(archive)]
+    return [(story["title"], story["section"], story["summary"]) for story in ranked], marks, labels
+
+
+def test_early_editions_wait_for_nothing_and_leave_no_trace(tmp_path, publisher, monkeypatch):
+    publisher.routes["/a.jpg"] = jpeg(data.coffee())
+    publisher.report("ferry", "/a.jpg", "A cup of coffee on the ferry.")
+    for slug in "cup", "rates", "comet":
+        publisher.report(slug)
+    config = make_config(tmp_path / "early", publisher, 0.01, "slow/model")
+    editions_seen, first_published, all_published = [], threading.Event(), threading.Event()
+    last_page, publish_site, load_model = (
+        publisher.routes["/comet"],
+        early_editions.publish_site,
+        Encoders.load_model,
+    )
+    publisher.routes["/comet"] = lambda hit: (first_published.wait(120), last_page)[-1]
+
+    def publish(context):
+        publish_site(context)
+        assert not faults(config.output)
+        editions_seen.append(published_ids(config))
+        (all_published if len(editions_seen[-1]) == len(REPORTS) else first_published).set()
+
+    def download_slowly(encoders, kind):
+        if kind == "sentence":
+            return load_model(encoders, kind)
+        all_published.wait(60)
+        raise ModelUnavailableError("The download broke off.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(early_editions, "publish_site", publish)
+        patch.setattr(early_editions, "FIRST_DUE", 0)
+        patch.setattr(early_editions, "MAX_MODEL_WAIT", 0)
+        patch.setattr(work_ahead, "PAUSE", 0.1)
+        patch.setattr(Encoders, "load_model", download_slowly)
+        with pytest.raises(NewsblasterError, match="broke off"):
+            run_command(config, "run", RunStats())
+    assert 0 < len(editions_seen[0]) < len(editions_seen[-1]) == len(REPORTS)
+    with open_archive(config.data) as archive:
+        assert first_edition.get_progress(archive) == (1, 4, 4)
+        assert len(classification_queue.get_pending(archive, "photo")) == 1
+
+    at_once = make_config(tmp_path / "at once", publisher, 0)
+    for each in at_once, make_config(tmp_path / "early", publisher, 0):
+        run_command(each, "run", RunStats())
+    assert describe_edition(config) == describe_edition(at_once)
+    assert editions_seen[0] < published_ids(config)
+
+
+def test_a_poll_analyzes_what_it_finds_and_keeps_it_without_a_model(empty, publisher, monkeypatch):
+    publisher.routes["/a.jpg"] = jpeg(data.coffee())
+    publisher.report("rates", "/a.jpg", "A cup of coffee at the bank.")
+    configure(empty, publisher, 'text = "nobody/nothing"')
+    message = empty.call("crawl", env=os.environ | {"HF_ENDPOINT": publisher.base}).stderr
+    assert "its analysis is left for later" in message
+    assert "1 new article, 1 new photo" in message
+
+    config = make_config(empty.folder, publisher, 0)
+    with monkeypatch.context() as patch:
+        patch.delattr(Encoders, "load_model")
+        run_command(config, "crawl", RunStats())
+    publisher.report("cup")
+    run_command(config, "crawl", RunStats())
+    with open_archive(config.data) as archive:
+        assert not archive.column("SELECT item FROM classification_queue UNION SELECT item FROM naming_queue")
+        assert [bool(row["labels"]) for row in exports.export_photos(archive)] == [True]
+    assert not config.output.exists()
