@@ -54,12 +54,16 @@ def _newsblaster(
     """A self-hosted news aggregator. Try `newsblaster demo` first."""
 
 
-def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as tidily as on Ctrl-C
+def tune_threads() -> None:
     # Work is spread over the cores an item at a time; BLAS threads would only spin beside it.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     # The thread that stores a crawl waits for the GIL after every query, 5 ms by default.
     sys.setswitchinterval(0.0005)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as tidily as on Ctrl-C
+    tune_threads()
     configure_logging()
     try:
         app(prog_name="newsblaster")

@@ -30,6 +30,7 @@ def crawl_and_work_ahead(context: RunContext) -> None:
             _work_during(context, crawl)
         except (PipelineError, InputError) as error:  # the stage that it belongs to raises it again
             logger.warning("The crawl goes on, and its analysis is left for later. %s", error)
+    context.fitters.clear()  # they know only the items that had come when they were made
     correct_stored_times(context)
     context.stats.withdrawn += withdrawals.withdraw_due(context.archive, context.now)
 

@@ -3,6 +3,7 @@
 import json
 import os
 import threading
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from skimage import data
@@ -16,6 +17,7 @@ from newsblaster.store import classification_queue, editions, exports, first_edi
 from newsblaster.store.archive import open_archive
 from pipeline.encoders import Encoders
 from pipeline.errors import ModelUnavailableError
+from tests.loopback import Reply
 from tests.newsblaster.publisher import REPORTS, configure, jpeg
 from tests.newsblaster.site.reader import faults
 
@@ -48,6 +50,11 @@ def test_early_editions_wait_for_nothing_and_leave_no_trace(tmp_path, publisher,
     publisher.report("ferry", "/a.jpg", "A cup of coffee on the ferry.")
     for slug in "cup", "rates", "comet":
         publisher.report(slug)
+    for hours, slug in enumerate(REPORTS, 1):  # so that no two stories tie in rank
+        time = (datetime.now(UTC) - timedelta(hours=hours)).isoformat()
+        date = f'<meta property="article:published_time" content="{time}">'
+        page = publisher.routes[f"/{slug}"].body
+        publisher.routes[f"/{slug}"] = Reply(page.replace("<article>", f"<head>{date}</head><body><article>"))
     config = make_config(tmp_path / "early", publisher, 0.01, "slow/model")
     editions_seen, first_published, all_published = [], threading.Event(), threading.Event()
     last_page, publish_site, load_model = (
