@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 MAX_SIMILAR_PHOTOS = 8
 BATCH_SIZE = 2000
 MAX_CANDIDATES = 6000  # the latest photos, which bounds a run's cost however large the archive
+MAX_CANDIDATES_WITH_DAYS = 2000  # under `site.days`, where a page is rendered again when one of them leaves
 MIN_SIMILARITY = {"photo": 0.6, "sentence": 0.4}
 
 
@@ -30,14 +31,13 @@ def update_similar_photos(context: RenderContext, changed: Collection[str]) -> N
     keys = {display_photo.id: _vector_key(context, kind, display_photo) for display_photo in display_photos}
     for photo, key in keys.items():
         similar_photos.save(manifest, photo, key)
+    limit = MAX_CANDIDATES_WITH_DAYS if context.config.site.days else MAX_CANDIDATES
     for start in range(0, len(tiles), BATCH_SIZE):
         batch = {
             display_photo.id: keys[display_photo.id]
             for display_photo in display_photos[start : start + BATCH_SIZE]
         }
-        pool = similar_photos.get_latest_vector_keys(
-            manifest, tiles[start + len(batch) - 1].sort_key, MAX_CANDIDATES
-        )
+        pool = similar_photos.get_latest_vector_keys(manifest, tiles[start + len(batch) - 1].sort_key, limit)
         for photo, similar in _nearest(context, kind, batch, pool).items():
             similar_photos.save(manifest, photo, keys[photo], similar)
 
