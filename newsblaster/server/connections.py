@@ -53,7 +53,7 @@ class _Channel(HTTPChannel):
     """Lingers after refusing a body. To close at once would reset a browser that is still sending it."""
 
     parser_class = _Parser
-    requests: list[_Parser]  # type: ignore[assignment]
+    requests: list[_Parser]
     must_linger = is_lingering = False
 
     def service(self) -> None:

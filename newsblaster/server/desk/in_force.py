@@ -2,7 +2,6 @@
 
 from collections import Counter
 from functools import partial
-from math import ceil
 from operator import attrgetter
 
 from flask import Blueprint, request
@@ -16,7 +15,7 @@ from newsblaster.search.filters import parse_filters
 from newsblaster.server.backend import Backend
 from newsblaster.server.desk.repeats import repeatable
 from newsblaster.server.desk.uploads import status_of
-from newsblaster.server.desk.views import redirect_to, render_page
+from newsblaster.server.desk.views import chosen_page, redirect_to, render_page
 from newsblaster.store import items, labels, labels_in_force, regrouping
 from newsblaster.store.archive import Archive
 from newsblaster.store.labels_in_force import LabelInForce
@@ -38,8 +37,7 @@ def blueprint(backend: Backend) -> Blueprint:
             except InputError as error:
                 found, refusal = [], error
             found.sort(key=attrgetter("decided"), reverse=True)
-            pages = max(1, ceil(len(found) / PAGE_SIZE))
-            number = min(max(request.args.get("page", 1, int), 1), pages)
+            number, pages = chosen_page(len(found), PAGE_SIZE)
             shown = found[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]
             return render_page(
                 backend,

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from functools import partial
-from math import ceil
 from urllib.parse import parse_qsl
 
 from flask import Blueprint, request
@@ -13,7 +12,7 @@ from newsblaster import labelling
 from newsblaster.labelling.conflicts import CORRECTIONS, describe, find_conflicts, is_obsolete
 from newsblaster.server.backend import Backend
 from newsblaster.server.desk.repeats import repeatable
-from newsblaster.server.desk.views import entries, redirect_to, render_page
+from newsblaster.server.desk.views import chosen_page, entries, redirect_to, render_page
 from newsblaster.store import labels
 
 PAGE_SIZE = 50
@@ -30,8 +29,7 @@ def blueprint(backend: Backend) -> Blueprint:
         with backend.archive() as archive:
             waiting = list(labels.get_all(archive, "pending"))
             conflicts = find_conflicts(archive, tasks, waiting)
-            pages = max(1, ceil(len(waiting) / PAGE_SIZE))
-            number = min(max(request.args.get("page", 1, int), 1), pages)
+            number, pages = chosen_page(len(waiting), PAGE_SIZE)
             pending = labels.get_pending(archive, (number - 1) * PAGE_SIZE, PAGE_SIZE)
             decided = labels.get_latest_decisions(archive, [*tasks, *CORRECTIONS], RECENT)
             just_decided = labels.get_decided_in(archive, request.args.get("span", ""))

@@ -1,6 +1,7 @@
 """What the desk's pages have in common."""
 
 from collections.abc import Mapping
+from math import ceil
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -60,6 +61,12 @@ def render_page(
 
 def redirect_to(page: str, /, **query: object) -> Response:
     return redirect(f"{page}?{urlencode(query)}", 303)
+
+
+def chosen_page(count: int, page_size: int) -> tuple[int, int]:
+    """Returns the number of the page that was asked for, or the nearest one, and the number of pages."""
+    pages = max(1, ceil(count / page_size))
+    return min(max(request.args.get("page", 1, int), 1), pages), pages
 
 
 def chosen_task(backend: Backend) -> Task:

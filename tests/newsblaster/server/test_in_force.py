@@ -52,6 +52,7 @@ def test_filters(editor, photos, monkeypatch):
     assert "Café &lt;b&gt;" in editor.get("/desk/in-force").text
     assert editor.get("/desk/in-force?from=soon").status_code == 422
     monkeypatch.setattr(in_force, "PAGE_SIZE", 2)
+    assert 'href="?by=editor&amp;page=2"' in editor.get("/desk/in-force?by=editor").text
     assert (listed(editor, "page=2"), listed(editor, "page=99")) == (["Crime", "Other"], ["Filler"])
 
 
