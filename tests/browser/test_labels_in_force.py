@@ -51,3 +51,4 @@ def test_labels_are_imported_once_and_handed_back_with_an_undo(new_page, demo, t
         page.get_by_label("Select all").check()
         page.get_by_role("button", name="Hand back selected").click()
         expect(page.get_by_role("heading", name="No label is in force")).to_be_visible()
+        page.close()  # before the server stops, or a late request for the icon fails
