@@ -299,3 +299,6 @@ ALTER TABLE models ADD held_change TEXT NOT NULL DEFAULT 'null';
 ALTER TABLE models ADD declined INTEGER NOT NULL DEFAULT 0;
 
 CREATE INDEX labels_by_decision ON labels (decided);
+
+-- Without it, the foreign key's check would scan the table for each article that is deleted.
+CREATE INDEX addresses_by_article ON addresses (article);
