@@ -21,7 +21,8 @@ from pipeline.encoders import Encoders
 from pipeline.errors import UnusableInputError
 
 EDITOR_NOISE = 0.4
-EDITOR_LOGIT_WEIGHTS = 1.0, 3.0  # for one-sided labels, and for a fair sample
+# The first of each pair is for one-sided labels, and the second for a fair sample.
+EDITOR_GLOBAL_WEIGHTS, EDITOR_LOGIT_WEIGHTS = (0.25, 1.0), (1.0, 3.0)
 MIN_LABELS_PER_LANGUAGE = 20  # from which the labels stand in for an encoder that covers the language
 GUESS_WEIGHT = 0.01  # a guess keeps its order of categories, but is otherwise a tie
 
@@ -83,7 +84,7 @@ class DefaultClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         global_weight = agreement if is_genre else min(1, 0.5 + agreement)
         # Only a fair sample of the archive shows how common each category is, or how sure the model may be.
         representativeness = estimate_representativeness(labels, untouched.probabilities @ self._relabelling)
-        global_weight *= (1 + representativeness) / 2
+        global_weight *= float(np.interp(representativeness, (0, 1), EDITOR_GLOBAL_WEIGHTS))
         logit_weight = float(np.interp(representativeness, (0, 1), EDITOR_LOGIT_WEIGHTS))
         residuals = ResidualRegressor(
             labelled.batch, predicted, labels, EDITOR_NOISE, global_weight, logit_weight
