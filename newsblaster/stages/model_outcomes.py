@@ -67,7 +67,7 @@ def _describe_test(model: StoredModel) -> str:
     tested, sentences = model.report["tested"], []
     if model.label_bias:
         sentences.append(
-            f"Your labels ({tested:,}) {BIAS_REASONS[model.label_bias]}, so they cannot show its accuracy."
+            f"Its labels ({tested:,}) {BIAS_REASONS[model.label_bias]}, so they cannot show its accuracy."
         )
     if not (model.label_bias and model.adopted):
         scores = model.report["accuracy"], model.rivals.get(PREVIOUS_MODEL_KEY)

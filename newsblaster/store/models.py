@@ -131,7 +131,7 @@ def get_training_labels(archive: Archive, model_id: int) -> dict[str, str]:
 
 def without_declined(archive: Archive, task: str, labels: Mapping[str, str]) -> dict[str, str]:
     """Leaves out the labels behind the changes that the editor has declined."""
-    declined = set()
+    declined: set[tuple[str, str]] = set()
     for model in _select(archive, "task = ? AND declined", task):
         training_labels = get_training_labels(archive, model.id)
         declined.update((item, training_labels[item]) for item in model.disputed)
