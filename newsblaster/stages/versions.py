@@ -78,7 +78,7 @@ def rebuild_versions(
 
     def revise(old: StoryVersion, covered: Sequence[StoredArticle]) -> NewStoryVersion:
         edits = dict.fromkeys(old.articles) | {article.id: article.edits for article in covered}
-        if edits != old.articles or any(a.accepted_genre not in (None, genres.NEWS) for a in covered):
+        if _is_outdated(old, covered) or any(a.accepted_genre not in (None, genres.NEWS) for a in covered):
             return replace(build(VersionKey(old.edition, old.story), covered), articles=edits)
         return NewStoryVersion(
             old.story, old.title, old.summary, old.whats_new, 0, old.headline_article, edits
@@ -99,6 +99,18 @@ def rebuild_versions(
         versions[last := VersionKey(latest, story)] = build(VersionKey(latest, story), articles)
     versions[last] = replace(versions[last], outlets=_count_outlets(articles))
     return versions
+
+
+def _is_outdated(version: StoryVersion, remaining: Sequence[StoredArticle]) -> bool:
+    """Returns whether one of a version's articles has changed or returned, or one that it quotes is gone."""
+    if any(article.edits != version.articles[article.id] for article in remaining):
+        return True
+    gone = {article for article, edits in version.articles.items() if edits is not None}
+    gone -= {article.id for article in remaining}
+    if version.headline_article is None and all(version.title not in a.title for a in remaining):
+        return bool(gone)  # format 1 does not say whose headline it is
+    cited = (citation["article"] for citation in version.summary + version.whats_new)
+    return not gone.isdisjoint([version.headline_article, *cited])
 
 
 def _detect_language(article: StoredArticle, site_language: str) -> str:

@@ -12,7 +12,17 @@ from newsblaster import labelling
 from newsblaster.errors import InputError
 from newsblaster.stages import remove
 from newsblaster.stages.context import RunContext, RunStats
-from newsblaster.store import articles, deletion, found_articles, frontier, labels, photos, sources, stories
+from newsblaster.store import (
+    articles,
+    deletion,
+    found_articles,
+    frontier,
+    labels,
+    photos,
+    sources,
+    stories,
+    story_versions,
+)
 from newsblaster.store.backups import copy_archive
 from newsblaster.store.manifest.database import open_manifest
 from newsblaster.store.vectors import StoredVectorCache
@@ -62,6 +72,27 @@ def test_a_removed_articles_words_leave_the_search_index_though_its_pages_stay(r
     remove_titled(room, "Libel")
     room.publish()
     assert b"libel" not in indexed()
+
+
+@pytest.mark.parametrize(("removed", "is_kept"), [("First", False), ("Unquoted", True), ("Headline", False)])
+def test_a_past_version_is_written_again_only_if_it_quotes_the_removed_article(room, removed, is_kept):
+    story = room.report(title="First")
+    for title in "Second", "Third", "Unquoted", "Headline":
+        room.report(story, title)
+    [before] = story_versions.get_all(room.archive, room.tell(story))
+    room.compose()
+    room.now += timedelta(days=1)
+    room.story()
+    remove_titled(room, removed)
+    [after] = story_versions.get_all(room.archive, story)
+    assert ((after.title, after.summary) == (before.title, before.summary)) == is_kept
+    assert after.title != removed
+    assert all(after.articles[cited["article"]] is not None for cited in after.summary)
+
+
+def test_deleting_an_article_scans_no_table(room):
+    plan = room.archive.db.execute("EXPLAIN QUERY PLAN DELETE FROM articles WHERE id = 1")
+    assert [step["detail"] for step in plan if "SCAN" in step["detail"]] == []
 
 
 def test_a_story_that_a_stopped_run_left_unsummarized_still_gets_its_edition(room):
