@@ -183,7 +183,6 @@ class Plan:
     photos: tuple[PendingPhoto, ...] = ()  # in stored articles, and still to fetch
     closed_hosts: tuple[HostClosed, ...] = ()  # from earlier crawls
     follow_links: bool = True  # if False, new links are only reported, for a later plan
-    follow_images: bool = True  # if False, the images of new articles are only reported
     workers: RemoteWorkers | None = None
     revisits: tuple[ArticleLink, ...] = ()  # stored articles to read again, each with its `article`
 

@@ -43,7 +43,7 @@ def get_status(config: Config, archive: Archive, now: datetime) -> SystemStatus:
         "The nightly run is overdue.": is_overdue(config, archive, now),
         "The last run failed.": last_run and last_run.error and last_run.command in ("run", "crawl", "build"),
         (doubt := runs.get_clock_doubt(archive)): doubt,
-        LOW_SPACE_PROBLEM: disk.is_low_on_space(config, archive),
+        LOW_SPACE_PROBLEM: disk.is_low_on_space(config),
         UNREACHABLE_LIMIT_PROBLEM: not excess.is_reachable,
     }
     return SystemStatus(

@@ -102,7 +102,7 @@ class NewsSpider(PoliteSpider):
             await self.emit(outcome)
         if isinstance(outcome, DeadLink) and outcome.successor:
             self._tasks.create_task(self._follow(outcome.successor, rank))
-        for position, photo in new_photos.items() if self._plan.follow_images else ():
+        for position, photo in new_photos.items():
             self._tasks.create_task(self._fetch_photo(photo, photo_priority(position, rank)))
 
     async def _fetch_photo(self, photo: PendingPhoto, priority: Priority) -> None:

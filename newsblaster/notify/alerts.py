@@ -21,7 +21,7 @@ def find_problems(config: Config, archive: Archive, now: datetime) -> dict[str, 
         if cause := _find_cause(source, now):
             address = source.url.partition("?")[0]  # a query may hold a token
             problems[source.url] = f"The source {source.name} ({address}) has stopped working: {cause}"
-    if disk.is_low_on_space(config, archive):
+    if disk.is_low_on_space(config):
         problems["disk"] = LOW_SPACE_PROBLEM
     if doubt := runs.get_clock_doubt(archive):
         problems["clock"] = doubt

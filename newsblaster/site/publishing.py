@@ -28,7 +28,7 @@ def publish(config: Config, archive: Archive, progress: Progress = silent) -> in
         with snapshot(archive):
             pending, stamp = changes.get_pending(archive), _stamp(config)
             # A lost manifest cannot say which pages there are, so then none is held back.
-            is_paused = bool(manifest.generation()) and disk.is_low_on_space(config, archive)
+            is_paused = bool(manifest.generation()) and disk.is_low_on_space(config)
             if is_paused and not _can_update_output(config, archive, manifest, stamp):
                 stamp += "-partial"  # so that everything is rendered once more when there is room
             everything = not _can_update_output(config, archive, manifest, stamp)

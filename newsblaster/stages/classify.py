@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from newsblaster.batching import in_batches
 from newsblaster.stages.context import RunContext
 from newsblaster.stages.fitting import fit_model_in_use
-from newsblaster.stages.publish import MAX_STORY_AGE
 from newsblaster.stages.train import train_models
 from newsblaster.store import classification_queue, effective_labels, models, samples, stories
+from newsblaster.store.window import MAX_STORY_AGE
 from pipeline.classify.records import Task
 
 if TYPE_CHECKING:

@@ -11,6 +11,7 @@ from newsblaster.config import Config
 from newsblaster.encoders import stored_encoders, without_image_model
 from newsblaster.stages.clock_evidence import ClockEvidence
 from newsblaster.store.archive import Archive
+from newsblaster.store.disk import is_low_on_space
 from pipeline.classify.records import Task
 from pipeline.progress import Progress
 
@@ -34,7 +35,7 @@ class RunStats:
     stories: int = 0
     pages: int = 0
     pruned: int = 0  # articles
-    photos_paused: bool = False
+    photos_paused: bool = False  # for lack of disk space, as is all other growth
     clock_doubt: str = ""  # why the system clock was not trusted
     assumed_time: str | None = None  # `RunContext.now`, once the clock has been checked
     training: dict[str, str] = field(default_factory=dict)  # the outcome, by task
@@ -82,3 +83,9 @@ class RunContext:
             self._reused[key] = make()
         made: T = self._reused[key]
         return made
+
+    def is_paused(self) -> bool:
+        """Returns whether the run must add nothing more, as the disk has been nearly full during it."""
+        if is_low_on_space(self.config):
+            self.stats.photos_paused = True
+        return self.stats.photos_paused

@@ -23,7 +23,6 @@ from newsblaster.errors import NewsblasterError
 from newsblaster.stages.context import RunContext
 from newsblaster.stages.crawl_events import store_event
 from newsblaster.store import frontier, revisits, sources
-from newsblaster.store.disk import is_low_on_space
 
 MAX_RETRIES = 500  # of stored articles' pages, in one crawl
 
@@ -41,7 +40,7 @@ def crawl_sources(context: RunContext, stop: threading.Event | None = None) -> N
         plan = replace(
             plan,
             links=tuple(revisits.without_blocked(archive, pending, context.now)),
-            photos=frontier.get_pending_images(archive, _paused_urls(config)) if plan.follow_images else (),
+            photos=frontier.get_pending_images(archive, _paused_urls(config)),
         )
     follow_plan(context, plan, "Fetching sources and articles", stop)
 
@@ -50,13 +49,11 @@ def build_plan(
     context: RunContext, listed: Iterable[SourceSettings], revisited: Iterable[ArticleLink]
 ) -> Plan:
     archive, config = context.archive, context.config
-    paused = context.stats.photos_paused = is_low_on_space(config, archive)
     return Plan(
         tuple(sources.register(archive, s.url, s.name, config.section_of(s)) for s in listed),
         frontier.StoredSeenUrls(archive.folder, _paused_urls(config)),
         config.crawl.policy,
         closed_hosts=frontier.get_paused_hosts(archive, context.system_time),
-        follow_images=not paused,
         workers=DaskCrawlWorkers(config.compute.scheduler) if config.compute.scheduler else None,
         revisits=tuple(revisited),
     )
@@ -73,6 +70,8 @@ def follow_plan(context: RunContext, plan: Plan, activity: str, stop: threading.
         with closing(crawl(plan, stop=stop)) as events:
             for event in events:
                 store_event(context, event)
+                if context.stats.photos_paused:
+                    break
                 done += not isinstance(event, PhotoFetched | PhotoSkipped | HostClosed | HostBlocked)
                 total += len(event.links + event.changed) if isinstance(event, SourceListed) else 0
                 total += isinstance(event, DeadLink) and event.successor is not None

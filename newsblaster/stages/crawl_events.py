@@ -32,12 +32,12 @@ from newsblaster.store import (
     source_health,
     sources,
 )
-from newsblaster.store.disk import is_low_on_space
 
 
 def store_event(context: RunContext, event: CrawlEvent) -> None:
-    with context.archive.transaction():
-        _store(context, event)
+    if not context.is_paused():  # or its link or image stays pending
+        with context.archive.transaction():
+            _store(context, event)
 
 
 def _store(context: RunContext, event: CrawlEvent) -> None:
@@ -119,9 +119,7 @@ def _store_other_outcome(
 
 
 def _store_photo(context: RunContext, event: PhotoFetched) -> None:
-    if is_low_on_space(context.config, context.archive):
-        context.stats.photos_paused = True  # the image stays pending
-    elif frontier.is_image_used(context.archive, event.url):
+    if frontier.is_image_used(context.archive, event.url):
         if photo := _find_or_add_photo(context, event.thumbnails):
             photos.attach(context.archive, event.url, photo)
         else:

@@ -15,10 +15,11 @@ from newsblaster.stages.cluster import cluster_articles
 from newsblaster.stages.context import RunContext, RunStats
 from newsblaster.stages.index import index_words
 from newsblaster.stages.names import get_recognizer
-from newsblaster.stages.publish import MAX_STORY_AGE, publish_site
+from newsblaster.stages.publish import publish_site
 from newsblaster.stages.summarize import summarize_stories
 from newsblaster.stages.train import train_models
 from newsblaster.store import editions, first_edition, regrouping
+from newsblaster.store.window import MAX_STORY_AGE
 from pipeline.errors import PipelineError
 
 FIRST_DUE = 6  # seconds into the crawl

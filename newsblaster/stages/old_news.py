@@ -3,8 +3,8 @@
 from datetime import datetime, timedelta
 
 from newsblaster.stages.context import RunContext
-from newsblaster.stages.publish import MAX_STORY_AGE
 from newsblaster.store import articles, editions
+from newsblaster.store.window import MAX_STORY_AGE
 
 MAX_CATCH_UP = timedelta(days=7)  # how far an edition reaches back when none was published meanwhile
 

@@ -40,7 +40,7 @@ def compose_editions(context: RunContext) -> None:
 
 
 def publish_site(context: RunContext) -> None:
-    if not disk.is_low_on_space(context.config, context.archive):
+    if not context.is_paused():
         compose_editions(context)
     if latest := editions.get_latest_date(context.archive):
         editions.record_sections(context.archive, latest)

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from newsblaster.config import Config
 from newsblaster.errors import NewsblasterError
 from newsblaster.notify import KILLED, notifying, report_failure
+from newsblaster.site import check_output
 from newsblaster.stages.annotate import annotate_photos
 from newsblaster.stages.classify import classify_articles, classify_items
 from newsblaster.stages.clock import check_clock
@@ -22,6 +23,7 @@ from newsblaster.stages.revisit import revisit_quoted
 from newsblaster.stages.summarize import summarize_stories
 from newsblaster.stages.train import train_models
 from newsblaster.stages.work_ahead import crawl_and_work_ahead
+from newsblaster.status import LOW_SPACE_PROBLEM
 from newsblaster.store import editions, regrouping, runs
 from newsblaster.store.archive import open_archive
 from pipeline.errors import ModelUnavailableError
@@ -42,6 +44,7 @@ STAGES: dict[str, Callable[[RunContext], None]] = {
     "publish": publish_site,
 }
 REGROUPING_STAGES = "cluster", "summarize"
+SHRINKING_STAGES = "prune", "publish"  # which go on while the disk is nearly full
 RELABEL_AND_PUBLISH = ("annotate", "train", "classify", "prune", "names", "index", "publish")
 ANALYZE_AND_PUBLISH = ("genre", "cluster", "summarize", *RELABEL_AND_PUBLISH)
 COMMANDS: dict[str, Sequence[str]] = {
@@ -68,6 +71,7 @@ def run_command(
     """
     with notifying(config, command):
         config.check_environment()
+        check_output(config)
         with open_archive(config.data) as archive, run_lock(config, command):
             for previous in runs.get_recent(archive, 1):
                 if not previous.finished:  # and yet it does not hold the lock
@@ -86,6 +90,7 @@ def _run_recorded(context: RunContext, command: str, first: Callable[[RunContext
         if first:
             first(context)
         _run_stages(context, COMMANDS[command])
+        _check_outcome(context, command)
     except BaseException as error:
         runs.finish(context.archive, run, vars(context.stats), str(error) or "interrupted")
         raise
@@ -94,6 +99,8 @@ def _run_recorded(context: RunContext, command: str, first: Callable[[RunContext
 
 def _run_stages(context: RunContext, stages: Sequence[str]) -> None:
     for stage in stages:
+        if stage not in SHRINKING_STAGES and context.is_paused():
+            continue
         start = time.monotonic()
         try:
             with regrouping.lock(context.archive) if stage in REGROUPING_STAGES else nullcontext():
@@ -104,6 +111,12 @@ def _run_stages(context: RunContext, stages: Sequence[str]) -> None:
             ) from error
         finally:
             context.stats.seconds[stage] = round(time.monotonic() - start, 2)
+
+
+def _check_outcome(context: RunContext, command: str) -> None:
+    stages = COMMANDS[command]
+    if context.stats.photos_paused and command != "remove":
+        raise NewsblasterError(LOW_SPACE_PROBLEM)
     if "crawl" in stages and context.config.active_sources and not context.stats.sources_reached:
         raise NewsblasterError("No source could be reached.")
     if "publish" in stages and not editions.get_latest_date(context.archive):

@@ -6,7 +6,6 @@ from newsblaster.batching import in_batches
 from newsblaster.encoders import query_encoders
 from newsblaster.search.indexing import build_index, load_photo_vectors
 from newsblaster.stages.context import RunContext
-from newsblaster.stages.publish import MAX_STORY_AGE
 from newsblaster.store import (
     editions,
     file_photos,
@@ -17,6 +16,7 @@ from newsblaster.store import (
     shown_keywords,
 )
 from newsblaster.store.photo_themes import StoredTheme
+from newsblaster.store.window import MAX_STORY_AGE
 from pipeline.annotate.records import Keyword
 from pipeline.retrieval import encode_queries
 from pipeline.retrieval.themes import find_themes

@@ -39,17 +39,17 @@ def _work_during(context: RunContext, crawl: BackgroundCrawl) -> None:
     early = EarlyEditions(context) if wants_early_editions(context) else None
     has_backlog = False
     while not crawl.wait(0 if has_backlog else PAUSE):
-        if not _has_news(context):
+        if not _has_news(context) or context.is_paused():
             continue
         classify_articles(context)
         if early and not crawl.wait(0):
             early.publish_if_due()
         has_backlog = (not early or early.has_other_models()) and _work_on_photos(context)
-    if early:
+    if early and not context.is_paused():
         early.finish()
-    if context.is_poll and _has_news(context):
+    if context.is_poll and _has_news(context) and not context.is_paused():
         classify_articles(context)
-        while _work_on_photos(context):
+        while _work_on_photos(context) and not context.is_paused():
             pass
 
 

@@ -42,7 +42,7 @@ def get_free_bytes(config: Config) -> int:
     return min(shutil.disk_usage(folder).free for folder in (config.data, config.output) if folder.exists())
 
 
-def is_low_on_space(config: Config, archive: Archive) -> bool:
+def is_low_on_space(config: Config) -> bool:
     return get_free_bytes(config) < config.archive.min_free_gigabytes * GIGABYTE
 
 

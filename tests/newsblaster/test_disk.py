@@ -7,7 +7,7 @@ from newsblaster.site import paths
 from newsblaster.stages.context import RunContext, RunStats
 from newsblaster.stages.prune import prune_archive
 from newsblaster.stages.publish import publish_site
-from newsblaster.status import UNREACHABLE_LIMIT_PROBLEM, get_status
+from newsblaster.status import LOW_SPACE_PROBLEM, UNREACHABLE_LIMIT_PROBLEM, get_status
 from newsblaster.store import disk
 from pipeline.progress import silent
 from tests.newsblaster.site.newsroom import open_newsroom
@@ -86,6 +86,7 @@ def test_on_a_full_disk_pages_go_but_none_comes_until_there_is_room(room):
     absent = paths.story(removed), paths.story(new), paths.photo(photo), paths.edition(room.today)
     assert not [path for path in absent if (room.output / path).exists()]
     assert not faults(room.output)
+    assert LOW_SPACE_PROBLEM in get_status(room.config, room.archive, room.now).problems
 
     room.configure("")
     run(room, publish_site)

@@ -12,11 +12,11 @@ from warcio.warcwriter import WARCWriter
 from newsblaster import labelling
 from newsblaster.cli import app
 from newsblaster.config import load_config
-from newsblaster.errors import InputError
+from newsblaster.errors import InputError, NewsblasterError
 from newsblaster.labelling import ProposedLabel
 from newsblaster.stages.context import RunStats
 from newsblaster.stages.runner import STAGES, run_command
-from newsblaster.store import exports
+from newsblaster.store import disk, exports
 from newsblaster.store.archive import open_archive
 from tests.newsblaster.publisher import REPORTS, jpeg
 
@@ -146,15 +146,16 @@ def test_pruning_to_a_size_takes_only_what_it_must(demo, archive):
     assert 0 < stats.pruned < status["totals"]["articles"] / 4
 
 
-def test_photos_wait_while_the_disk_is_nearly_full(empty, publisher):
+def test_a_crawl_stops_while_the_disk_is_nearly_full_and_resumes_by_itself(empty, publisher, monkeypatch):
     publisher.routes["/a.jpg"] = jpeg(data.rocket())
     publisher.report("ferry", "/a.jpg", "The ferry.")
-    stats, [article] = run_stages(empty.folder, "crawl", "[archive]\nmin_free_gigabytes = 1e9\n")
-    assert (stats.photos_paused, article["images"], publisher.requested("/a.jpg")) == (True, [], [])
-    assert "The disk is nearly full" in empty.call("status", "--check", status=1).stderr
-
-    path = empty.folder / "config.toml"
-    path.write_text(path.read_text().replace("1e9", "0"))
+    with monkeypatch.context() as patch:  # the disk fills as the crawl reaches the photo
+        patch.setattr(disk, "get_free_bytes", lambda _: 0 if publisher.requested("/a.jpg") else 10**12)
+        for _ in range(2):
+            with pytest.raises(NewsblasterError, match="disk is nearly full"):
+                run_stages(empty.folder, "run")
+    assert len(publisher.requested("/a.jpg")) == 1
+    assert not list(empty.folder.rglob("*.webp")) + list(empty.folder.rglob("*.html"))
     assert len(run_stages(empty.folder, "crawl")[1][0]["images"]) == 1
 
 

@@ -51,7 +51,6 @@ def _print_summary(config: Config, stats: RunStats) -> None:
     ]
     reached = f"{stats.sources_reached} of {len(config.active_sources)} reached"
     fetched = f"{count(stats.articles, 'new article')}, {count(stats.photos, 'new photo')}"
-    paused = f"photo downloads, until the disk has {config.archive.min_free_gigabytes:g} GB free"
     written = f"{front_page} ({count(stats.pages, 'file')} written)"
 
     _say_if(stats.sources_reached or failures, "Sources", reached, *failures)
@@ -62,7 +61,6 @@ def _print_summary(config: Config, stats: RunStats) -> None:
         f"{stats.changed:,} changed, {stats.withdrawn:,} withdrawn",
     )
     _say_if(stats.clock_doubt, "Clock", stats.clock_doubt)
-    _say_if(stats.photos_paused, "Paused", paused)
     _say_if("summarize" in timed, "Stories", f"{stats.stories:,} new or updated")
     trained = "\n".join(f"{task}: {outcome}" for task, outcome in stats.training.items())
     _say_if(trained, "Trained", *trained.splitlines())

@@ -35,7 +35,7 @@ def blueprint(backend: Backend) -> Blueprint:
                 "runs",
                 polls=polls,
                 disk=disk.get_usage(backend.config, archive, datetime.now(UTC)),
-                low_space=disk.is_low_on_space(backend.config, archive) and LOW_SPACE_PROBLEM,
+                low_space=disk.is_low_on_space(backend.config) and LOW_SPACE_PROBLEM,
                 runs=list(zip(chosen, all_stats, map(_group_skipped, all_stats), strict=True)),
                 source_names={source.shown_url: source.name for source in backend.config.sources},
                 last_started=recent[0] if recent else None,

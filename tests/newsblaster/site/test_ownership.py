@@ -6,6 +6,9 @@ from newsblaster.errors import InputError
 from newsblaster.server.app import create_app
 from newsblaster.server.backend import Backend
 from newsblaster.site import check_output, paths, publish
+from newsblaster.stages.context import RunStats
+from newsblaster.stages.runner import run_command
+from newsblaster.store import runs
 from newsblaster.store.archive import open_archive
 from tests.newsblaster.site.reader import contents, faults
 
@@ -19,7 +22,8 @@ def put(output, path):
 
 def assert_run_and_server_refuse(room, message):
     with pytest.raises(InputError, match=message):
-        check_output(room.config)
+        run_command(room.config, "build", RunStats())
+    assert not runs.get_recent(room.archive, 1)
     with pytest.raises(InputError, match=message):
         create_app(Backend(room.config, print))
 
