@@ -1,7 +1,11 @@
 # docs/guide/home-server.md explains how to run this image.
 FROM python:3.11-slim AS build
 COPY . /source
-RUN python -m venv /opt/newsblaster && /opt/newsblaster/bin/pip install --no-cache-dir /source
+WORKDIR /source
+# The image gets the versions in uv.lock, which are those that were tested.
+RUN pip install --no-cache-dir uv \
+    && uv export --quiet --frozen --no-dev --no-emit-project --no-hashes --output-file /constraints.txt
+RUN python -m venv /opt/newsblaster && /opt/newsblaster/bin/pip install --no-cache-dir --constraint /constraints.txt .
 
 FROM python:3.11-slim
 # nano edits the config inside the volume.
