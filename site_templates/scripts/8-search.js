@@ -3,10 +3,11 @@
 const TYPING_PAUSE_MS = 250;
 
 function describeTotals(stories, photos) {
-  const totals = _("%(stories)s and %(photos)s", {
+  const counts = {
     stories: ngettext("%(num)s story", "%(num)s stories", stories.shown),
     photos: ngettext("%(num)s photo", "%(num)s photos", photos.shown),
-  });
+  };
+  const totals = _("%(stories)s and %(photos)s", counts);
   return stories.isExact && photos.isExact ? totals : _("At most %(totals)s", { totals });
 }
 

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 from babel import localedata
+from babel.messages.extract import extract_from_file
 
 from newsblaster.errors import InputError
 from newsblaster.site import messages
@@ -70,6 +71,16 @@ def test_the_built_in_catalogs_have_every_message_with_its_placeholders(extracte
                 if not form or set(PLACEHOLDER.findall(form)) != expected or re.search('["<>&]', form):
                     faults.append((file.name, message.id, form))
     assert not faults
+
+
+def test_no_message_of_a_script_escapes_extraction():
+    """Babel skips a call within another's arguments, and what follows a regular expression after `??`."""
+    calls, found = {}, {}
+    for script in messages.BUILT_IN_TEMPLATES.rglob("*.js"):
+        calls[script] = len(re.findall(r"(?<!function )\b(?:_|[np]gettext)\(", script.read_text("utf-8")))
+        found[script] = len(extract_from_file("javascript", script, options=messages.OPTIONS["**"]))
+    assert any(calls.values())
+    assert found == calls
 
 
 def test_english_dates_and_numbers():
