@@ -19,7 +19,8 @@ class StaticSearch {
       const findAll = async (phrases) => this.intersect(await Promise.all(phrases.map(findPhrase)));
       const findAny = async (term) => (await Promise.all(term.map(findAll))).flat();
       const found = this.intersect(await Promise.all(parseTerms(words).map(findAny)));
-      return listSource(found, async ({ data }) => ({ page: (await data()).raw_url.slice(1) }));
+      const source = listSource(found, async ({ data }) => ({ page: (await data()).raw_url.slice(1) }));
+      return { ...source, hasHiddenOutletsWords: hiddenOutlets.size > 0 };
     } catch {
       this.index = undefined;
       throw new SearchError(FROM_DISK ? _("Search needs a web server.") : _("The search index could not be loaded."));

@@ -3,10 +3,13 @@
 const MAX_EXCERPT_LENGTH = 200;
 const TILE_LEAD_IN = 24; // characters before the first match, since a tile has room for few
 
+function quotedNodes(page) {
+  return [...page.querySelectorAll("main [dir]")].filter((node) => !node.closest("[data-result], form, [hidden]"));
+}
+
 /** Returns the passage of a page that has the most terms. */
 function excerptFromPage(page, terms) {
-  const quoted = [...page.querySelectorAll("main [dir]")].filter((node) => !node.closest("[data-result], form, [hidden]"));
-  const passages = quoted.map((node) => {
+  const passages = quotedNodes(page).map((node) => {
     const source = node.querySelector("a.source");
     source?.remove();
     const excerpt = node.textContent.trim();
@@ -69,10 +72,19 @@ function explainOnTile(tile, match) {
   tile.querySelector("template")?.remove();
 }
 
-async function buildResult(result, terms) {
+/** Counts the terms that a page shows in what it quotes of its own story or photo. */
+function countShownTerms(page, terms) {
+  const passages = quotedNodes(page).filter((node) => !node.closest(".grid, .related, .on-file, .headlines"));
+  return new Set(passages.flatMap((node) => findOccurrences(node.textContent, terms).map(({ term }) => term))).size;
+}
+
+/** The result is hidden if the reader hides its item, or if a term is only in words that they hide. */
+async function buildResult(result, terms, source) {
   const page = await fetchPage(result.page);
+  const published = source.hasHiddenOutletsWords && countShownTerms(page, terms);
   applyHiding(page);
   const node = page.querySelector("[data-result] > *");
+  if (published && countShownTerms(page, terms) < published) node.hidden = true;
   if (node.hidden) return node;
   const match = result.field ? withStringOffsets(result) : excerptFromPage(page, terms);
   if (match.field) (node.matches(".tile") ? explainOnTile : explainOnCard)(node, match);
@@ -81,7 +93,7 @@ async function buildResult(result, terms) {
 
 /**
  * Fills a section with a source's first batch, and lets its button fetch more while `isCurrent` holds. A source
- * knows nothing of muted subjects and hidden languages, so this keeps its `shown` count, and whether that `isExact`.
+ * may find what the reader has hidden or muted, so this keeps its `shown` count, and whether that `isExact`.
  */
 async function fillSection(section, source, terms, isCurrent, onCount = () => {}) {
   const [list, more] = [section.querySelector(".grid, .stories"), section.querySelector(".more")];
@@ -90,14 +102,14 @@ async function fillSection(section, source, terms, isCurrent, onCount = () => {}
   source.shown = source.total;
 
   async function load() {
-    const outcomes = await Promise.allSettled((await source.next(position)).map((result) => buildResult(result, terms)));
+    const outcomes = await Promise.allSettled((await source.next(position)).map((result) => buildResult(result, terms, source)));
     if (!isCurrent()) return;
     const found = outcomes.map(({ value }) => value).filter(Boolean);
     const shown = found.filter(isShown);
     list[position ? "append" : "replaceChildren"](...shown);
     position += RESULT_BATCH_SIZE;
     source.shown -= found.length - shown.length;
-    source.isExact = position >= source.total || !(mutedSubjects.size || hiddenLanguages.size);
+    source.isExact = position >= source.total || !(mutedSubjects.size || hiddenLanguages.size || source.hasHiddenOutletsWords);
     enhanceAgain(list);
     section.hidden = !source.shown;
     more.hidden = position >= source.total;

@@ -180,6 +180,14 @@ def test_both_searches_keep_a_shared_photo_and_count_what_they_show(page, room, 
             choose(page, "hidden outlets", "wire")
             expect(page.locator("#found")).to_have_text("0 stories and 1 photo")
             expect(page.locator(".tile:visible")).to_have_text(re.compile(r"Post's pier\.\s*Pool · Post"))
+            for words, found in {
+                "ferry": "for “ferry”",
+                "talks": "1 story and 0",
+                "wire's": "for “wire's”",
+            }.items():
+                page.get_by_role("searchbox").fill(words)
+                expect(page.locator("#found")).to_contain_text(found)
+            page.get_by_role("searchbox").fill("pier")
             choose(page, "muted subjects", "word:pier")
             expect(page.locator("#found")).to_have_text("Nothing was found for “pier”.")
     finally:
