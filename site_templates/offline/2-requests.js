@@ -1,7 +1,7 @@
 // Answers from the network, and from the offline copy only if that fails. Nothing is saved on the way.
 
 // The desk, sign-in, forms and searches are not among these, so their requests never pass through here.
-const STATIC_PATH = /^$|\.html$|^(assets|pictures|sections|story)\//;
+const STATIC_PATH = /^$|^(?!desk\/).*\/$|\.html$|^(assets|pictures|sections|story)\//;
 const NETWORK_TIMEOUT_MS = 5000;
 
 /** The ids of the pages that came from the copy, whose styles and pictures need not wait for the network. */

@@ -58,6 +58,8 @@ def test_the_latest_edition_is_readable_offline_and_says_which_it_is(new_page, t
         expect(notice).to_contain_text("Offline copy of the edition of Friday, March 1, 2024.")
         page.get_by_role("link", name="Levee breaks").click()
         expect(page.locator(".plate img")).not_to_have_js_property("naturalWidth", 0)
+        page.goto(f"{site}/photos/")
+        expect(page.locator("h1")).to_have_text("This page is not in the offline copy")
         page.get_by_role("link", name="Search").click()
         expect(page.locator("h1")).to_have_text("This page is not in the offline copy")
         page.get_by_role("link", name="World").click()
