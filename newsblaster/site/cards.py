@@ -36,6 +36,7 @@ class StoryCard(NamedTuple):
     link: str  # its page, or in a past edition, that day's part of it
     subjects: list[str]
     report_count: int  # of its version, so it grows when the story develops
+    absorbed: list[int]  # the stories merged into it, which a reader may have saved or read
     # These three hold the alternatives for a reader who hides an outlet.
     headlines: list[Quote]
     pictures: list[DisplayPhoto]
@@ -122,6 +123,7 @@ def build_version_card(
         paths.story(story),
         list_story_subjects(context.archive, story, shown),
         len(version.articles),
+        stories.get_absorbed_ids(context.archive, story),
         headlines,
         list_pictures(photos),
         quote_openings(context, version, headlines, budget),

@@ -45,7 +45,7 @@ function counted(number, one, many = `${one}s`) {
 async function fetchFile(path) {
   if (FROM_DISK) throw new Error("A page that is opened from disk may not read others.");
   const response = await fetch(new URL(path, ROOT), { cache: "no-cache" });
-  if (!response.ok) throw new Error(`${response.url}: ${response.status}`);
+  if (!response.ok) throw new Error(`${response.url}: ${response.status}`, { cause: response.status });
   return response;
 }
 

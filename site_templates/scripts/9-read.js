@@ -4,6 +4,11 @@ const readStories = new StoredMap("read stories", 3000); // each story's revisio
 
 whenPresent("article.story[data-story]", ({ dataset }) => readStories.put(dataset.story, dataset.revision));
 
+/** Returns a story's id, and those of the stories that were merged into it. */
+function idsOf({ dataset: { story, absorbed } }) {
+  return [story, ...(absorbed?.split(" ") ?? [])];
+}
+
 /** Shows a word at the start of a card's last line, or with no text, removes it. */
 function markCard(card, className, text) {
   card.querySelector(`.${className}`)?.remove();
@@ -13,8 +18,8 @@ function markCard(card, className, text) {
 enhance((part) => {
   const revisions = readStories.toMap();
   for (const card of part.querySelectorAll(".card[data-story]")) {
-    const revision = revisions.get(card.dataset.story);
-    const isRead = card.classList.toggle("read", Number(revision) >= Number(card.dataset.revision));
-    markCard(card, "read-mark", revision && (isRead ? pgettext("story", "Read") : _("Developed since you read it")));
+    const wasOpened = idsOf(card).some((id) => revisions.has(id));
+    const isRead = card.classList.toggle("read", Number(revisions.get(card.dataset.story)) >= Number(card.dataset.revision));
+    markCard(card, "read-mark", wasOpened && (isRead ? pgettext("story", "Read") : _("Developed since you read it")));
   }
 });

@@ -8,10 +8,10 @@ function storyUrl(id) {
 
 function toggleSaved(story, button) {
   savedStories.load();
-  const id = story.dataset.story;
+  const saved = idsOf(story).filter((id) => savedStories.toMap().has(id));
   const headline = story.querySelector("[data-headline]").textContent.trim().slice(0, 220);
-  if (savedStories.toMap().has(id)) savedStories.put(id);
-  else if (savedStories.size < savedStories.limit) savedStories.put(id, headline);
+  if (saved.length) for (const id of saved) savedStories.put(id);
+  else if (savedStories.size < savedStories.limit) savedStories.put(story.dataset.story, headline);
   else button.textContent = _("Too many are saved. Remove one first.");
 }
 
@@ -21,7 +21,8 @@ enhance((part) => {
     const line = story.querySelector(".meta");
     if (!line) continue;
     const button = ensureChild(line, "button", "save");
-    button.textContent = button.classList.toggle("pressed", saved.has(story.dataset.story)) ? _("Saved") : _("Save");
+    const isSaved = idsOf(story).some((id) => saved.has(id));
+    button.textContent = button.classList.toggle("pressed", isSaved) ? _("Saved") : _("Save");
     button.onclick = () => toggleSaved(story, button);
   }
 });
@@ -45,6 +46,11 @@ function headlineCard(id, headline) {
   return card;
 }
 
+function unlinkIfGone(card, error) {
+  if (error.cause === 404) card.querySelector("a").removeAttribute("href");
+  return card;
+}
+
 /** The stories that the list has had. One that is no longer saved stays, so that a slip can be undone. */
 const listedStories = new Set();
 
@@ -53,7 +59,7 @@ async function listSaved(list, id, headline) {
   const inEdition = [...summariesByCard.keys()].find((card) => card.dataset.story === id);
   const first = inEdition?.cloneNode(true) ?? headlineCard(id, headline);
   list.prepend(first);
-  const card = inEdition ? first : await fetchCard(id).catch(() => first);
+  const card = inEdition ? first : await fetchCard(id).catch((error) => unlinkIfGone(first, error));
   const current = card.dataset.story;
   if (current !== id && listedStories.has(current)) first.remove();
   else if (card !== first) first.replaceWith(card);
@@ -70,4 +76,7 @@ keepUpdated("#saved", async (section) => {
   section.querySelector(".empty").hidden = list.children.length > 0;
   await Promise.all(listings);
   if (added.length) enhanceAgain(list);
+  const [notice, { length }] = [section.querySelector(".notice"), list.querySelectorAll(":scope > [hidden]")];
+  notice.hidden = !length;
+  notice.textContent = ngettext("%(num)s saved story is hidden or muted.", "%(num)s saved stories are hidden or muted.", length);
 });

@@ -26,7 +26,8 @@ def choose_file(page, content):
     )
 
 
-def test_marks_and_saved_stories_keep_up_with_later_editions(page, tmp_path):
+def test_marks_and_saved_stories_keep_up_with_later_editions(new_page, tmp_path):
+    page = new_page(expected_error="404")
     with open_newsroom(tmp_path) as room, static_host(room.output) as site:
         levee, ferry = room.story(title="Levee breaks"), room.story(title="Ferry strike")
         room.night()
@@ -54,17 +55,32 @@ def test_marks_and_saved_stories_keep_up_with_later_editions(page, tmp_path):
         page.evaluate(TWO_HOURS_PASS)
         page.goto(f"{site}/sections/world.html")
         page.goto(f"{site}/")
-        expect(since).to_have_text("Nothing on this page is new since your last visit, 2 hours ago.")
+        expect(since).to_have_text("Nothing is new since your last visit, 2 hours ago.")
 
         stories.merge(room.archive, ferry, levee)
         room.tell(levee)
+        room.publish()
+        page.goto(f"{site}/story/{levee}.html")
+        expect(page.locator(".story .save")).to_have_text("Saved")
         room.story(title="Snow falls")
         room.night(days_on=5)
-        room.story(title="Snow melts")
+        for number in range(12):
+            room.story(title=f"Snow melts {number}", outlet="Courier" if number else "Wire")
         room.night()
+        page.goto(f"{site}/sections/world.html")
+        expect(page.locator(".visit-mark")).to_have_count(12)
+        page.goto(f"{site}/")
+        assert page.locator(".card").count() < 11
+        expect(since).to_contain_text(": 12 new stories.")
+        page.evaluate("hiddenOutlets.choose('wire', true)")
+        expect(since).to_contain_text(": 11 new stories.")
         page.goto(f"{site}/following.html")
         expect(page.locator(f"#saved .card[data-story='{levee}'] .save")).to_have_text("Saved")
         expect(page.locator("#saved .card")).to_have_count(1)
+        page.evaluate("mutedSubjects.replace(['word:levee', 'word:ferry'])")
+        expect(page.locator("#saved .notice")).to_have_text("1 saved story is hidden or muted.")
+        page.evaluate("savedStories.put('999', 'Long gone')")
+        expect(page.locator("#saved h3 a:not([href])")).to_have_text("Long gone")
 
 
 def test_a_followed_word_is_found_anywhere_in_the_edition_and_in_a_summary(page, tmp_path, monkeypatch):
