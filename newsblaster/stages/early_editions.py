@@ -9,23 +9,24 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
+from newsblaster.config import Config
 from newsblaster.stages.classify import classify_articles, classify_items
 from newsblaster.stages.cluster import cluster_articles
 from newsblaster.stages.context import RunContext, RunStats
 from newsblaster.stages.index import index_words
-from newsblaster.stages.names import get_recognizer
 from newsblaster.stages.publish import publish_site
 from newsblaster.stages.summarize import summarize_stories
 from newsblaster.stages.train import train_models
 from newsblaster.store import editions, first_edition, regrouping
 from newsblaster.store.window import MAX_STORY_AGE
+from pipeline.encoders.repository import ModelRepository, cache_folder
 from pipeline.errors import PipelineError
 
 FIRST_DUE = 6  # seconds into the crawl
 GROWTH = 1.4  # Each edition is due this much further into the crawl, so all cost a few times the last.
 HEAD_START = 30  # seconds in which the text model has the network and the cores to itself
-MAX_MODEL_WAIT = 5  # seconds, after the crawl
 
 
 def wants_early_editions(context: RunContext) -> bool:
@@ -40,7 +41,9 @@ class EarlyEditions:
         self._early = replace(context, stats=RunStats(), is_early=True)
         self._started, self._due = time.monotonic(), float(FIRST_DUE)
         self._published = (0, 0)  # articles and photos
-        self._has_loaded = False
+        others = (ModelRepository(m, context.progress) for m in _other_models(context.config) if m)
+        self._missing = [model for model in others if not any((cache_folder() / model.stamp).glob("*.onnx"))]
+        self._has_downloaded = False
 
     def publish_if_due(self) -> None:
         if (elapsed := time.monotonic() - self._started) >= self._due:
@@ -48,21 +51,17 @@ class EarlyEditions:
             self._publish()
 
     def has_other_models(self) -> bool:
-        """Returns whether the image and name models are ready. They are fetched in the background."""
-        return (
-            time.monotonic() - self._started >= HEAD_START
-            and not self._loader.is_alive()
-            and self._has_loaded
-        )
+        """Returns whether the image and name models may be used. They are downloaded in the background."""
+        if time.monotonic() - self._started < HEAD_START:
+            return False
+        return not self._missing or (not self._downloader.is_alive() and self._has_downloaded)
 
     def finish(self) -> None:
-        """Waits for the other models. If they are slow or fail to come, the whole crawl is published."""
-        if not self._context.stats.articles:
-            return
-        self._loader.join(MAX_MODEL_WAIT)
-        if not self._has_loaded:
+        """Publishes the whole crawl if the finished edition has to wait for models that are new here."""
+        if self._missing and self._context.stats.articles:
+            downloader = self._downloader
             self._publish()
-        self._loader.join()
+            downloader.join()
 
     def _publish(self) -> None:
         context, found = self._early, (self._context.stats.articles, self._context.stats.photos)
@@ -85,17 +84,19 @@ class EarlyEditions:
         self._published = found
 
     @cached_property
-    def _loader(self) -> threading.Thread:
-        # A daemon, so that Ctrl-C does not wait for a download.
-        thread = threading.Thread(target=self._load_other_models, daemon=True)
+    def _downloader(self) -> threading.Thread:
+        # A daemon, so that Ctrl-C need not wait. It loads no model, as ONNX Runtime would abort the exit.
+        thread = threading.Thread(target=self._download, daemon=True)
         thread.start()
         return thread
 
-    def _load_other_models(self) -> None:
-        context = self._context
-        with suppress(PipelineError, OSError):  # the stage that needs the model reports it
-            if context.config.has_image_model and not context.config.compute.scheduler:
-                context.encoders.load_model("photo")
-                context.encoders.load_model("prompt")
-            get_recognizer(context)
-            self._has_loaded = True
+    def _download(self) -> None:
+        with suppress(PipelineError):  # the stage that needs the model reports it
+            for model in self._missing:
+                model.file("model.safetensors")
+            self._has_downloaded = True
+
+
+def _other_models(config: Config) -> tuple[str | Path | None, ...]:
+    """Returns the models that this process runs beside the text model. Dask's workers fetch their own."""
+    return None if config.compute.scheduler else config.image_model, config.name_model

@@ -32,7 +32,7 @@ def find_names(context: RunContext) -> None:
     naming_queue.requeue_withdrawn(archive)
     if not (pending := naming_queue.get_pending(archive)):
         return
-    recognizer = get_recognizer(context)
+    recognizer = _get_recognizer(context)
     deadline = time.monotonic() + max(MIN_SECONDS, MAX_SHARE_OF_RUN * sum(context.stats.seconds.values()))
     for batch in in_batches(pending, BATCH_SIZE, ACTIVITY, context.progress):
         wordings = {item: naming_queue.get_wordings(archive, item) for item in batch}
@@ -50,10 +50,10 @@ def find_names(context: RunContext) -> None:
 
 def can_finish_names(context: RunContext) -> bool:
     """Returns False if the name model cannot be fetched, in which case items stay queued."""
-    return context.config.name_model is None or get_recognizer(context) is not None
+    return context.config.name_model is None or _get_recognizer(context) is not None
 
 
-def get_recognizer(context: RunContext) -> "PersonRecognizer | None":
+def _get_recognizer(context: RunContext) -> "PersonRecognizer | None":
     from newsblaster.stages import name_finding  # loads NumPy
 
     def load() -> "PersonRecognizer | None":

@@ -16,6 +16,7 @@ from newsblaster.stages.runner import run_command
 from newsblaster.store import classification_queue, editions, exports, first_edition
 from newsblaster.store.archive import open_archive
 from pipeline.encoders import Encoders
+from pipeline.encoders.repository import ModelRepository
 from pipeline.errors import ModelUnavailableError
 from tests.loopback import Reply
 from tests.newsblaster.publisher import REPORTS, configure, jpeg
@@ -57,10 +58,10 @@ def test_early_editions_wait_for_nothing_and_leave_no_trace(tmp_path, publisher,
         publisher.routes[f"/{slug}"] = Reply(page.replace("<article>", f"<head>{date}</head><body><article>"))
     config = make_config(tmp_path / "early", publisher, 0.01, "slow/model")
     editions_seen, first_published, all_published = [], threading.Event(), threading.Event()
-    last_page, publish_site, load_model = (
+    last_page, publish_site, find = (
         publisher.routes["/comet"],
         early_editions.publish_site,
-        Encoders.load_model,
+        ModelRepository.find,
     )
     publisher.routes["/comet"] = lambda hit: (first_published.wait(120), last_page)[-1]
 
@@ -70,18 +71,17 @@ def test_early_editions_wait_for_nothing_and_leave_no_trace(tmp_path, publisher,
         editions_seen.append(published_ids(config))
         (all_published if len(editions_seen[-1]) == len(REPORTS) else first_published).set()
 
-    def download_slowly(encoders, kind):
-        if kind == "sentence":
-            return load_model(encoders, kind)
+    def download_slowly(model, name):
+        if model.location != "slow/model":
+            return find(model, name)
         all_published.wait(60)
         raise ModelUnavailableError("The download broke off.")
 
     with monkeypatch.context() as patch:
         patch.setattr(early_editions, "publish_site", publish)
         patch.setattr(early_editions, "FIRST_DUE", 0)
-        patch.setattr(early_editions, "MAX_MODEL_WAIT", 0)
         patch.setattr(work_ahead, "PAUSE", 0.1)
-        patch.setattr(Encoders, "load_model", download_slowly)
+        patch.setattr(ModelRepository, "find", download_slowly)
         with pytest.raises(NewsblasterError, match="broke off"):
             run_command(config, "run", RunStats())
     assert 0 < len(editions_seen[0]) < len(editions_seen[-1]) == len(REPORTS)
