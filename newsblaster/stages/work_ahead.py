@@ -4,6 +4,7 @@ Stories are left for later, as they depend on all the articles.
 """
 
 import logging
+from importlib import import_module
 
 from newsblaster.errors import InputError
 from newsblaster.stages.annotate import annotate_next
@@ -41,6 +42,9 @@ def _work_during(context: RunContext, crawl: BackgroundCrawl) -> None:
     while not crawl.wait(0 if has_backlog else PAUSE):
         if not _has_news(context) or context.is_paused():
             continue
+        # The crawl's thread imports this too. Two threads that enter NumPy by different modules can each get
+        # a half-imported one, so this thread waits here, or goes first.
+        import_module("pipeline.duplicates")
         classify_articles(context)
         if early and not crawl.wait(0):
             early.publish_if_due()
