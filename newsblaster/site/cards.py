@@ -10,7 +10,7 @@ from newsblaster.site.display_labels import display_section
 from newsblaster.site.display_photos import DisplayPhoto
 from newsblaster.site.quotes import Quote, QuoteBudget, first_by_outlet, without_repeats
 from newsblaster.site.subjects import list_story_subjects
-from newsblaster.store import articles, editions, effective_labels, genres, story_versions
+from newsblaster.store import articles, editions, effective_labels, genres, stories, story_versions
 from newsblaster.store.articles import ArticleMetadata
 from newsblaster.store.effective_labels import EffectiveLabel
 from newsblaster.store.story_versions import StoryVersion
