@@ -124,6 +124,13 @@ class _TickStore(MemoryJobStore):  # type: ignore[misc]
         return list(super().get_due_jobs(now))
 
 
+class _TickScheduler(BackgroundScheduler):  # type: ignore[misc]
+    def _process_jobs(self) -> float:
+        """Returns the wait for the next tick, which a jump back during this call must not lengthen."""
+        wait: float | None = super()._process_jobs()
+        return TICK_SECONDS if wait is None else min(wait, TICK_SECONDS)
+
+
 def _terminate(child: "subprocess.Popen[bytes]") -> None:
     child.terminate()
     try:
@@ -140,7 +147,7 @@ def run_schedule(config: Config, log: Callable[[str], None]) -> Iterator[None]:
     polling = f", and sources are polled every {schedule.poll_minutes} minutes" * bool(schedule.poll_minutes)
     times = ", ".join(f"{time_of_day:%H:%M}" for time_of_day in schedule.publish_at)
     log(f"An edition is published at {times} ({schedule.zone}){polling}.")
-    scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": None})
+    scheduler = _TickScheduler(timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": None})
     scheduler.add_jobstore(_TickStore())
     scheduler.add_job(jobs.tick, "interval", seconds=TICK_SECONDS, next_run_time=datetime.now(UTC))
     scheduler.start()
