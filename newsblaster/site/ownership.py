@@ -9,7 +9,7 @@ from newsblaster.config import Config
 from newsblaster.errors import InputError
 from newsblaster.site import paths
 from newsblaster.store.disk import read_stamp
-from newsblaster.store.manifest.database import BuildManifest, open_manifest
+from newsblaster.store.manifest.database import MANIFEST_FILE, BuildManifest
 
 STUB_PAGE = b"""<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="robots" content="noindex">
@@ -17,8 +17,10 @@ STUB_PAGE = b"""<!doctype html>
 """
 PAGE_MARK = re.compile(rb'<html [^>]*data-root="(\.\./)*"')
 FEED_MARK = b"<id>urn:uuid:"
+MARKED_SUFFIXES = ".html", ".xml"
 HEAD_SIZE = 2000  # bytes, within which a file has its mark
 MAX_NAMED_FILES = 5
+OWN_TEMPLATES = "-templates"  # in the stamp of a site that has them
 
 # The paths that come and go with the archive. Of these, the data files have names that no user would choose.
 DATA_PATH = re.compile(
@@ -37,54 +39,61 @@ FIXED_PATHS = (
 
 
 def check_output(config: Config) -> None:
-    """Refuses early an output in which publishing would soon meet a user's file."""
+    """Refuses early an output in which publishing would meet a user's file. This reads no database."""
     config.check_folders()
-    if present := [path for path in FIXED_PATHS if (config.output / path).exists()]:
-        config.data.mkdir(exist_ok=True)
-        with open_manifest(config.data) as manifest:
-            # Publishing has checked the rest of an output that it wrote last.
-            is_current = manifest.generation() == read_stamp(config.output)[1]
-            Ownership(config, manifest).check(() if is_current else manifest.find_unrecorded(present))
+    output = config.output
+    is_unused = not (_is_site(output) or (config.data / MANIFEST_FILE).exists())
+    present = (path for path in FIXED_PATHS if (output / path).exists())
+    refuse(output, [path for path in present if is_unused or _is_users_page(config, path)])
 
 
 class Ownership:
     def __init__(self, config: Config, manifest: BuildManifest) -> None:
-        self._output, self._manifest = config.output, manifest
-        self._has_own_templates = bool(config.site.templates)  # whose pages may lack the mark
-        token = read_stamp(config.output)[1]
-        is_site = bool(re.fullmatch("[0-9a-f]{16}", token)) or self._has_mark(paths.FRONT)
+        self._config, self._output, self._manifest = config, config.output, manifest
         # The output is a site whose manifest was lost or replaced, so it has files that are not on record.
-        self._is_inherited = is_site and token != manifest.generation()
+        self._is_inherited = _is_site(self._output) and read_stamp(self._output)[1] != manifest.generation()
 
     def check(self, unrecorded: Collection[str]) -> None:
-        """Refuses to overwrite a user's file among these, or a front page that a user has replaced."""
+        """Refuses to overwrite a user's file among these, or a main page that a user has replaced."""
         foreign = {path for path in unrecorded if not self._is_ours(path)}
-        front = self._output / paths.FRONT
-        if not self._has_own_templates and front.is_file() and front.stat().st_size:
-            foreign.update(() if self._has_mark(paths.FRONT) else [paths.FRONT])
-        refuse(self._output, foreign)
+        refuse(self._output, foreign.union(p for p in FIXED_PATHS if _is_users_page(self._config, p)))
 
     def find_orphans(self) -> set[str]:
         """Returns the files of an earlier build that the manifest does not know."""
         candidates = (path for path in _walk(self._output) if _is_generated_path(path))
-        unrecorded = self._manifest.find_unrecorded(candidates)
-        return {path for path in unrecorded if self._is_ours(path)}
+        return set(filter(self._is_ours, self._manifest.find_unrecorded(candidates)))
 
     def _is_ours(self, path: str) -> bool:
-        if not (self._output / path).is_file():
+        if not (file := self._output / path).is_file():
             return False
-        if path.endswith((".html", ".xml")):
-            return self._has_mark(path) or (self._is_inherited and self._has_own_templates)
+        if path.endswith(MARKED_SUFFIXES):
+            return _has_mark(file) or (self._is_inherited and _may_lack_marks(self._config))
         return self._is_inherited or bool(DATA_PATH.fullmatch(path))
 
-    def _has_mark(self, path: str) -> bool:
-        if not (self._output / path).is_file():
-            return False
-        with (self._output / path).open("rb") as file:
-            head = file.read(HEAD_SIZE)
-        return (
-            FEED_MARK in head if path.endswith(".xml") else head == STUB_PAGE or bool(PAGE_MARK.search(head))
-        )
+
+def _is_site(output: Path) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{16}", read_stamp(output)[1])) or _has_mark(output / paths.FRONT)
+
+
+def _may_lack_marks(config: Config) -> bool:
+    """Returns whether the site is, or last was, rendered from a user's templates."""
+    return bool(config.site.templates) or OWN_TEMPLATES in read_stamp(config.output)[0]
+
+
+def _is_users_page(config: Config, path: str) -> bool:
+    """Returns whether a page or a feed is surely a user's."""
+    file = config.output / path
+    if _may_lack_marks(config) or not path.endswith(MARKED_SUFFIXES) or not file.is_file():
+        return False
+    return file.stat().st_size > 0 and not _has_mark(file)  # a power cut can leave one of ours empty
+
+
+def _has_mark(file: Path) -> bool:
+    if not file.is_file():
+        return False
+    with file.open("rb") as opened:
+        head = opened.read(HEAD_SIZE)
+    return FEED_MARK in head if file.suffix == ".xml" else head == STUB_PAGE or bool(PAGE_MARK.search(head))
 
 
 def refuse(output: Path, foreign: Collection[str]) -> None:

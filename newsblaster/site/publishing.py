@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 from newsblaster.config import Config
 from newsblaster.site import paths
+from newsblaster.site.ownership import OWN_TEMPLATES
 from newsblaster.site.template_folders import template_files
 from newsblaster.store import changes, disk, editions
 from newsblaster.store.archive import Archive, snapshot
@@ -58,7 +59,7 @@ def _stamp(config: Config) -> str:
         str(config.schedule.zone),
         templates,
     )
-    return content_key(json.dumps(inputs).encode())[:16]
+    return content_key(json.dumps(inputs).encode())[:16] + (OWN_TEMPLATES if config.site.templates else "")
 
 
 def _can_update_output(config: Config, archive: Archive, manifest: BuildManifest, stamp: str) -> bool:

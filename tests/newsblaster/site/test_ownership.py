@@ -77,3 +77,19 @@ def test_a_users_file_in_the_way_of_a_later_page_is_refused_until_it_is_moved(ro
 def test_an_output_that_overlaps_the_archive_or_the_config_is_refused(room, target):
     room.output.symlink_to(target)
     assert_run_and_server_refuse(room, "a folder of its own")
+
+
+def test_pages_of_a_users_template_are_the_sites_own_even_without_the_manifest(room):
+    put(room.config.path.parent / "templates", "front.html")
+    room.configure('[site]\ntemplates = "templates"\n')
+    room.story()
+    room.night()
+    (room.config.data / "site.sqlite3").unlink()
+    (room.config.templates / "front.html").write_text("Changed")
+    check_output(room.config)
+    room.publish()
+    assert (room.output / paths.FRONT).read_text() == "Changed"
+    room.configure("")
+    check_output(room.config)
+    room.publish()
+    assert "Levee breaks" in (room.output / paths.FRONT).read_text()
