@@ -77,6 +77,16 @@ def test_true_labels_of_one_or_two_categories_or_only_corrections_do_no_harm(sit
     assert min(map(site.count_right, label_sets)) >= site.count_right([])
 
 
+def test_labels_of_one_category_do_not_make_it_likelier_for_the_others(site):
+    label = site.pool[0].label
+    others = [item.sample for item in site.untouched if item.label != label]
+    before, after = (
+        sum(found.probabilities[label] for found in site.fit(MethodSpec(), labelled).predict(others))
+        for labelled in ([], [item for item in site.pool if item.label == label])
+    )
+    assert after <= before
+
+
 def test_a_column_filled_down_is_held_back(site):
     target = site.task.labels[1]
     selection = site.select([LabelledSample(item.sample, target) for item in site.pool[:60]])
