@@ -75,7 +75,8 @@ class PhotoSearcher:
         encoders = stored_encoders(self.config, archive, self._progress)
         if (stored := PhotoIndex.load(encoders, archive.folder / FOLDER / str(version))) is not None:
             return stored
-        return build_index(archive, encoders, photo_revisions.get_between(archive, 0, version.last_revision))
+        photos = photo_revisions.get_between(archive, 0, version.last_revision)
+        return build_index(archive, encoders, list(photos))
 
     def rank(
         self,
