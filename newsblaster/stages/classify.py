@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 from newsblaster.batching import in_batches
 from newsblaster.stages.context import RunContext
 from newsblaster.stages.fitting import fit_model_in_use
+from newsblaster.stages.subcategories import predict_tasks
 from newsblaster.stages.train import train_models
-from newsblaster.store import classification_queue, effective_labels, models, samples, stories
+from newsblaster.store import classification_queue, effective_labels, labels, models, samples, stories
 from newsblaster.store.window import MAX_STORY_AGE
 from pipeline.classify.records import Task
 
@@ -42,7 +43,7 @@ def classify_queued(context: RunContext, subject: str) -> None:
     today = context.config.edition_date(context.now)
     for batch in in_batches(pending, BATCH_SIZE, ACTIVITIES[subject], context.progress):
         groups = samples.get_samples(archive, subject, batch)
-        predictions = [model.predict_groups(list(groups.values())) for model in fitted]
+        predictions = predict_tasks(fitted, groups, labels.get_accepted(archive, tasks, groups))
         # An item that the missing multilingual model would read stays queued, with a guess for now.
         postponed = {
             item for item, group in groups.items() if any(lacks_encoder(s, context.encoders) for s in group)
@@ -53,9 +54,9 @@ def classify_queued(context: RunContext, subject: str) -> None:
             # The crawl may have changed or deleted an item meanwhile.
             current = samples.get_samples(archive, subject, batch)
             postponed.update(item for item in current if current[item] != groups.get(item))
-            for model, found in zip(fitted, predictions, strict=True):
-                kept = {item: one for item, one in zip(groups, found, strict=True) if item in current}
-                effective_labels.save_predictions(archive, model.task, kept)
+            for task, found in predictions.items():
+                kept = {item: one for item, one in found.items() if item in current}
+                effective_labels.save_predictions(archive, tasks[task], kept)
             outdated = effective_labels.reclassify(archive, tasks, [i for i in groups if i in current])
             stories.mark_current_for_summary(archive, outdated, today, context.now - MAX_STORY_AGE)
             classification_queue.remove(archive, set(batch) - postponed)

@@ -58,7 +58,7 @@ def _find_file_photos(context: RunContext, date: str) -> None:
     )
     if (index := build_index(archive, context.encoders, candidates)) is None:
         return
-    encoders = query_encoders(context.config, context.progress)
+    encoders = query_encoders(context.config, context.progress, context.encoder_factory)
     for batch in in_batches(list(passages), 100, "Finding file photos", context.progress):
         queries = encode_queries([passages[story] for story in batch], encoders)
         hits = [index.rank(query, MAX_FILE_PHOTOS) for query in queries]

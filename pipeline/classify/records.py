@@ -57,6 +57,8 @@ class Sample:
     source_section: str = ""  # the section that the config gives the article's source
     language: str = ""  # as the page or its feed declares it
     genre_hints: tuple[str, ...] = ()  # schema.org types, labels on the page, and feed categories
+    # A photo that is not in the category that the task subdivides is not worth the slowest features.
+    is_outside_parent: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

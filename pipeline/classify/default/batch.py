@@ -80,9 +80,9 @@ class SampleBatch:
     @cached_property
     def caption_prompt_embeddings(self) -> MaskedEmbeddings:
         """The image model's embeddings of English captions, which are better at who does what."""
-        return MaskedEmbeddings.from_values(
-            self.main_texts.keep_english(self.captions), self._encoders.prompts
-        )
+        pairs = zip(self.main_texts.keep_english(self.captions), self.samples, strict=True)
+        captions = ["" if sample.is_outside_parent else caption for caption, sample in pairs]
+        return MaskedEmbeddings.from_values(captions, self._encoders.prompts)
 
     @cached_property
     def short_prompt_embeddings(self) -> MaskedEmbeddings:
