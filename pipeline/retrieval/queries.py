@@ -6,7 +6,6 @@ from textwrap import wrap
 from typing import NamedTuple
 
 import numpy as np
-import sentencex
 
 from pipeline.classify.default.multilingual import align_with_english, is_covered
 from pipeline.encoders import Encoders, Matrix, l2_normalize
@@ -15,9 +14,7 @@ from pipeline.retrieval.languages import guess_language
 from pipeline.retrieval.multilingual import predict_prompt
 from pipeline.text.tokens import ENGLISH
 
-CHUNK_CHARACTERS = 400  # a little more than SigLIP's 64 tokens hold
-CHUNK_WEIGHTS = np.array([1, 0.5], np.float32)  # of the opening, and of its first sentence
-MAX_CHARACTERS = 200_000
+MAX_CHARACTERS = 400  # a little more than SigLIP's 64 tokens hold
 # The English models know the names in a foreign query, and some of its words, so their own vectors count too.
 DIRECT_WEIGHT = 0.5
 
@@ -38,24 +35,21 @@ def encode_query(text: str, encoders: Encoders, *, search_captions: bool = True)
 
 def encode_queries(texts: Sequence[str], encoders: Encoders, *, search_captions: bool = True) -> list[Query]:
     """Encodes several at once, which keeps all cores busy."""
-    chunks = [_select_chunks(text) for text in texts]
-    prompts: Sequence[Matrix] = [np.empty(0, np.float32)] * len(texts)
-    if encoders.has_image_model or not search_captions:
-        prompts = _encode_chunks(chunks, encoders.prompts)
-    sentences = _encode_chunks(chunks, encoders.texts) if search_captions else [None] * len(texts)
-    return [_make_query(encoders, *parts) for parts in zip(texts, chunks, prompts, sentences, strict=True)]
+    openings = [_cut_opening(text) for text in texts]
+    has_prompts = encoders.has_image_model or not search_captions
+    prompts = encoders.prompts(openings) if has_prompts else np.empty((len(texts), 0), np.float32)
+    sentences = encoders.texts(openings) if search_captions else [None] * len(texts)
+    return [_make_query(encoders, *parts) for parts in zip(openings, prompts, sentences, strict=True)]
 
 
-def _make_query(
-    encoders: Encoders, text: str, chunks: list[str], image_vector: Matrix, caption_vector: Matrix | None
-) -> Query:
+def _make_query(encoders: Encoders, text: str, image_vector: Matrix, caption_vector: Matrix | None) -> Query:
     """Builds a query from the English models' vectors, and for a foreign text the multilingual one's too."""
-    language = guess_language(text.strip())
+    language = guess_language(text)
     is_understood = is_covered(language, encoders)
 
     @cache
     def multilingual_vector() -> Matrix:
-        return _encode_chunks([chunks], encoders.multilingual.texts)[0]
+        return np.asarray(encoders.multilingual.texts([text])[0])
 
     def aligned_vector() -> Matrix:
         return align_with_english(multilingual_vector(), encoders)
@@ -70,18 +64,9 @@ def _make_query(
     return Query(image_vector, caption_vector, True, foreign_vector, is_understood)
 
 
-def _select_chunks(text: str) -> list[str]:
-    """Returns as much of the opening as fits, and the first sentence. More would blur the subject."""
+def _cut_opening(text: str) -> str:
+    """News puts what matters first. Adding the vectors of later parts finds no better photos."""
     if not any(map(str.isalnum, text)):
         raise UnusableInputError("There are no words to search for.")
-    start = " ".join(text[:MAX_CHARACTERS].split())
-    first = next(iter(sentencex.segment("en", start[:CHUNK_CHARACTERS])), start).strip()
-    opening, *_ = wrap(start[: 2 * CHUNK_CHARACTERS], CHUNK_CHARACTERS) or [start]
-    return list(dict.fromkeys([opening, first]))
-
-
-def _encode_chunks(chunks: Sequence[list[str]], encode: Callable[[list[str]], Matrix]) -> list[Matrix]:
-    """Returns one vector for each text's chunks."""
-    flat = [chunk for found in chunks for chunk in found]
-    vectors = dict(zip(flat, encode(flat), strict=True))
-    return [l2_normalize(CHUNK_WEIGHTS[: len(found)] @ [vectors[c] for c in found]) for found in chunks]
+    words = text.split(maxsplit=MAX_CHARACTERS)[:MAX_CHARACTERS]
+    return wrap(" ".join(words)[: 2 * MAX_CHARACTERS], MAX_CHARACTERS)[0]

@@ -35,10 +35,10 @@ def test_images_and_captions_both_find_photos(encoders, index):
 
 def test_a_passage_of_any_length_takes_bounded_work(encoders, index, monkeypatch):
     encoded, prompts = [], encoders.prompts
-    monkeypatch.setattr(encoders, "prompts", lambda chunks: prompts(encoded.extend(chunks) or chunks))
+    monkeypatch.setattr(encoders, "prompts", lambda texts: prompts(encoded.extend(texts) or texts))
     passage = "A rocket stands on its launch pad. " + "The launch was put off again. " * 100_000
     assert index.rank(encode_query(passage, encoders, search_captions=False))[0].id == "rocket"
-    assert len(encoded) == 2
+    assert [len(opening) <= 400 for opening in encoded] == [True]
     with pytest.raises(UnusableInputError, match="no words"):
         encode_query(" ?! ", encoders)
 
