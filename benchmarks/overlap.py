@@ -7,6 +7,7 @@ Early editions are turned off, so that the figure is that of any night.
 """
 
 import argparse
+import os
 import shutil
 import time
 from pathlib import Path
@@ -22,13 +23,17 @@ from newsblaster.stages.context import RunStats
 from newsblaster.stages.crawl import crawl_sources
 
 
+def cpu_seconds():
+    return sum(os.times()[:4])
+
+
 def time_run(name, config_file, crawl_stage):
     """Returns the seconds from the end of the crawl to the end of the run."""
     crawl_ends, stats = [], RunStats()
 
     def timed_crawl(*arguments):
         crawl_sources(*arguments)
-        crawl_ends.append(time.monotonic())
+        crawl_ends.extend([time.monotonic(), cpu_seconds()])
 
     with (
         TemporaryDirectory() as folder,
@@ -39,8 +44,9 @@ def time_run(name, config_file, crawl_stage):
         config, start = load_config(Path(shutil.copy(config_file, folder))), time.monotonic()
         runner.run_command(config, "run", stats)
         crawl, after = crawl_ends[0] - start, time.monotonic() - crawl_ends[0]
+        cpu = cpu_seconds() - crawl_ends[1]
     stages = ", ".join(f"{stage} {took:.1f}" for stage, took in stats.seconds.items() if took >= 0.05)
-    print(f"| {name} | {stats.articles:,} | {crawl:.1f} | {after:.1f} | {stages} |", flush=True)
+    print(f"| {name} | {stats.articles:,} | {crawl:.1f} | {after:.1f} | {cpu:.1f} | {stages} |", flush=True)
     return after
 
 
@@ -55,7 +61,8 @@ def main():
     config_file = parser.parse_args().config
     require_loopback(load_config(config_file))
     tune_threads()
-    print("| | articles | seconds of crawl | seconds after it | seconds by stage |\n" + "| --- " * 5 + "|")
+    print("| | articles | seconds of crawl | seconds after it | CPU seconds after it | seconds by stage |")
+    print("| --- " * 6 + "|")
     overlapped = time_run("Working ahead", config_file, runner.STAGES["crawl"])
     afterwards = time_run("All afterwards", config_file, crawl_only)
     print(f"\nAfter the last request: {overlapped / afterwards:.2f} of the time.")

@@ -20,6 +20,7 @@ from newsblaster.distributed.encoding import DaskEncoders
 from newsblaster.errors import InputError, NewsblasterError
 from newsblaster.stages.context import RunStats
 from newsblaster.stages.runner import run_command
+from newsblaster.store.archive import open_archive
 from pipeline.errors import ModelUnavailableError, UnusableInputError
 from tests.commands import Installation
 from tests.crawler.publisher import article, publish
@@ -35,7 +36,7 @@ def configure(folder, feeds, scheduler=None):
     compute = f'[compute]\nscheduler = "{scheduler}"\n' if scheduler else ""
     sources = "".join(f'[[sources]]\nname = "Outlet {n}"\nurl = "{url}"\n' for n, url in enumerate(feeds))
     (folder / "config.toml").write_text(
-        f'[crawl]\ndelay = {DELAY}\n[models]\nimage = "none"\n{compute}{sources}'
+        f'[crawl]\ndelay = {DELAY}\n[models]\nimage = "none"\nnames = "none"\n{compute}{sources}'
     )
     return load_config(folder / "config.toml")
 
@@ -147,6 +148,8 @@ def test_dask_is_needed_only_when_there_is_work(crawls, monkeypatch, tmp_path):
     monkeypatch.syspath_prepend(tmp_path)  # for the crawl's process
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert run(crawls.remote, "crawl").sources_reached == 2
+    with open_archive(crawls.remote.data) as archive:
+        archive.db.execute("DELETE FROM vectors")  # which the first crawl has computed
     with pytest.raises(NewsblasterError, match=r"(?s)newsblaster\[cluster\].*What was crawled is kept"):
         run(crawls.remote, "build")
 
