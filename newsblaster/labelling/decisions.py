@@ -11,6 +11,7 @@ from newsblaster.store import (
     classification_queue,
     effective_labels,
     keywords,
+    label_decisions,
     labels,
     names,
     regrouping,
@@ -22,7 +23,7 @@ from pipeline.classify.records import Task
 
 
 def decide(archive: Archive, label: labels.Label, status: Literal["accepted", "rejected"]) -> None:
-    labels.decide(archive, label.id, status)
+    label_decisions.decide(archive, label.id, status)
     _regroup(archive, label, status)
 
 
@@ -39,7 +40,7 @@ def add_editor_labels(
                     continue
                 story_edits.apply(archive, *proposal)
             label_ids.append(labels.suggest(archive, *proposal, votes=0))
-            labels.decide(archive, label_ids[-1], "accepted")
+            label_decisions.decide(archive, label_ids[-1], "accepted")
         apply_decisions(archive, tasks, effective)
     return label_ids
 
@@ -71,11 +72,11 @@ def hand_back(archive: Archive, tasks: Mapping[str, Task], in_force: Iterable[Pr
 
 
 def undo_decisions(archive: Archive, tasks: Mapping[str, Task], span: str) -> list[labels.Label]:
-    """Undoes the decisions in a span from `labels.get_decision_span`, and returns them."""
-    with transaction(archive, labels.get_decided_in(archive, span)):
-        undone = labels.get_decided_in(archive, span)
+    """Undoes the decisions in a span from `label_decisions.get_span`, and returns them."""
+    with transaction(archive, label_decisions.get_decided_in(archive, span)):
+        undone = label_decisions.get_decided_in(archive, span)
         for label in reversed(undone):
-            labels.undo_decision(archive, label)
+            label_decisions.undo(archive, label)
             _regroup(archive, label, "accepted" if label.formerly_accepted else "pending")
         stories.mark_for_rebuild(
             archive, effective_labels.reclassify(archive, tasks, {label.item for label in undone})
@@ -104,7 +105,7 @@ def apply_decisions(
     archive: Archive, tasks: Mapping[str, Task], decided: Collection[ProposedLabel | labels.Label]
 ) -> None:
     affected = {label.item for label in decided}
-    labels.reinstate_photos(archive, affected)
+    label_decisions.reinstate_photos(archive, affected)
     stories.mark_for_rebuild(archive, effective_labels.reclassify(archive, tasks, affected))
     _log_corrections(archive, decided)
 

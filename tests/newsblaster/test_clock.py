@@ -18,7 +18,7 @@ from newsblaster.stages.clock_evidence import ClockEvidence
 from newsblaster.stages.context import RunStats
 from newsblaster.stages.runner import run_command
 from newsblaster.status import get_status
-from newsblaster.store import editions, frontier, labels, revisits, runs, wrong_times
+from newsblaster.store import editions, frontier, label_decisions, labels, revisits, runs, wrong_times
 from newsblaster.store.archive import open_archive
 from tests.newsblaster.site.reader import contents, faults
 
@@ -126,7 +126,7 @@ def test_pauses_and_retries_from_a_wrong_clock_end_and_decisions_keep_their_orde
     revisits.postpone(archive, 1, future)
     for time, label in (future, "sports"), (EPOCH, "world"):
         with system_clock(time):
-            labels.decide(archive, labels.suggest(archive, story, "section", label), "accepted")
+            label_decisions.decide(archive, labels.suggest(archive, story, "section", label), "accepted")
     assert labels.get_accepted(archive, config.tasks)["section"][story] == "world"
 
     wrong_times.correct(archive, now := datetime.now(UTC), config.edition_date(now + DAY))

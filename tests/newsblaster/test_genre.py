@@ -12,6 +12,7 @@ from newsblaster.store import (
     classification_queue,
     deletion,
     effective_labels,
+    label_decisions,
     labels,
     pruning,
     rules,
@@ -66,7 +67,7 @@ def test_a_users_photo_task_named_genre_is_told_to_move_and_keeps_its_labels(arc
     effective_labels.delete_task(archive, "genre")
     effective_labels.save_predictions(archive, config.tasks["genre"], {photo: Prediction("news", 1, {})})
     effective_labels.reclassify(archive, config.tasks, [photo])
-    labels.decide(archive, labels.suggest(archive, photo, "genre", "portrait"), "accepted")
+    label_decisions.decide(archive, labels.suggest(archive, photo, "genre", "portrait"), "accepted")
     categories = 'categories = { portrait = "A face.", landscape = "A view." }'
 
     config.path.write_text(f"{original}\n[tasks.genre]\n{categories}")

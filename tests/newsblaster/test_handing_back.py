@@ -1,6 +1,6 @@
 from newsblaster import labelling
 from newsblaster.labelling import ProposedLabel
-from newsblaster.store import effective_labels, exports, keywords, labels, names, regrouping
+from newsblaster.store import effective_labels, exports, keywords, label_decisions, labels, names, regrouping
 
 
 def in_force(archive, photo):
@@ -32,13 +32,13 @@ def test_a_label_goes_with_those_it_overrode_and_can_be_restored(archive, config
     photo = next(exports.export_photos(archive))["id"]
     for given, handed_back, left in CASES:
         proposals = [ProposedLabel(photo, *label.split()) for label in given.split(", ")]
-        added = labels.get_decision_span(
+        added = label_decisions.get_span(
             archive, labelling.add_editor_labels(archive, config.tasks, proposals)
         )
         before, rows = in_force(archive, photo), list(labels.get_all(archive))
 
         target = [ProposedLabel(photo, *handed_back.split())]
-        span = labels.get_decision_span(archive, labelling.hand_back(archive, config.tasks, target))
+        span = label_decisions.get_span(archive, labelling.hand_back(archive, config.tasks, target))
         assert in_force(archive, photo) == ({left} if left else set())
         assert "rejected" in {row["status"] for row in exports.export_labels(archive)}
         assert not labelling.hand_back(archive, config.tasks, target)
@@ -51,7 +51,7 @@ def test_a_label_goes_with_those_it_overrode_and_can_be_restored(archive, config
 def test_a_merge_is_handed_back_and_restored(archive, config):
     merge = ProposedLabel("2", regrouping.SAME, "1")
     labelling.add_editor_labels(archive, config.tasks, [merge])
-    span = labels.get_decision_span(archive, labelling.hand_back(archive, config.tasks, [merge]))
+    span = label_decisions.get_span(archive, labelling.hand_back(archive, config.tasks, [merge]))
     assert not regrouping.holds(archive, *merge)
     labelling.undo_decisions(archive, config.tasks, span)
     assert regrouping.holds(archive, *merge)

@@ -7,7 +7,15 @@ from newsblaster import labelling
 from newsblaster.errors import InputError
 from newsblaster.stages.context import RunContext, RunStats
 from newsblaster.stages.summarize import summarize_stories
-from newsblaster.store import found_articles, labels, regrouping, stories, story_versions, withdrawals
+from newsblaster.store import (
+    found_articles,
+    label_decisions,
+    labels,
+    regrouping,
+    stories,
+    story_versions,
+    withdrawals,
+)
 from pipeline.progress import silent
 from tests.newsblaster.site.newsroom import open_newsroom
 
@@ -28,7 +36,7 @@ def correct(room, item, task, label):
     """Returns the span that undoes the correction."""
     proposal = labelling.validate_label(room.archive, room.config.tasks, str(item), task, str(label))
     ids = labelling.add_editor_labels(room.archive, room.config.tasks, [proposal])
-    return labels.get_decision_span(room.archive, ids)
+    return label_decisions.get_span(room.archive, ids)
 
 
 def undo(room, span):

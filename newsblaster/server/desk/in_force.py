@@ -16,7 +16,7 @@ from newsblaster.server.backend import Backend
 from newsblaster.server.desk.repeats import repeatable
 from newsblaster.server.desk.uploads import status_of
 from newsblaster.server.desk.views import chosen_page, redirect_to, render_page
-from newsblaster.store import items, labels, labels_in_force, regrouping
+from newsblaster.store import items, label_decisions, labels_in_force, regrouping
 from newsblaster.store.archive import Archive
 from newsblaster.store.labels_in_force import LabelInForce
 from pipeline.files import content_key
@@ -64,7 +64,7 @@ def blueprint(backend: Backend) -> Blueprint:
             chosen = [labelling.ProposedLabel(*label[:3]) for label in _chosen(backend, archive)]
             label_ids = labelling.hand_back(archive, backend.config.tasks, chosen)
             receipt = {"done": "handed-back", "count": len(chosen)}
-            span = labels.get_decision_span(archive, label_ids)
+            span = label_decisions.get_span(archive, label_ids)
         backend.republisher.request()
         return redirect_to(
             "in-force", **_filter_query(), page=request.args.get("page", 1), **receipt, span=span

@@ -18,7 +18,7 @@ from newsblaster.server.desk.uploads import status_of, uploaded_file
 from newsblaster.server.desk.views import redirect_to, render_page
 from newsblaster.server.guards import MAX_UPLOAD_BYTES
 from newsblaster.site.quotes import shorten
-from newsblaster.store import labels, labels_in_force
+from newsblaster.store import label_decisions, labels_in_force
 
 MAX_PREVIEW_LENGTH = 100  # characters of a headline or caption
 
@@ -68,7 +68,7 @@ def blueprint(backend: Backend) -> Blueprint:
     def import_file(file: Path) -> Response:
         with backend.archive() as archive:
             done = labelling.import_labels(archive, backend.config.tasks, file)
-            span = labels.get_decision_span(archive, done.label_ids)
+            span = label_decisions.get_span(archive, done.label_ids)
         backend.republisher.request()
         counts = {"count": done.added, "removed": done.removed, "left": done.unchanged}
         return redirect_to("labels", done="imported", **counts, span=span)

@@ -15,7 +15,7 @@ from newsblaster.server.desk.repeats import repeatable
 from newsblaster.server.desk.views import chosen_task, entries, redirect_to, render_page
 from newsblaster.server.suggestions import read_label_form
 from newsblaster.site.display_labels import is_confident
-from newsblaster.store import effective_labels, items, labels
+from newsblaster.store import effective_labels, items, label_decisions
 from newsblaster.store.archive import Archive
 from pipeline.classify.records import Category, Task
 
@@ -38,7 +38,7 @@ def blueprint(backend: Backend) -> Blueprint:
         choices = _choices(config, task)
         with backend.archive() as archive:
             offered = effective_labels.get_least_confident(archive, task, _read_cursor(), 1 + UPCOMING)
-            latest = labels.get_latest_decisions(archive, {choice.task.id for choice in choices}, 1)
+            latest = label_decisions.get_latest(archive, {choice.task.id for choice in choices}, 1)
             return render_page(
                 backend,
                 archive,

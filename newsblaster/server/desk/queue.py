@@ -13,7 +13,7 @@ from newsblaster.labelling.conflicts import CORRECTIONS, describe, find_conflict
 from newsblaster.server.backend import Backend
 from newsblaster.server.desk.repeats import repeatable
 from newsblaster.server.desk.views import chosen_page, entries, redirect_to, render_page
-from newsblaster.store import labels
+from newsblaster.store import label_decisions, labels
 
 PAGE_SIZE = 50
 RECENT = 10
@@ -31,8 +31,8 @@ def blueprint(backend: Backend) -> Blueprint:
             conflicts = find_conflicts(archive, tasks, waiting)
             number, pages = chosen_page(len(waiting), PAGE_SIZE)
             pending = labels.get_pending(archive, (number - 1) * PAGE_SIZE, PAGE_SIZE)
-            decided = labels.get_latest_decisions(archive, [*tasks, *CORRECTIONS], RECENT)
-            just_decided = labels.get_decided_in(archive, request.args.get("span", ""))
+            decided = label_decisions.get_latest(archive, [*tasks, *CORRECTIONS], RECENT)
+            just_decided = label_decisions.get_decided_in(archive, request.args.get("span", ""))
             return render_page(
                 backend,
                 archive,
@@ -54,7 +54,7 @@ def blueprint(backend: Backend) -> Blueprint:
         with backend.archive() as archive:
             chosen, overrule = _chosen(labels.get_pending_ids(archive)), "overrule" in request.form
             outcome = labelling.accept_suggestions(archive, backend.config.tasks, chosen, overrule=overrule)
-            span = labels.get_decision_span(archive, outcome.accepted + outcome.outvoted)
+            span = label_decisions.get_span(archive, outcome.accepted + outcome.outvoted)
         return show_receipt(
             done="accepted",
             span=span,
@@ -69,7 +69,7 @@ def blueprint(backend: Backend) -> Blueprint:
         with backend.archive() as archive:
             chosen = _chosen(labels.get_pending_ids(archive))
             labelling.reject_suggestions(archive, backend.config.tasks, chosen)
-            span = labels.get_decision_span(archive, chosen)
+            span = label_decisions.get_span(archive, chosen)
         return show_receipt(done="rejected", span=span)
 
     def show_receipt(**query: object) -> Response:

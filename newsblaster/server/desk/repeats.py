@@ -8,7 +8,7 @@ from flask import redirect, request
 from werkzeug import Response
 
 from newsblaster.server.backend import Backend
-from newsblaster.store import labels
+from newsblaster.store import label_decisions
 from pipeline.files import content_key
 
 View = Callable[..., Response]
@@ -22,7 +22,7 @@ def repeatable(backend: Backend) -> Callable[[View], View]:
 
     def get_state() -> object:
         with backend.archive() as archive:
-            decisions = labels.get_decisions_stamp(archive)
+            decisions = label_decisions.get_stamp(archive)
         return request.full_path, list(request.form.items(multi=True)), _hash_uploads(), decisions
 
     def decorate(view: View) -> View:

@@ -10,7 +10,7 @@ from werkzeug import Response
 
 from newsblaster.labelling.conflicts import LabelsInForce, is_obsolete
 from newsblaster.server.backend import Backend
-from newsblaster.store import effective_labels, items, labels, regrouping
+from newsblaster.store import effective_labels, items, label_decisions, labels, regrouping
 from newsblaster.store.archive import Archive
 from newsblaster.store.labels import Label
 from pipeline.classify.records import Task
@@ -46,7 +46,7 @@ def render_page(
     backend: Backend, archive: Archive, name: str, status: int = 200, /, **values: object
 ) -> Response:
     asked = request.args.copy()
-    if asked.get("span") and not labels.get_decided_in(archive, asked["span"]):
+    if asked.get("span") and not label_decisions.get_decided_in(archive, asked["span"]):
         asked.poplist("done")  # the receipt is for decisions that have been undone
     return backend.page(
         f"desk/{name}.html",

@@ -9,7 +9,7 @@ from lxml import html
 from newsblaster import labelling
 from newsblaster.labelling import ProposedLabel
 from newsblaster.server.desk import queue
-from newsblaster.store import effective_labels, labels
+from newsblaster.store import effective_labels, label_decisions, labels
 
 
 @pytest.fixture(autouse=True)
@@ -56,7 +56,7 @@ def test_undoing_the_editors_label_leaves_only_what_readers_said(editor, archive
     taken = labelling.add_editor_labels(
         archive, config.tasks, [ProposedLabel(p, "event", "crime") for p in photos[:2]]
     )
-    editor.post("/desk/undo", data={"span": labels.get_decision_span(archive, taken)})
+    editor.post("/desk/undo", data={"span": label_decisions.get_span(archive, taken)})
     assert states(archive) == [("crime", "pending", 1)]
 
 

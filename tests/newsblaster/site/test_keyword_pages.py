@@ -6,7 +6,15 @@ import pytest
 from newsblaster import labelling
 from newsblaster.errors import InputError
 from newsblaster.site import pagination, paths
-from newsblaster.store import annotations, file_photos, keywords, labels, photo_revisions, photo_themes
+from newsblaster.store import (
+    annotations,
+    file_photos,
+    keywords,
+    label_decisions,
+    labels,
+    photo_revisions,
+    photo_themes,
+)
 from pipeline.annotate.records import Annotation, Keyword, NamedRegions, Relation
 from tests.newsblaster.site.reader import faults, page, text, tiles
 
@@ -70,7 +78,7 @@ def test_a_correction_counts_only_while_it_is_accepted(room):
     room.publish()
     assert shown_keywords(room, photo) == ["flag", "smoke"]
     assert "above" not in text(room.output, paths.photo(photo))
-    labelling.undo_decisions(archive, tasks, labels.get_decision_span(archive, [wrong, missing]))
+    labelling.undo_decisions(archive, tasks, label_decisions.get_span(archive, [wrong, missing]))
     room.publish()
     assert shown_keywords(room, photo) == ["smoke", "boat"]
 

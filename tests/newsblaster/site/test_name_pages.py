@@ -9,7 +9,7 @@ from newsblaster import labelling
 from newsblaster.errors import InputError
 from newsblaster.site import paths
 from newsblaster.site.coverage_chart import build_chart
-from newsblaster.store import labels, names, publication_times, stories
+from newsblaster.store import label_decisions, names, publication_times, stories
 from tests.newsblaster.site.reader import contents, faults, page, text
 
 ADA = "person/ada-okoro.html"
@@ -135,7 +135,7 @@ def test_names_are_corrected_and_corrections_undone(room):
         "Hamburg, Germany Germany Reuters"
     )
 
-    labelling.undo_decisions(room.archive, room.config.tasks, labels.get_decision_span(room.archive, decided))
+    labelling.undo_decisions(room.archive, room.config.tasks, label_decisions.get_span(room.archive, decided))
     assert effective(room, photo) == found
 
 
