@@ -5,7 +5,7 @@ from contextlib import contextmanager, nullcontext
 from typing import Literal
 
 from newsblaster.labelling.conflicts import LabelsInForce, effects_of
-from newsblaster.labelling.validation import ProposedLabel
+from newsblaster.labelling.validation import ProposedLabel, get_lapsing
 from newsblaster.store import (
     changes,
     classification_queue,
@@ -123,7 +123,11 @@ def _drop_redundant(
     for proposal in proposals:
         effects = effects_of(tasks, proposal)
         if not effects.items() <= after.items():
+            for (item, question), answer in effects.items():
+                if (former := after.get((item, question), answer)) != answer:
+                    for lapsed in get_lapsing(tasks, question, former):
+                        after.pop((item, lapsed), None)
             after |= effects
             effective.append(proposal)
-    changed = {item for (item, _), _ in after.items() - before.items()}
+    changed = {item for (item, _), _ in after.items() ^ before.items()}
     return [proposal for proposal in effective if proposal.item in changed]

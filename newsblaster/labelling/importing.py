@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from newsblaster.errors import InputError
 from newsblaster.formats.rows import RowError, name_file, read_rows_with_faults
+from newsblaster.labelling.conflicts import effects_of
 from newsblaster.labelling.decisions import add_editor_labels, hand_back, transaction
 from newsblaster.labelling.label_rows import REQUIRED_COLUMNS, RowRequest, parse_row
 from newsblaster.labelling.validation import ProposedLabel, get_effects, get_question
-from newsblaster.store import labels_in_force
+from newsblaster.store import labels, labels_in_force
 from newsblaster.store.archive import Archive
 from pipeline.classify.records import Task
 
@@ -41,13 +42,22 @@ def import_labels(archive: Archive, tasks: Mapping[str, Task], file: Path) -> Im
     if faults:
         raise InputError(_describe(file, faults))
 
-    given = [request.label for request in requests if not request.removes]
     with transaction(archive, (request.label for request in requests)):
+        given = [each.label for each in requests if not (each.removes or _is_settled(archive, tasks, each))]
         removed, replaced = _find_removals(archive, tasks, requests)
         handed_back = hand_back(archive, tasks, removed + replaced)
         added = add_editor_labels(archive, tasks, given)
     unchanged = len(rows) - len(added) - len(removed)
     return ImportResult(len(added), len(removed + replaced), unchanged, handed_back + added)
+
+
+def _is_settled(archive: Archive, tasks: Mapping[str, Task], request: RowRequest) -> bool:
+    """Returns whether a row is as it was exported, and the archive has that decision or a later one."""
+    if not (request.is_unedited and request.row.text("original")):
+        return False
+    questions = effects_of(tasks, request.label).keys()
+    decided = labels.get_ever_accepted_of(archive, request.label.item)
+    return any(questions & effects_of(tasks, label).keys() for label in decided)
 
 
 def _settle_conflicts(

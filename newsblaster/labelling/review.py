@@ -55,7 +55,7 @@ def accept_suggestions(
 
 
 def reject_suggestions(archive: Archive, tasks: Mapping[str, Task], label_ids: Iterable[int]) -> None:
-    """Rejects suggestions, and takes back those that were accepted."""
+    """Rejects suggestions, and hands back those that were accepted."""
     label_ids = set(label_ids)
     with transaction(archive, _require(archive, label_ids)):
         suggestions = _require(archive, label_ids)

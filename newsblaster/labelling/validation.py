@@ -22,6 +22,7 @@ from newsblaster.store.archive import Archive
 from pipeline.classify.records import Task
 
 STORY_ADDRESS = re.compile(r"(?:^#?|story/)([0-9]{1,18})(?:\.html)?(?:[?#].*)?$")
+THE_COUNTRY = "the country"  # the question of which one a photo is from
 
 
 class ProposedLabel(NamedTuple):
@@ -103,10 +104,17 @@ def get_effects(tasks: Mapping[str, Task], proposal: ProposedLabel) -> dict[str,
         name = names.from_label(proposal.task, proposal.label)
         effects = {f"{name.kind} {name.key}": proposal.task}
         # A photo has one country, so adding one replaces any that was added before.
-        return effects | ({"the country": name.key} if proposal.task == names.MISSING_COUNTRY else {})
+        return effects | ({THE_COUNTRY: name.key} if proposal.task == names.MISSING_COUNTRY else {})
     if proposal.task in regrouping.TASKS:
         return {f"story {proposal.label}": proposal.task}
     return dict(labels.implied_labels(tasks, proposal.task, proposal.label))
+
+
+def get_lapsing(tasks: Mapping[str, Task], question: str, answer: str) -> list[str]:
+    """Returns the questions that are open again once a question no longer has this answer."""
+    if question == THE_COUNTRY:
+        return [f"{names.COUNTRY} {answer}"]
+    return labels.get_subtasks(tasks, question, answer) if question in tasks else []
 
 
 def get_question(tasks: Mapping[str, Task], proposal: ProposedLabel) -> tuple[str, str]:

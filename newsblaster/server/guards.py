@@ -1,6 +1,6 @@
 """Keeps other sites from using the server through a reader's browser.
 
-Nothing here looks at the peer's address: behind a proxy, every request is local.
+No guard trusts the peer's address, since behind a proxy every request is local.
 """
 
 from urllib.parse import urlsplit

@@ -55,6 +55,12 @@ def get_accepted_of(archive: Archive, item: str) -> list[Label]:
     return [Label(**dict(row)) for row in archive.db.execute(query, (item,))]
 
 
+def get_ever_accepted_of(archive: Archive, item: str) -> list[Label]:
+    """Returns an item's accepted labels, and those that have been handed back."""
+    query = "SELECT * FROM labels WHERE item = ? AND (status = 'accepted' OR formerly_accepted NOTNULL)"
+    return [Label(**dict(row)) for row in archive.db.execute(query, (item,))]
+
+
 def rename_category(archive: Archive, task: str, old_id: str, new_id: str) -> None:
     _update_or_merge(archive, {"task": task, "label": old_id}, "label", new_id)
 
@@ -95,13 +101,13 @@ def get_accepted(
         for task, label in implied_labels(tasks, *task_and_label):
             if subject_of(item) == tasks[task].subject:
                 if (former := found[task].get(item, label)) != label:
-                    for subtask in _get_subtasks(tasks, task, former):
+                    for subtask in get_subtasks(tasks, task, former):
                         found[subtask].pop(item, None)
                 found[task][item] = label
     return found
 
 
-def _get_subtasks(tasks: Mapping[str, Task], task: str, label: str) -> list[str]:
+def get_subtasks(tasks: Mapping[str, Task], task: str, label: str) -> list[str]:
     """Returns the tasks under a category, at any depth."""
     return [
         other.id

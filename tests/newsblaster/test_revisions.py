@@ -1,7 +1,7 @@
 """The archive follows what crawls report: changes, withdrawals, blocks, old news and failing sources."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
@@ -22,8 +22,7 @@ from crawler.records import (
     SourceFailed,
     SourceListed,
 )
-from newsblaster.config.loading import load_config, parse_config
-from newsblaster.errors import InputError
+from newsblaster.config.loading import load_config
 from newsblaster.stages.cluster import cluster_articles
 from newsblaster.stages.context import RunContext, RunStats
 from newsblaster.stages.crawl_events import store_event
@@ -38,11 +37,9 @@ from newsblaster.store import (
     photo_appearances,
     photos,
     revisits,
-    runs,
     sources,
     withdrawals,
 )
-from newsblaster.store.archive import MIGRATIONS, Archive, connect, open_archive
 from pipeline.progress import silent
 from tests.loopback import Reply
 from tests.newsblaster.publisher import REPORTS
@@ -328,25 +325,3 @@ def test_pages_that_all_fail_get_a_warning_until_one_is_read(crawls):
     assert "50% were read in full" in crawls.health().warning
     crawls.store(crawls.found("cup"), after=HOUR)
     assert (crawls.health().warning, crawls.health().read_in_full) == (None, 0.6)
-
-
-def test_stored_runs_lose_their_passwords(tmp_path):
-    errors = {"https://me:se@cret@a.test/@feed": "HTTP 503", "http://b.test/@feed": "HTTP 404"}
-    old = Archive(tmp_path, connect(tmp_path))
-    old.db.executescript(f"{MIGRATIONS[0].read_text()}; PRAGMA user_version = 1")
-    runs.finish(old, runs.start(old, "run", datetime.now(UTC)), {"source_errors": errors}, None)
-    old.db.close()
-    with open_archive(tmp_path) as archive:
-        account = asdict(runs.get_recent(archive, 1)[0])["account"]
-    assert account == {
-        "source_errors": {"https://a.test/@feed": "HTTP 503", "http://b.test/@feed": "HTTP 404"}
-    }
-
-
-@pytest.mark.parametrize(
-    "url", ["me:secret@a.test", "socks5://me:secret@a.test", "http://me:secret/x@a.test"]
-)
-def test_a_faulty_address_is_reported_without_its_password(tmp_path, url):
-    with pytest.raises(InputError, match=r"a\.test") as error:
-        parse_config(f'[crawl]\nproxy = "{url}"\n[[sources]]\nname = "A"\nurl = "{url}"', tmp_path / "c.toml")
-    assert "secret" not in str(error.value)

@@ -72,7 +72,7 @@ def accept(
 def reject(
     ids: SuggestionIds = None, all_pending: AllPending = False, config_file: ConfigFile = DEFAULT_CONFIG
 ) -> None:
-    """Reject suggestions, or take back labels that were accepted."""
+    """Reject suggestions, or hand back labels that were accepted."""
     with open_site(config_file) as (config, archive):
         chosen = _choose(archive, ids, all_pending)
         labelling.reject_suggestions(archive, config.tasks, chosen)

@@ -15,6 +15,7 @@ from newsblaster.status import LOW_SPACE_PROBLEM
 from newsblaster.store import disk, runs
 
 RUNS = 30
+COLOURED_STAGES = 7  # the longest, since charts.css has no more colours
 MAX_RUNS_READ = 1000  # a month of daily runs and hourly polls
 
 
@@ -28,7 +29,7 @@ def blueprint(backend: Backend) -> Blueprint:
             recent = runs.get_recent(archive, MAX_RUNS_READ)
             chosen = [run for run in recent if (run.command == "crawl") == polls][:RUNS]
             all_stats = [vars(RunStats()) | run.account for run in chosen]  # a killed run left none
-            in_order = sorted((stats["seconds"] for stats in all_stats), key=len, reverse=True)
+            totals = sum((Counter[str](stats["seconds"]) for stats in all_stats), Counter[str]())
             return render_page(
                 backend,
                 archive,
@@ -39,8 +40,9 @@ def blueprint(backend: Backend) -> Blueprint:
                 runs=list(zip(chosen, all_stats, map(_group_skipped, all_stats), strict=True)),
                 source_names={source.shown_url: source.name for source in backend.config.sources},
                 last_started=recent[0] if recent else None,
-                stages=list(dict.fromkeys(stage for seconds in in_order for stage in seconds)),
-                longest=max((sum(seconds.values()) for seconds in in_order), default=0),
+                stages=[stage for stage, _ in totals.most_common(COLOURED_STAGES)],
+                has_other_stages=len(totals) > COLOURED_STAGES,
+                longest=max((sum(stats["seconds"].values()) for stats in all_stats), default=0),
             )
 
     return routes

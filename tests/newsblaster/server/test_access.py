@@ -37,7 +37,7 @@ def test_every_route_of_the_desk_needs_a_sign_in(client):
     rules = [rule for rule in client.application.url_map.iter_rules() if rule.endpoint.startswith("desk.")]
     assert len(rules) > 10
     for rule in rules:
-        _, path = rule.build({"verb": "accept", "name": "desk.js", "photo": "p1", "size": "small"}, False)
+        _, path = rule.build({"verb": "pause", "name": "desk.js", "photo": "p1", "size": "small"}, False)
         for method in rule.methods & {"GET", "POST"}:
             assert client.open(path, method=method).status_code == 403, path
 
@@ -93,4 +93,4 @@ def test_only_the_servers_own_pages_speak_for_the_editor(config, request):
     assert post("/suggest", "http://localhost:9999").status_code == 403
     assert post("/desk/label", "https://pages.example").status_code == 403
     assert post("/suggest", "https://pages.example").json == {"status": "pending"}
-    assert post("/suggest", "https://box.example").json == {"status": "accepted"}
+    assert post("/suggest", "https://box.example").json["status"] == "accepted"

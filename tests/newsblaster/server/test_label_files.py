@@ -2,6 +2,8 @@
 
 import csv
 import io
+import json
+import random
 from functools import partial
 
 import pytest
@@ -10,7 +12,7 @@ from lxml import html
 from newsblaster import labelling
 from newsblaster.labelling import ProposedLabel, importing
 from newsblaster.server import guards
-from newsblaster.store import labels, labels_in_force, regrouping
+from newsblaster.store import exports, labels, labels_in_force, regrouping
 from tests.newsblaster.server.test_desk import query_of, upload
 
 
@@ -90,6 +92,44 @@ def test_a_new_event_drops_the_old_subcategory_however_often_it_is_imported(
     for _ in range(2):
         assert upload(editor, content).status_code == 303
         assert in_force() == {(photos[0], "event", "crime")}
+
+
+def test_an_old_export_overturns_nothing_but_fills_an_empty_archive(
+    editor, archive, config, photos, give, in_force
+):
+    one, other = photos[:2]
+    give(("1", "section", "us"), ("2", "section", "world"), (one, "disaster", "wreckage"))
+    give((other, "disaster", "wreckage"), (other, "missing-keyword", "flag"))
+    exported, content = in_force(), edited(editor, {})
+    with_edit, bare = edited(editor, {"world": {"label": "finance"}}), edited(editor, {}, ["original"])
+    give(("1", "section", "sports"), (one, "event", "crime"))
+    labelling.hand_back(archive, config.tasks, [ProposedLabel(*row) for row in exported if row[0] == other])
+    since = in_force()
+    upload(editor, with_edit)
+    assert in_force() ^ since == {("2", "section", "world"), ("2", "section", "finance")}
+    upload(editor, bare)
+    assert in_force() == exported
+    labelling.undo_decisions(archive, config.tasks, "0/9")
+    archive.db.execute("DELETE FROM labels")
+    upload(editor, content)
+    assert in_force() == exported
+
+
+def test_any_history_of_labels_survives_export_and_import(archive, config, photos, give, in_force, tmp_path):
+    choices = "event crime", "event disaster", "disaster wreckage", "missing-keyword ox", "wrong-keyword ox"
+    choices += "missing-country FR", "missing-country DE"
+    chance, file = random.Random(0), tmp_path / "labels.jsonl"
+    for photo in photos[:25]:
+        for choice in chance.choices(choices, k=8):
+            give((photo, *choice.split()))
+    given = sorted(in_force())
+    labelling.hand_back(archive, config.tasks, map(ProposedLabel._make, chance.sample(given, 10)))
+    before = in_force()
+    file.write_text("\n".join(map(json.dumps, exports.export_labels(archive))))
+    assert not labelling.import_labels(archive, config.tasks, file).label_ids
+    archive.db.execute("DELETE FROM labels")
+    labelling.import_labels(archive, config.tasks, file)
+    assert in_force() == before
 
 
 def test_a_copied_row_adds_a_keyword_and_replaces_none(editor, photos, give, in_force):
