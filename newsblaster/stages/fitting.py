@@ -58,7 +58,7 @@ def get_learnable_labels(context: RunContext, task: Task) -> dict[str, str]:
 def get_still_accepted(
     context: RunContext, model: StoredModel, accepted: Mapping[str, str]
 ) -> dict[str, str]:
-    """Returns a model's training labels, without those that the editor has since taken back."""
+    """Returns a model's training labels, without those that the editor has since handed back."""
     return dict(sorted(models.get_training_labels(context.archive, model.id).items() & accepted.items()))
 
 

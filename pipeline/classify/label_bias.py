@@ -7,6 +7,7 @@ from pipeline.classify.records import LabelBias
 
 MIN_LABELS = 20
 COMMON_SHARE = 0.1  # of the untouched items, from which a category must be among the labels
+MIN_COMMON_COUNT = 5  # of those items, since the last few to be labelled do not show what is common
 MIN_RELATIVE_SHARE = 0.25  # of its share of the untouched items
 MIN_CONFIRMED_SHARE = 0.4
 
@@ -16,7 +17,11 @@ def find_label_bias(labels: Sequence[str], untrained: Sequence[str], untouched: 
     if len(labels) < MIN_LABELS:
         return "few"
     counts = Counter(labels)
-    shares = {label: count / len(untouched) for label, count in Counter(untouched).items()}
+    shares = {
+        label: count / len(untouched)
+        for label, count in Counter(untouched).items()
+        if count >= MIN_COMMON_COUNT
+    }
     if len(counts) == 1 or any(
         share >= COMMON_SHARE and counts[label] / len(labels) < MIN_RELATIVE_SHARE * share
         for label, share in shares.items()

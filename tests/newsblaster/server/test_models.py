@@ -10,6 +10,7 @@ from newsblaster.labelling import ProposedLabel
 from newsblaster.stages import train
 from newsblaster.stages.classify import classify_items
 from newsblaster.stages.context import RunContext, RunStats
+from newsblaster.stages.model_review import approve_model
 from newsblaster.store import models
 from pipeline.progress import silent
 from tests.newsblaster.test_learning import events
@@ -69,6 +70,20 @@ def test_a_sweeping_change_waits_for_approval(
     refused = editor.post("/desk/models", data={"model": held, "decision": "decline"})
     assert refused.status_code == 409
     assert "Nothing was changed" in refused.text
+
+
+def test_a_model_unlearns_labels_that_are_handed_back_down_to_the_last(config, archive, learn, filled_down):
+    learn()
+    approve_model(archive, config.tasks, models.get_latest(archive, "event").id)
+    learn()
+    assert not filled_down.items() <= events(archive).items()
+    given = [ProposedLabel(photo, "event", "crime") for photo in sorted(events(archive).keys() - filled_down)]
+    for handed_back in given[1:], given[:1]:
+        labelling.hand_back(archive, config.tasks, handed_back)
+        learn()
+        assert filled_down.items() <= events(archive).items()
+    assert not models.get_training_labels(archive, models.get_in_use(archive, "event").id)
+    assert list(events(archive).values()).count("crime") < len(given) / 4
 
 
 def test_the_labels_behind_a_declined_change_teach_no_model(

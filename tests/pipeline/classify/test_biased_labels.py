@@ -141,3 +141,7 @@ def test_which_moves_are_sweeping(moved, tested, is_proven, is_held):
 )
 def test_only_a_fair_sample_shows_accuracy(labels, untrained, bias):
     assert find_label_bias(labels, untrained, "abc" * 10) == bias
+
+
+def test_labels_on_nearly_everything_show_accuracy():
+    assert not find_label_bias("ab" * 20 + "c", "ab" * 20 + "c", "ac")
