@@ -6,6 +6,7 @@ from playwright.sync_api import sync_playwright
 from tests.browser.hosting import static_host
 
 BROWSERS = (
+    "chromium-headless-shell",  # opens a page in under half the time
     "chromium",
     "chromium-browser",
     "google-chrome",
