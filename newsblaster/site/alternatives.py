@@ -7,7 +7,7 @@ from newsblaster.site.context import RenderContext
 from newsblaster.site.display_photos import DisplayPhoto
 from newsblaster.site.quotes import Quote, QuoteBudget, find_headline_source, first_by_outlet
 from newsblaster.site.subjects import list_story_subjects
-from newsblaster.store import articles, genres, story_versions
+from newsblaster.store import articles, genres
 from newsblaster.store.articles import ArticleMetadata
 from newsblaster.store.story_versions import Citation, StoryVersion
 from pipeline.text.sentences import extract_sentences
@@ -66,6 +66,6 @@ def list_pictures(ranked: Iterable[DisplayPhoto]) -> list[DisplayPhoto]:
 
 
 def build_story_link(context: RenderContext, story: int) -> StoryLink:
-    reports = articles.get_summarized_metadata(context.archive, story)
-    headlines = list_version_headlines(story_versions.get_all(context.archive, story)[-1], reports)
+    reports = context.get_articles(story)
+    headlines = list_version_headlines(context.get_versions(story)[-1], reports)
     return StoryLink(story, headlines, list_story_subjects(context.archive, story, reports))

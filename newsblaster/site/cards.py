@@ -10,7 +10,7 @@ from newsblaster.site.display_labels import display_section
 from newsblaster.site.display_photos import DisplayPhoto
 from newsblaster.site.quotes import Quote, QuoteBudget, first_by_outlet, without_repeats
 from newsblaster.site.subjects import list_story_subjects
-from newsblaster.store import articles, editions, effective_labels, genres, stories, story_versions
+from newsblaster.store import editions, effective_labels, genres, stories
 from newsblaster.store.articles import ArticleMetadata
 from newsblaster.store.effective_labels import EffectiveLabel
 from newsblaster.store.story_versions import StoryVersion
@@ -77,13 +77,13 @@ def build_card(context: RenderContext, listed: int, edition: str) -> StoryCard |
 
 
 def _build_card(context: RenderContext, listed: int, edition: str) -> StoryCard | None:
-    archive, is_past = context.archive, edition < context.editions[-1]
+    is_past = edition < context.editions[-1]
     if (story := context.get_story(listed)) is None:
         return None
-    stored = story_versions.get_all(archive, listed) or story_versions.get_all(archive, story.id)
+    stored = context.get_versions(listed) or context.get_versions(story.id)
     if (version := next((found for found in reversed(stored) if found.edition <= edition), None)) is None:
         return None
-    covered = [a for a in articles.get_summarized_metadata(archive, story.id) if a.id in version.articles]
+    covered = [a for a in context.get_articles(story.id) if a.id in version.articles]
     # Only the editor's labels take a story out of an edition that has been composed.
     if not (kept := [article for article in covered if article.accepted_genre not in genres.UNLISTED]):
         return None
@@ -101,6 +101,13 @@ def build_version_card(
     context: RenderContext, story: int, version: StoryVersion, shown: Sequence[ArticleMetadata]
 ) -> StoryCard:
     """Returns the card of a story's version, apart from any edition."""
+    key = story, version.story, version.edition, *(article.id for article in shown)
+    return context.version_cards.get(key, lambda: _build_version_card(context, story, version, shown))
+
+
+def _build_version_card(
+    context: RenderContext, story: int, version: StoryVersion, shown: Sequence[ArticleMetadata]
+) -> StoryCard:
     newest = max(shown, key=lambda article: article.dated)
     revised = max(shown, key=lambda article: (article.revision == "corrected", article.revised or ""))
     budget, headlines = QuoteBudget(shown), list_version_headlines(version, shown)

@@ -1,32 +1,39 @@
 """The input and the output of every renderer."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from jinja2 import Environment
 
 from newsblaster.config import Config
 from newsblaster.site import paths
 from newsblaster.site.display_photos import DisplayPhoto
+from newsblaster.site.lru import LruCache
 from newsblaster.site.templating import create_environment, render_template
 from newsblaster.site.translations import Translator, get_translator
-from newsblaster.store import articles, editions, photo_appearances, stories, window
+from newsblaster.store import articles, editions, photo_appearances, stories, story_versions, window
 from newsblaster.store.archive import Archive
+from newsblaster.store.articles import ArticleMetadata
 from newsblaster.store.manifest import photo_tiles
 from newsblaster.store.manifest.database import BuildManifest, BuildTarget
 from newsblaster.store.photo_appearances import Appearance
 from newsblaster.store.stories import StoredStory
+from newsblaster.store.story_versions import StoryVersion
 from newsblaster.store.window import Window
 
 if TYPE_CHECKING:
     from newsblaster.site.cards import StoryCard
 
+K = TypeVar("K")
+V = TypeVar("V")
+
 MIN_SHARP_WIDTH = 600
+MAX_CACHED = 5000  # cards, or answers to one query; more than a usual night needs
 
 
 @dataclass
@@ -44,6 +51,7 @@ class RenderContext:
     manifest: BuildManifest
     is_paused: bool = False  # for lack of space, so that no story or photo gets a new page
     cards: dict[tuple[int, str], "StoryCard | None"] = field(default_factory=dict)  # by story and edition
+    version_cards: LruCache["StoryCard"] = field(default_factory=lambda: LruCache(MAX_CACHED))
 
     @cached_property
     def templates(self) -> Environment:
@@ -76,6 +84,19 @@ class RenderContext:
         """The number of photos in each listing. Read it only after the tiles have been updated."""
         return photo_tiles.count_by_listing(self.manifest)
 
+    @cached_property
+    def get_articles(self) -> Callable[[int], list[ArticleMetadata]]:
+        """Returns the articles that a story's versions cover, oldest first."""
+        return _cache(articles.get_summarized_metadata, self.archive)
+
+    @cached_property
+    def get_versions(self) -> Callable[[int], list[StoryVersion]]:
+        return _cache(story_versions.get_all, self.archive)
+
+    @cached_property
+    def _get_publishable(self) -> Callable[[int], StoredStory | None]:
+        return _cache(stories.get_publishable, self.archive)
+
     def to_local_time(self, time: str) -> datetime:
         return datetime.fromisoformat(time).astimezone(self.config.schedule.zone)
 
@@ -91,7 +112,7 @@ class RenderContext:
 
     def get_story(self, story: int) -> StoredStory | None:
         """Returns a story if it has a page. A merged story resolves to the one that absorbed it."""
-        found = stories.get_publishable(self.archive, story)
+        found = self._get_publishable(story)
         return found if found and self.admits_story(found.id) else None
 
     def has_story_page(self, story: int) -> bool:
@@ -108,8 +129,8 @@ class RenderContext:
         return True
 
     def get_photo(self, photo: str) -> DisplayPhoto | None:
-        tile = photo_tiles.get(self.manifest, photo)
-        return DisplayPhoto(*tile.display_photo) if tile else None
+        fields = photo_tiles.get_display_photo(self.manifest, photo)
+        return DisplayPhoto(*fields) if fields else None
 
     def get_story_photos(self, story: int, urls: Collection[str] | None = None) -> list[DisplayPhoto]:
         """Returns the photos of a story's articles, or of those at `urls`, best first, with captions."""
@@ -119,6 +140,11 @@ class RenderContext:
                 appearances[appearance.photo].append(appearance)
         found = [p.as_used_in(uses) for photo, uses in appearances.items() if (p := self.get_photo(photo))]
         return sorted(found, key=lambda photo: _photo_rank(photo, appearances[photo.id]), reverse=True)
+
+
+def _cache(query: Callable[[Archive, K], V], archive: Archive) -> Callable[[K], V]:
+    """Keeps a query's latest answers. They stay true, since pages are rendered from a snapshot."""
+    return lru_cache(MAX_CACHED)(partial(query, archive))
 
 
 def _photo_rank(display_photo: DisplayPhoto, appearances: list[Appearance]) -> tuple[object, ...]:

@@ -7,7 +7,7 @@ from newsblaster.site import paths
 from newsblaster.site.context import RenderContext
 from newsblaster.site.display_labels import display_section
 from newsblaster.site.name_links import has_page, topic_of
-from newsblaster.store import articles, effective_labels, genres, names
+from newsblaster.store import effective_labels, genres, names
 from newsblaster.store.manifest import coverage
 from newsblaster.store.manifest.coverage import Coverage
 from newsblaster.store.manifest.database import BuildTarget
@@ -63,7 +63,7 @@ def build_coverage(context: RenderContext, story: int) -> set[Coverage]:
     section = display_section(context.config.tasks, effective_labels.get_by_task(archive, story))
     found = names.get_by_story(archive, story)
     counts: Counter[tuple[str, str, str, str]] = Counter()
-    for article in articles.get_summarized_metadata(archive, story):
+    for article in context.get_articles(story):
         if article.genre in genres.UNLISTED:
             continue
         topics = {topic: name.name for name in found[article.id] if (topic := topic_of(name))}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
@@ -62,21 +63,17 @@ def first_by_outlet(items: Iterable[T], outlet_of: Callable[[T], str]) -> list[T
     return list(found.values())
 
 
+@lru_cache(8192)
 def _words(text: str) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", text.casefold()))
 
 
 def find_headline_source(version: StoryVersion, story_articles: Sequence[ArticleMetadata]) -> ArticleMetadata:
     """Returns the article whose headline a version has. Where that is not stored, the words tell."""
+    if stored := next((a for a in story_articles if a.id == version.headline_article), None):
+        return stored
     words = _words(version.title)
-    return max(
-        story_articles,
-        key=lambda a: (
-            a.id == version.headline_article,
-            version.title in a.title,
-            len(words & _words(a.title)),
-        ),
-    )
+    return max(story_articles, key=lambda a: (version.title in a.title, len(words & _words(a.title))))
 
 
 def snippet_limit(max_snippet: int | None, max_length: int) -> int:

@@ -56,7 +56,10 @@ def render(context: RenderContext, changes: Changes | None, progress: Progress) 
     mark_dirty_targets(context, changes)
     settings.mark_settings_dirty(manifest)
     kinds = list(RENDERERS)
-    targets = sorted(manifest.get_dirty_targets(), key=lambda target: kinds.index(target.kind))
+    # A grid's key ends in its page boundary. Pages of the same days then follow each other, and share tiles.
+    targets = sorted(
+        manifest.get_dirty_targets(), key=lambda t: (kinds.index(t.kind), t.key.rpartition(" ")[2])
+    )
     with manifest.transaction(), StagedOutput(context.config, manifest, changes is None) as staged:
         for done, target in enumerate(targets):
             if done % PROGRESS_EVERY == 0:

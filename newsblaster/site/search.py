@@ -7,6 +7,7 @@ import json
 import subprocess
 import unicodedata
 from collections.abc import Collection
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,7 +19,7 @@ from newsblaster.site.context import RenderContext, RenderedFiles
 from newsblaster.site.display_photos import MAX_CREDIT_LENGTH, caption_of
 from newsblaster.site.quotes import QuoteBudget, shorten
 from newsblaster.site.timeline import build_timeline
-from newsblaster.store import articles, filters, photo_appearances, story_versions
+from newsblaster.store import filters, photo_appearances
 from newsblaster.store.manifest import search_shards
 from newsblaster.store.manifest.database import BuildTarget
 from pipeline.files import content_key
@@ -84,11 +85,13 @@ def render_shard(context: RenderContext, number: str) -> RenderedFiles:
 
 
 def _to_tokens(text: str) -> str:
-    """Spells search words so that Pagefind leaves them whole. It would drop marks, so they become digits."""
-    tokens = "".join(
-        f"{word}{WORD_END} " for word in split_search_words(f"{text} {find_other_spellings(text)}")
-    )
-    decomposed = unicodedata.normalize("NFD", tokens)
+    return "".join(map(_to_token, split_search_words(f"{text} {find_other_spellings(text)}")))
+
+
+@lru_cache(20_000)
+def _to_token(word: str) -> str:
+    """Spells a search word so that Pagefind leaves it whole. It would drop marks, so they become digits."""
+    decomposed = unicodedata.normalize("NFD", f"{word}{WORD_END} ")
     return "".join(str(ord(each)) if unicodedata.category(each)[0] == "M" else each for each in decomposed)
 
 
@@ -113,8 +116,8 @@ def _edit_key(article: int | str, edits: int) -> int | str:
 def _story_entry(context: RenderContext, number: int) -> Entry | None:
     if not context.has_story_page(number):
         return None
-    story_articles = articles.get_summarized_metadata(context.archive, number)
-    versions, budget = story_versions.get_all(context.archive, number), QuoteBudget(story_articles)
+    story_articles = context.get_articles(number)
+    versions, budget = context.get_versions(number), QuoteBudget(story_articles)
     latest = versions[-1]
     quotes = budget.quote([*latest.whats_new, *(c for c in latest.summary if c not in latest.whats_new)])
     quotes += (

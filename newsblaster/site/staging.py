@@ -76,8 +76,7 @@ class StagedOutput:
             (self._output / folder).mkdir(parents=True, exist_ok=True)
         new_pages = {path: staged for path, staged in self._new.items() if _is_page(path)}
         new_files = {path: staged for path, staged in self._new.items() if not _is_page(path)}
-        for page in new_pages:
-            self._move_to_output(page, self._stage(STUB_PAGE))
+        self._write_stubs(new_pages)
         for batch in new_files, new_pages, self._changed:
             for path, staged in batch.items():
                 self._move_to_output(path, staged)
@@ -99,14 +98,19 @@ class StagedOutput:
         sizes.save_output(self._manifest, {path: measure_in_output(self._output, path) for path in touched})
 
     def _delete(self, obsolete: set[str]) -> None:
-        for page in filter(_is_page, obsolete):
-            if (self._output / page).exists():
-                self._move_to_output(page, self._stage(STUB_PAGE))
+        self._write_stubs(page for page in obsolete if _is_page(page) and (self._output / page).exists())
         for path in sorted(obsolete, key=_is_page):
             (self._output / path).unlink(missing_ok=True)
         for folder in sorted(_list_folders(obsolete), reverse=True):
             with suppress(OSError):  # the folder is not empty
                 (self._output / folder).rmdir()
+
+    def _write_stubs(self, pages: Iterable[str]) -> None:
+        """Links the pages to one file, which costs the disk far less than a file for each."""
+        stub = self._staging / self._stage(STUB_PAGE)
+        for page in pages:
+            self._move_to_output(page, self._stage(stub))
+        stub.unlink()
 
     def _stage(self, content: bytes | Path) -> str:
         staged = self._staging / str(next(self._numbers))

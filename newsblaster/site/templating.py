@@ -20,15 +20,17 @@ from newsblaster.site import paths
 from newsblaster.site.csp import content_security_policy
 from newsblaster.site.quotes import paragraphs, shorten, without_repeats
 from newsblaster.site.template_folders import template_folders
+from newsblaster.site.template_runtime import SiteEnvironment, create_fragment_cache, create_gettext
 from newsblaster.site.translations import Translator, get_translator
 from newsblaster.store import keywords
 
-NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+CONTROLS_NOT_IN_XML = bytes(code for code in range(32) if code not in b"\t\n\r")
 DESK = re.compile(r"desk/(?!refusal|first-edition)")  # the templates that only the editor sees
 # Templates read these names, so they are spelled out here and stay the same whatever the store calls them.
 KEYWORD_CORRECTIONS = SimpleNamespace(
     MISSING=keywords.MISSING, WRONG=keywords.WRONG, TASKS=keywords.TASKS, LONGEST=keywords.LONGEST
 )
+MAX_FRAGMENTS = 10_000  # of about 2 kB each
 INDENTATION = re.compile(r"^[ \t]+", re.MULTILINE)
 
 
@@ -48,24 +50,28 @@ def create_environment(config: Config) -> Environment:
 
 
 def _create_environment(config: Config, translator: Translator) -> Environment:
-    templates = Environment(
+    templates = SiteEnvironment(
         loader=FileSystemLoader(template_folders(config)),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        cache_size=-1,
         extensions=["jinja2.ext.i18n", Unindent],
     )
     _install_translator(templates, translator, config.schedule.zone)
     templates.filters |= {"counted": counted, "without_repeats": without_repeats, "lang": language_attributes}
-    templates.filters |= {"shorten": shorten, "paragraphs": paragraphs, "slug": paths.slug, "web": web}
+    templates.filters |= {"shorten": shorten, "paragraphs": paragraphs, "web": web}
+    templates.filters["slug"] = lru_cache(4096)(paths.slug)
     templates.globals |= {
         "site": config.site,
         "tasks": config.tasks,
         "paths": paths,
         "sees": config.has_image_model,
         "correcting": KEYWORD_CORRECTIONS,
+        # A user's copy of a template may show more in a fragment than the inputs that it names.
+        "cached": create_fragment_cache(0 if config.site.templates else MAX_FRAGMENTS),
         "policy": _policy(config),
     }
     return templates
@@ -90,6 +96,7 @@ def _install_translator(templates: Environment, translator: Translator, zone: tz
         templates.filters[function.__name__] = lru_cache(4096)(function)
     is_translated = translator.language == translator.message_language
     templates.globals |= {
+        "_": create_gettext(translator),
         "language": translator.language,
         "message_language": translator.message_language,
         "direction": translator.locale.text_direction,
@@ -107,7 +114,13 @@ def render_template(templates: Environment, name: str, page: str, values: dict[s
         raise InputError(
             f"{_template_location(error) or name}: {reason}. The site stays as it was."
         ) from error
-    return NOT_IN_XML.sub("", text).encode()
+    return _encode(text)
+
+
+def _encode(text: str) -> bytes:
+    """Leaves out what XML forbids: two noncharacters, surrogates, and most control characters."""
+    encoded = text.replace("\ufffe", "").replace("\uffff", "").encode(errors="ignore")
+    return encoded.translate(None, CONTROLS_NOT_IN_XML)
 
 
 @lru_cache(256)

@@ -9,7 +9,7 @@ from newsblaster.site.context import RenderContext, RenderedFiles
 from newsblaster.site.coverage import listed
 from newsblaster.site.coverage_chart import build_chart
 from newsblaster.site.name_links import MIN_STORIES, display_name, find_grid, has_page
-from newsblaster.store import articles, names, story_versions
+from newsblaster.store import names
 from newsblaster.store.manifest import coverage
 
 MAX_CARDS = 5
@@ -61,7 +61,5 @@ def render_name_index(context: RenderContext, _: str) -> RenderedFiles:
 
 
 def _build_card(context: RenderContext, story: int) -> StoryCard:
-    latest = story_versions.get_all(context.archive, story)[-1]
-    return build_version_card(
-        context, story, latest, articles.get_summarized_metadata(context.archive, story)
-    )
+    latest = context.get_versions(story)[-1]
+    return build_version_card(context, story, latest, context.get_articles(story))

@@ -10,7 +10,7 @@ from newsblaster.site.display_labels import display_label
 from newsblaster.site.quotes import QuoteBudget
 from newsblaster.site.story_coverage import build_story_coverage
 from newsblaster.site.timeline import build_timeline, find_earlier, find_later
-from newsblaster.store import articles, effective_labels, file_photos, story_versions
+from newsblaster.store import effective_labels, file_photos
 from newsblaster.store.articles import ArticleMetadata
 from newsblaster.store.story_versions import Citation
 
@@ -28,8 +28,8 @@ def render_story(context: RenderContext, key: str) -> RenderedFiles:
         moved = context.render_page("moved.html", path, story=found, link=build_story_link(context, found.id))
         return RenderedFiles(moved, {str(found.id)})
 
-    story_articles = articles.get_summarized_metadata(archive, number)
-    versions = story_versions.get_all(archive, number)
+    story_articles = context.get_articles(number)
+    versions = context.get_versions(number)
     budget = QuoteBudget(story_articles)
     latest = versions[-1]
     whats_new = budget.quote(latest.whats_new)
@@ -87,7 +87,7 @@ def render_story(context: RenderContext, key: str) -> RenderedFiles:
 
 
 def _first_day(context: RenderContext, story: int) -> str:
-    return context.to_local_day(articles.get_summarized_metadata(context.archive, story)[0].known_time)
+    return context.to_local_day(context.get_articles(story)[0].known_time)
 
 
 def _group_other_languages(

@@ -48,6 +48,11 @@ def get(manifest: BuildManifest, photo: str) -> Tile | None:
     return _parse_tile(*row) if row else None
 
 
+def get_display_photo(manifest: BuildManifest, photo: str) -> list[Any]:
+    """Returns that part of a tile alone, or an empty list."""
+    return list(json.loads(manifest.value("SELECT display_photo FROM tiles WHERE photo = ?", photo) or "[]"))
+
+
 def add(manifest: BuildManifest, photo: str, new: Tile) -> None:
     row = (
         photo,
