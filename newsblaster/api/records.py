@@ -85,6 +85,7 @@ class LabelRow(TypedDict):
     votes: int
     suggested: str
     decided: str | None
+    formerly_accepted: str | None  # set on a label that was handed back to the model
 
 
 class _ResultRow(TypedDict):

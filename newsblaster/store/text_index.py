@@ -2,7 +2,8 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 
 from newsblaster.formats.search_words import find_other_spellings, normalize
 from newsblaster.store.archive import BUSY_TIMEOUT, Archive, to_json_array
@@ -30,18 +31,29 @@ def update(archive: Archive, progress: Progress = silent) -> None:
 
 def update_unless_busy(archive: Archive, progress: Progress = silent) -> None:
     """Indexes the queued documents before a search, which must not wait for a run that is writing."""
+    if not archive.value("SELECT 1 FROM search_queue"):
+        return
     archive.db.execute(f"PRAGMA busy_timeout = {MAX_SEARCH_WAIT}")
-    archive.db.execute("PRAGMA query_only = 0")  # the temporary copy of a read-only archive can be indexed
     try:
-        update(archive, progress)
+        with _allowing_writes(archive) if archive.is_read_only else nullcontext():
+            update(archive, progress)
     except sqlite3.OperationalError as error:
         if not (error.sqlite_errorname.startswith("SQLITE_BUSY") or is_refused_write(error)):
             raise
         state = "read-only" if archive.is_read_only else "being written to"
         logger.warning("The archive is %s, so this search leaves out the latest changes.", state)
     finally:
-        archive.db.execute(f"PRAGMA query_only = {archive.is_read_only}")
         archive.db.execute(f"PRAGMA busy_timeout = {BUSY_TIMEOUT * 1000}")
+
+
+@contextmanager
+def _allowing_writes(archive: Archive) -> Iterator[None]:
+    """Lets the temporary copy of a read-only archive be indexed. The pragma aborts any open query."""
+    archive.db.execute("PRAGMA query_only = 0")
+    try:
+        yield
+    finally:
+        archive.db.execute("PRAGMA query_only = 1")
 
 
 def update_articles(archive: Archive, articles: Iterable[int]) -> None:

@@ -60,6 +60,7 @@ def test_a_double_click_decides_once_and_keeps_its_undo(new_page, served, stored
         click_again(page, row.get_by_role("button", name=verb), receipt)
         expect(receipt.get_by_role("button", name="Undo")).to_be_in_viewport()
         expect(row).to_be_in_viewport()
+    page.set_viewport_size({"width": 1280, "height": 1600})  # so that no scrolling moves the second click
     page.goto(f"{served.url}/desk/label")
     click_again(page, page.get_by_role("button", name="Crime"), page.locator("#latest"))
     page.get_by_role("link", name="Skip", exact=True).click()  # waits for any second label

@@ -11,6 +11,7 @@ from newsblaster.server.app import create_app
 from newsblaster.server.backend import Backend
 
 PASSWORD = "café au lait"
+NEWS = '<html lang="en" data-root=""><id>urn:uuid:1</id>Private news'  # with the marks of a page and a feed
 SOURCE = '[[sources]]\nname = "Unread"\nurl = "http://127.0.0.1:1/"\n'
 
 
@@ -24,7 +25,7 @@ def config(tmp_path):
     """A site of a few files, since the password does not depend on what they hold."""
     for name in "index.html", "feed.xml", "story/1.html", "assets/site.css":
         (file := tmp_path / "output" / name).parent.mkdir(parents=True, exist_ok=True)
-        file.write_text("Private news")
+        file.write_text(NEWS)
     return write_config(tmp_path, PASSWORD)
 
 
@@ -56,7 +57,7 @@ def test_the_form_admits_a_reader_who_is_no_editor(client):
     cookie = sign_in(client, "cafe\u0301 au lait ").headers["Set-Cookie"]
     assert {"HttpOnly", "SameSite=Lax", f"Max-Age={400 * 86_400}"} <= set(cookie.split("; "))
     page = client.get("/story/1.html")
-    assert (page.text, page.cache_control.private) == ("Private news", True)
+    assert (page.text, page.cache_control.private) == (NEWS, True)
     name, _, value = cookie.partition(";")[0].partition("=")
     client.set_cookie(name.replace("-reader", ""), value)
     assert client.get("/desk/").status_code == 403
@@ -65,7 +66,7 @@ def test_the_form_admits_a_reader_who_is_no_editor(client):
 def test_only_a_feed_asks_for_basic(client):
     assert client.get("/feed.xml").www_authenticate.type == "basic"
     assert client.get("/").www_authenticate.type != "basic"
-    assert client.get("/feed.xml", auth=("anyone", PASSWORD)).text == "Private news"
+    assert client.get("/feed.xml", auth=("anyone", PASSWORD)).text == NEWS
     for header in "Basic", "Basic ???", "Basic Og==", "Basic /w==", "Bearer x":
         assert client.get("/feed.xml", headers={"Authorization": header}).status_code == 401
 
