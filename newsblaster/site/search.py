@@ -73,8 +73,9 @@ def render_shard(context: RenderContext, number: str) -> RenderedFiles:
         return RenderedFiles()
     with TemporaryDirectory() as scratch:
         pages, index = Path(scratch, "pages"), Path(scratch, "index")
+        for folder in {page.rpartition("/")[0] for page in entries}:
+            (pages / folder).mkdir(parents=True, exist_ok=True)
         for page, entry in entries.items():
-            (pages / page).parent.mkdir(parents=True, exist_ok=True)
             words = {"title": _to_tokens(entry["title"]), "texts": list(map(_to_tokens, entry["texts"]))}
             (pages / page).write_bytes(context.render("search/entry.html", page, **entry | words))
         _run_pagefind(pages, index)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,7 @@ CHUNK_SIZE = 1000
 SUFFIX = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)\b")
 
 
+@lru_cache(4 * CHUNK_SIZE)  # every task reads the same texts
 def stem_text(text: str) -> str:
     return SUFFIX.sub("", text.lower())
 

@@ -71,6 +71,13 @@ def test_templates_and_styles_can_be_overridden(room):
     assert (room.output / "assets/site.css").read_text().endswith("teal }")
 
 
+def test_a_users_template_may_show_anything_in_a_cached_fragment(room):
+    stories = [room.story(title=title) for title in ("First", "Second")]
+    override(room, "story.html", '{% call cached("title") %}{{ story.title }}{% endcall %}')
+    room.night()
+    assert [(room.output / paths.story(story)).read_text() for story in stories] == ["First", "Second"]
+
+
 @pytest.mark.parametrize(
     "mistake", ["{% if %}", "{{ nonesuch }}", "{{ story.title + 1 }}", "{% include 'no' %}"]
 )
