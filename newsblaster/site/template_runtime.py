@@ -14,7 +14,7 @@ from newsblaster.site.translations import Translator
 
 
 class DirectContext(Context):
-    def call(self, callee: Any, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+    def call(self, callee: Any, /, *args: Any, **kwargs: Any) -> Any:
         """Calls macros and plain functions at once. Jinja would inspect them anew on every call."""
         if type(callee) is Macro:
             args = (self.eval_ctx, *args)
