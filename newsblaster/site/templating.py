@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from babel import Locale, localedata
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFound
+from jinja2 import Environment, StrictUndefined, TemplateNotFound
 from jinja2.ext import Extension
 from markupsafe import Markup
 
@@ -20,6 +20,7 @@ from newsblaster.site import paths
 from newsblaster.site.csp import content_security_policy
 from newsblaster.site.quotes import paragraphs, shorten, without_repeats
 from newsblaster.site.template_folders import template_folders
+from newsblaster.site.template_loader import TemplateLoader
 from newsblaster.site.template_runtime import SiteEnvironment, create_fragment_cache, create_gettext
 from newsblaster.site.translations import Translator, get_translator
 from newsblaster.store import keywords
@@ -51,7 +52,7 @@ def create_environment(config: Config) -> Environment:
 
 def _create_environment(config: Config, translator: Translator) -> Environment:
     templates = SiteEnvironment(
-        loader=FileSystemLoader(template_folders(config)),
+        loader=TemplateLoader(template_folders(config)),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

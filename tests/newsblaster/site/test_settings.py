@@ -91,6 +91,17 @@ def test_a_broken_template_is_named_and_the_site_stays(room, mistake):
     assert contents(room.output) == before
 
 
+def test_a_copied_file_may_lack_macros_and_parameters_that_the_built_in_pages_use(room):
+    story = paths.story(room.story())
+    override(
+        room, "parts/text.html", '{% macro cited(quote) %}<p class="mine">{{ quote.text }}</p>{% endmacro %}'
+    )
+    room.night()
+    for path in paths.FRONT, story:
+        assert text(room.output, path, "//p[@class='mine']")
+        assert page(room.output, path).xpath("//time")  # from the built-in `when`
+
+
 def test_the_templates_may_not_be_in_the_folder_that_holds_the_site(room):
     room.story()
     room.configure('[site]\ntemplates = "."')
