@@ -1,4 +1,4 @@
-"""tests/archives holds a backup of the demo, with its exports, in each format. None may ever change."""
+"""tests/archives has a backup of the demo, with its exports, in each format. A released one never changes."""
 
 import json
 import re
