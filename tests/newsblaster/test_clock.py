@@ -155,6 +155,7 @@ def test_a_server_s_dates_are_read_by_its_own_clock():
     then = datetime(2020, 3, 1, tzinfo=UTC)
     date, later = format_datetime(then), format_datetime(then + timedelta(seconds=90))
     assert read_server_time(response(Date=date, Age="86400")) == then + DAY
+    assert read_server_time(response(Date=format_datetime(NOW), Age="864000")) < NOW + DAY
     assert retry_after(response(Date=date, **{"Retry-After": later})) == 90
     read_permissions(["unavailable_after: 2020-03-02"], then).raise_if_noindex()
     for nonsense in "", "0", "Fri, 31 Dec 9999 23:59:59 -2300", "Mon, 99 Jan 2020 00:00:00 GMT":
