@@ -19,11 +19,9 @@ from newsblaster.config import Config
 from newsblaster.site import paths
 from newsblaster.site.context import RenderedFiles
 from newsblaster.site.ownership import STUB_PAGE, Ownership, refuse
-from newsblaster.store.disk import measure_in_output
+from newsblaster.store.disk import STAGING, measure_in_output
 from newsblaster.store.manifest import sizes
 from newsblaster.store.manifest.database import BuildManifest, BuildTarget
-
-STAGING = ".staging"
 
 
 class StagedOutput:

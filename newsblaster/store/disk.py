@@ -19,6 +19,7 @@ GROWTH_PERIOD = timedelta(days=7)
 BLOCK = 512  # bytes; the unit of `st_blocks`
 # The folders of the output that grow with the archive. The manifest has the sizes of what is in them.
 GROWING_FOLDERS = "story", "photo", "pictures", "photos", "editions", "search", "person", "place"
+STAGING = ".staging"  # in the output; not counted, since the next build deletes what a killed one has left
 STAMP = "assets/stamp.txt"  # in the output; it ends with the token of the build that wrote it
 
 
@@ -52,7 +53,7 @@ def get_usage(config: Config, archive: Archive, now: datetime) -> DiskUsage:
     photos, pages, freed_in_manifest = _measure_many(config, archive)
     logs = sum(measure(archive.folder / f"{name}-wal") for name in (DATABASE, MANIFEST_FILE))
     other = _measure_tree(archive.folder, (DATABASE, MANIFEST_FILE, "photos"))
-    other += _measure_tree(config.output, GROWING_FOLDERS)
+    other += _measure_tree(config.output, (*GROWING_FOLDERS, STAGING))
     freed, site = _get_freed_bytes(archive), pages + manifest
     growing = database - freed + photos + (0 if config.site.days else site - freed_in_manifest)
     return DiskUsage(

@@ -72,6 +72,8 @@ def test_pruning_counts_the_site_and_leaves_alone_a_limit_that_it_cannot_reach(r
     room.configure(f"[archive]\nmax_gigabytes = {limit / disk.GIGABYTE}\n")
     assert 3 <= run(room, prune_archive, publish_site).pruned <= 4
     assert get_usage(room).total - get_usage(room).reusable <= limit
+    (room.output / disk.STAGING).mkdir()
+    (room.output / disk.STAGING / "left by a killed build").write_bytes(b"x" * 1_000_000)
     assert run(room, prune_archive).pruned == 0
 
 
