@@ -23,7 +23,7 @@ from newsblaster.server.guards import FIND_PATH
 from newsblaster.server.rate_limit import TokenBucket
 from newsblaster.server.search_results import to_public
 from newsblaster.site import paths
-from newsblaster.store import sources
+from newsblaster.store import photo_appearances, sources
 from newsblaster.store.archive import Archive
 from newsblaster.store.filters import SearchFilters
 from newsblaster.store.text_search import Kind, Order
@@ -100,6 +100,8 @@ def blueprint(backend: Backend) -> Blueprint:
                 find_matching_photos(archive, words, filters) if "without-matches" in request.args else ()
             )
             hits = searcher.rank(archive, _query(searcher, archive), MAX_MATCHES, filters, matching)
+            # A poll encodes photos that no edition has yet.
+            hits = [hit for hit in hits if photo_appearances.get_by_photo(archive, hit.id)]
         pages = {page: hit.match for hit in hits if backend.has_page(page := paths.photo(hit.id))}
         return jsonify(fitting=[page for page in pages if pages[page]], closest=list(pages)[:MAX_CLOSEST])
 

@@ -125,3 +125,13 @@ def test_what_is_removed_leaves_an_old_edition_at_once_and_more_days_bring_the_r
     room.publish()
     assert "Levee breaks" in text(room.output, FIRST_EDITION + paths.FRONT)
     assert not faults(room.output)
+
+
+def test_a_search_by_description_finds_no_photo_that_only_a_poll_has_seen(tmp_path):
+    with open_newsroom(tmp_path) as room:
+        room.configure('[site]\ndays = 2\n[models]\nimage = "none"\n')
+        room.story(shows=[published := room.photo()])
+        room.night()
+        room.report(shows=[room.photo()])
+        found = create_app(Backend(room.config, print)).test_client().get("/find?q=levee").json
+    assert found["closest"] == [paths.photo(published)]
