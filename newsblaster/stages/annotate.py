@@ -19,8 +19,12 @@ def make_settings_key(model: str, settings: KeywordSettings) -> str:
 
 
 def annotate_next(context: RunContext, limit: int) -> int:
-    """Annotates the photos that have waited longest, and returns their number."""
-    if not (context.config.has_image_model and (pending := _get_pending(context))):
+    """Annotates the photos that have waited longest, and returns their number.
+
+    A classic method is fitted once in a run, so it waits for all of the crawl's captions.
+    """
+    config = context.config
+    if config.keywords.is_classic or not (config.has_image_model and (pending := _get_pending(context))):
         return 0
     from newsblaster.stages import annotate_batches  # loads NumPy
 

@@ -11,15 +11,18 @@ from skimage import data
 from newsblaster.config import load_config
 from newsblaster.errors import NewsblasterError
 from newsblaster.stages import early_editions, work_ahead
-from newsblaster.stages.context import RunStats
+from newsblaster.stages.annotate import annotate_next
+from newsblaster.stages.context import RunContext, RunStats
 from newsblaster.stages.runner import run_command
 from newsblaster.store import classification_queue, editions, exports, first_edition
 from newsblaster.store.archive import open_archive
 from pipeline.encoders import Encoders
 from pipeline.encoders.repository import ModelRepository
 from pipeline.errors import ModelUnavailableError
+from pipeline.progress import silent
 from tests.loopback import Reply
 from tests.newsblaster.publisher import REPORTS, configure, jpeg
+from tests.newsblaster.site.newsroom import open_newsroom
 from tests.newsblaster.site.reader import faults
 
 
@@ -114,3 +117,10 @@ def test_a_poll_analyzes_what_it_finds_and_keeps_it_without_a_model(empty, publi
         assert not archive.column("SELECT item FROM classification_queue UNION SELECT item FROM naming_queue")
         assert [bool(row["labels"]) for row in exports.export_photos(archive)] == [True]
     assert not config.output.exists()
+
+
+def test_a_classic_keyword_method_waits_for_all_the_captions(tmp_path):
+    with open_newsroom(tmp_path) as room:
+        room.configure('[keywords]\nmethod = "CRM"\n')
+        room.report(shows=[room.photo()])
+        assert annotate_next(RunContext(room.config, room.archive, room.now, silent, RunStats()), 1) == 0
