@@ -28,6 +28,8 @@ class SystemStatus:
 
 
 def is_overdue(config: Config, archive: Archive, now: datetime) -> bool:
+    if (first := runs.get_first_start(archive)) and now - MAX_RUN_DELAY < first <= now:
+        return False  # a new site's first run has as long as any other
     deadline = last_deadline(config.schedule.publish_at, config.schedule.zone, now - MAX_RUN_DELAY)
     return runs.get_last_success(archive, "run", now) < deadline
 

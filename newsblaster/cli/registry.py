@@ -20,7 +20,7 @@ COMMANDS = {
     "init": CommandEntry("init:init", "Write a commented config with the default sources."),
     "serve": CommandEntry("serve:serve", "Serve the site, take label suggestions, and run the schedule."),
     "run": CommandEntry("run:run", "Crawl, analyze, learn from new labels, and publish."),
-    "crawl": CommandEntry("run:crawl", "Only fetch new articles and photos."),
+    "crawl": CommandEntry("run:crawl", "Fetch and encode new articles and photos, without publishing."),
     "build": CommandEntry("run:build", "Analyze and publish what has been fetched, without crawling."),
     "status": CommandEntry(
         "status:show_status", "Show the archive's size, the last run and each source's health."

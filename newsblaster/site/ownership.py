@@ -27,10 +27,9 @@ DATA_PATH = re.compile(
     r"pictures/[0-9a-f]{2}/p[0-9a-f]{15}-(small|large)\.webp|photos/(.+/)?pages\.json"
     r"|editions/\d{4}-\d\d-\d\d/edition\.json|search/\d+/(.+\.pf_\w+|wasm\.\w+\.pagefind|pagefind[\w-]*\.js(on)?)"
 )
-MARKED_PATH = re.compile(
-    r"(story/\d+|photo/p[0-9a-f]{15}|(editions/\d{4}-\d\d-\d\d|photos|person|place|sections)/.+)\.html"
-    r"|(sections|follow)/.+\.xml"
-)
+ITEM_PATH = re.compile(r"(story/\d+|photo/p[0-9a-f]{15}|editions/\d{4}-\d\d-\d\d/.+)\.html")
+# A user may well choose one of these names, so only a mark makes such a file an orphan.
+LISTING_PATH = re.compile(r"(photos|person|place|sections)/.+\.html|(sections|follow)/.+\.xml")
 FIXED_PATHS = (
     *(paths.FRONT, paths.FOLLOWING, paths.SETTINGS, paths.NAMES, paths.THEMES, "outlets.html", "search.html"),
     *(paths.feed(), paths.OFFLINE, paths.SERVICE_WORKER, "edition.json", "editions/index.html"),
@@ -61,7 +60,11 @@ class Ownership:
     def find_orphans(self) -> set[str]:
         """Returns the files of an earlier build that the manifest does not know."""
         candidates = (path for path in _walk(self._output) if _is_generated_path(path))
-        return set(filter(self._is_ours, self._manifest.find_unrecorded(candidates)))
+        return {
+            path
+            for path in self._manifest.find_unrecorded(candidates)
+            if (_has_mark(self._output / path) if LISTING_PATH.fullmatch(path) else self._is_ours(path))
+        }
 
     def _is_ours(self, path: str) -> bool:
         if not (file := self._output / path).is_file():
@@ -107,7 +110,7 @@ def refuse(output: Path, foreign: Collection[str]) -> None:
 
 
 def _is_generated_path(path: str) -> bool:
-    return bool(DATA_PATH.fullmatch(path) or MARKED_PATH.fullmatch(path))
+    return any(pattern.fullmatch(path) for pattern in (DATA_PATH, ITEM_PATH, LISTING_PATH))
 
 
 def _walk(output: Path) -> Iterator[str]:

@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from newsblaster.config import Config
+from newsblaster.store import runs
 from newsblaster.store.archive import DATABASE, Archive, to_timestamp
 from newsblaster.store.manifest import sizes
 from newsblaster.store.manifest.database import MANIFEST_FILE, publish_lock
@@ -144,6 +145,6 @@ def _get_daily_share(archive: Archive, now: datetime) -> float:
     recent = archive.value(
         "SELECT count(*) FROM articles WHERE dated >= ?", to_timestamp(now - GROWTH_PERIOD)
     )
-    first = datetime.fromisoformat(archive.value("SELECT started FROM runs ORDER BY id") or to_timestamp(now))
+    first = runs.get_first_start(archive) or now
     days = min(GROWTH_PERIOD.days, max(0, (now - first).days) + 1)
     return float(recent / max(archive.value("SELECT count(*) FROM articles") * days, 1))

@@ -48,6 +48,11 @@ def get_last_success(archive: Archive, command: str, now: datetime) -> datetime:
     return datetime.fromisoformat(started) if started else NEVER
 
 
+def get_first_start(archive: Archive) -> datetime | None:
+    started = archive.value("SELECT started FROM runs ORDER BY id")
+    return datetime.fromisoformat(started) if started else None
+
+
 def get_last_time(archive: Archive) -> datetime | None:
     """Returns the time that the last finished run went by."""
     time = archive.value(f"SELECT {RUN_TIME} FROM runs WHERE finished NOTNULL ORDER BY id DESC")

@@ -49,6 +49,14 @@ def test_it_publishes_at_once_then_polls_hourly_until_the_deadline(planner):
     ]
 
 
+def test_a_first_run_is_not_overdue_while_it_has_time(planner):
+    start = datetime(2026, 1, 5, 12, tzinfo=UTC)
+    with open_archive(planner.config.data) as archive:
+        runs.start(archive, "run", start)
+        overdue = [is_overdue(planner.config, archive, start + timedelta(hours=hours)) for hours in (1, 4)]
+    assert overdue == [False, True]
+
+
 def test_several_editions_a_day_are_each_due_and_then_overdue(planner):
     path = planner.config.path
     path.write_text(path.read_text().replace('"02:30"', '["5 pm", "05:00", 5]\npoll_minutes = 0'))

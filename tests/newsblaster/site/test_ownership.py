@@ -86,9 +86,11 @@ def test_pages_of_a_users_template_are_the_sites_own_even_without_the_manifest(r
     room.night()
     (room.config.data / "site.sqlite3").unlink()
     (room.config.templates / "front.html").write_text("Changed")
+    put(room.output, "photos/about.html")
     check_output(room.config)
     room.publish()
     assert (room.output / paths.FRONT).read_text() == "Changed"
+    assert (room.output / "photos/about.html").read_bytes() == MINE
     room.configure("")
     check_output(room.config)
     room.publish()
