@@ -12,6 +12,11 @@ class PrefixedFileHandler(SimpleHTTPRequestHandler):
     def translate_path(self, path):
         return super().translate_path(path.removeprefix(PREFIX) if path.startswith(PREFIX) else "/nowhere")
 
+    def send_header(self, name, value):
+        # Tests publish editions within a second of each other, which this header cannot tell apart.
+        if name != "Last-Modified":
+            super().send_header(name, value)
+
     def log_message(self, *_):
         pass
 

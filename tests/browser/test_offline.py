@@ -26,11 +26,6 @@ class FailingHandler(PrefixedFileHandler):
             self.send_error(status)
         return None
 
-    def send_header(self, name, value):
-        # Editions are published within a second of each other here, which this header cannot tell apart.
-        if name != "Last-Modified":
-            super().send_header(name, value)
-
 
 @pytest.fixture
 def failures():
