@@ -1,6 +1,6 @@
 """Ranks the archive's photos for a description or an example."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from math import log
 from pathlib import Path
 from typing import NamedTuple
@@ -22,7 +22,7 @@ from newsblaster.store.archive import Archive
 from newsblaster.store.filters import NO_FILTERS, SearchFilters
 from newsblaster.store.text_search import WordSearch
 from pipeline.progress import Progress, silent
-from pipeline.retrieval import Hit, PhotoIndex, Query, encode_query
+from pipeline.retrieval import Hit, PhotoIndex, Query, encode_queries, encode_query
 
 EXTRA_HITS = 20  # to make up for hits whose photos have been deleted
 
@@ -48,9 +48,13 @@ class PhotoSearcher:
         self._index: PhotoIndex | None = None
 
     def request_for_text(self, text: str) -> SearchRequest:
-        return SearchRequest(
-            encode_query(text, self._encoders), phrase=text if len(text) <= MAX_PHRASE_LENGTH else ""
-        )
+        return self.requests_for_texts([text])[0]
+
+    def requests_for_texts(self, texts: Sequence[str]) -> list[SearchRequest]:
+        return [
+            SearchRequest(query, phrase=text if len(text) <= MAX_PHRASE_LENGTH else "")
+            for text, query in zip(texts, encode_queries(texts, self._encoders), strict=True)
+        ]
 
     def like_file(self, path: Path) -> SearchRequest:
         if not self._encoders.has_image_model:
