@@ -1,16 +1,17 @@
-"""Rewrites the stories that the editor's labels have outdated, between runs."""
+"""Rewrites the stories that the editor's labels or a withdrawal have outdated, between runs."""
 
 from datetime import UTC, datetime
 
 from filelock import FileLock, Timeout
 
 from newsblaster.config import Config
+from newsblaster.site import paths
 from newsblaster.stages.classify import classify_queued
 from newsblaster.stages.clock import check_clock
 from newsblaster.stages.context import RunContext, RunStats
-from newsblaster.stages.publish import compose_editions
+from newsblaster.stages.publish import compose_editions, publish_site
 from newsblaster.stages.summarize import summarize_stories
-from newsblaster.store import regrouping, stories
+from newsblaster.store import regrouping, stories, withdrawals
 from newsblaster.store.archive import Archive
 from pipeline.progress import silent
 
@@ -36,3 +37,12 @@ def refresh_stories(config: Config, archive: Archive) -> bool:
         classify_queued(context, "story")
         compose_editions(context)
     return True
+
+
+def publish_withdrawals(context: RunContext) -> None:
+    """Takes what a poll has withdrawn off the site, with no model. Its new articles are in no story yet."""
+    if withdrawals.has_outdated_story(context.archive):
+        with regrouping.lock(context.archive):
+            summarize_stories(context)
+        if (context.config.output / paths.FRONT).exists():
+            publish_site(context)

@@ -19,6 +19,7 @@ from newsblaster.stages.locks import run_lock
 from newsblaster.stages.names import find_names
 from newsblaster.stages.prune import prune_archive
 from newsblaster.stages.publish import publish_site
+from newsblaster.stages.refresh import publish_withdrawals
 from newsblaster.stages.revisit import revisit_quoted
 from newsblaster.stages.summarize import summarize_stories
 from newsblaster.stages.train import train_models
@@ -42,14 +43,15 @@ STAGES: dict[str, Callable[[RunContext], None]] = {
     "names": find_names,
     "index": index_words,
     "publish": publish_site,
+    "withdraw": publish_withdrawals,
 }
 REGROUPING_STAGES = "cluster", "summarize"
-SHRINKING_STAGES = "prune", "publish"  # which go on while the disk is nearly full
+SHRINKING_STAGES = "prune", "publish", "withdraw"  # which go on while the disk is nearly full
 RELABEL_AND_PUBLISH = ("annotate", "train", "classify", "prune", "names", "index", "publish")
 ANALYZE_AND_PUBLISH = ("genre", "cluster", "summarize", *RELABEL_AND_PUBLISH)
 COMMANDS: dict[str, Sequence[str]] = {
     "run": ("crawl", "genre", "cluster", "summarize", "revisit", *RELABEL_AND_PUBLISH),
-    "crawl": ("crawl",),
+    "crawl": ("crawl", "withdraw"),
     "build": ANALYZE_AND_PUBLISH,
     "import": ANALYZE_AND_PUBLISH,
     "train": ("genre", "summarize", *RELABEL_AND_PUBLISH),

@@ -24,6 +24,13 @@ def withdraw_due(archive: Archive, now: datetime) -> int:
     return len(due)
 
 
+def has_outdated_story(archive: Archive) -> bool:
+    """Returns whether a story that an article was withdrawn from has yet to be rebuilt."""
+    query = """SELECT 1 FROM stories WHERE needs_rebuild
+        AND id IN (SELECT former_story FROM articles WHERE withdrawn NOTNULL)"""
+    return bool(archive.value(query))
+
+
 def restore(archive: Archive, article: int) -> None:
     """Puts a withdrawn article back in its story."""
     query = """UPDATE articles SET withdrawn = NULL,

@@ -43,7 +43,7 @@ from newsblaster.store import (
 from pipeline.progress import silent
 from tests.loopback import Reply
 from tests.newsblaster.publisher import REPORTS
-from tests.newsblaster.site.newsroom import open_newsroom
+from tests.newsblaster.site.newsroom import CONFIG, open_newsroom
 
 SOURCE = "http://gazette.test/feed"
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
@@ -148,6 +148,22 @@ def test_a_run_revisits_what_it_quotes_but_a_poll_does_not(empty, publisher):
         assert (stats.changed, stats.withdrawn) == expected
     edition = (config.output / "edition.json").read_text()
     assert [word in edition for word in ("a gale", "thick fog", "Rovers")] == [True, False, False]
+
+
+def test_a_poll_takes_a_withdrawn_article_off_a_shared_story_and_adds_no_news(crawls):
+    room, ferry = crawls.room, crawls.found("ferry").article
+    fields = {"title": f"{ferry.title}, says Zeb", "text": ferry.text.replace("Monday", "Zeb's watch")}
+    crawls.store(crawls.found("rates", age=2 * HOUR, unavailable_after=room.now + HOUR, **fields))
+    crawls.build()
+    crawls.store(crawls.found("ferry", outlet="Post"), after=HOUR / 2)
+    crawls.build()
+    assert (len(crawls.headlines), "Zeb" in crawls.site_text) == (1, True)
+
+    crawls.store(crawls.found("cup"), after=DAY)  # as a poll that is killed once it has withdrawn
+    room.config.path.write_text(CONFIG.replace("[schedule]", "paused = true\n[schedule]"))
+    run_command(load_config(room.config.path), "crawl", RunStats(), now=room.now)
+    assert (crawls.headlines, "Zeb" in crawls.site_text) == ({ferry.title}, False)
+    assert editions.get_dates(crawls.archive) == ["2024-03-01"]
 
 
 def test_an_article_that_turns_to_another_event_changes_its_story(crawls):

@@ -66,7 +66,7 @@ def _print_summary(config: Config, stats: RunStats) -> None:
     _say_if(trained, "Trained", *trained.splitlines())
     _say_if(stats.pruned, "Pruned", count(stats.pruned, "old article"))
     _say_if(stats.skipped, "Skipped", *(f"{why} ({n:,})" for why, n in stats.skipped.most_common()))
-    _say_if("publish" in timed and front_page.exists(), "Site", written)
+    _say_if(("publish" in timed or stats.pages) and front_page.exists(), "Site", written)
     _say_if(timed, "Archive", str(config.data))
     _say_if(timed, "Took", f"{sum(timed.values()):.1f} s")
 
