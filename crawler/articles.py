@@ -1,7 +1,7 @@
 """Decides whether a page is accepted, and builds an article from its page, its listing, or both."""
 
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from pathlib import PurePosixPath
 from typing import get_args
 from urllib.parse import urlsplit
@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from crawler.canonical import content_key, is_confirmed_canonical, plausible_canonical, text_key
 from crawler.errors import BlockedError, UnreadableError
 from crawler.extract import ArticleImage, ExtractedArticle
+from crawler.extract.dates import latest_time
 from crawler.extract.records import Precision
 from crawler.permissions import Permissions
 from crawler.records import ArticleFound, ArticleLink, CrawledArticle
@@ -43,7 +44,7 @@ def build_article(
     link: ArticleLink, page: ExtractedArticle, url: str, permissions: Permissions
 ) -> CrawledArticle:
     """Takes each field from the page, and falls back on the listing where the page has none."""
-    published, precision = _choose_date(page, link)
+    published, precision = _choose_date(page, link, latest_time(permissions.server_time))
     return CrawledArticle(
         key=page_key(url),
         url=url,
@@ -65,17 +66,17 @@ def build_article(
     )
 
 
-def is_past(date: datetime) -> bool:
-    return date <= datetime.now(UTC) + MAX_CLOCK_SKEW
+def is_past(date: datetime, now: datetime) -> bool:
+    return date <= now + MAX_CLOCK_SKEW
 
 
-def _choose_date(page: ExtractedArticle, link: ArticleLink) -> tuple[datetime | None, Precision]:
+def _choose_date(
+    page: ExtractedArticle, link: ArticleLink, now: datetime
+) -> tuple[datetime | None, Precision]:
     """Returns the more exact of the page's and the listing's dates, and the page's if they disagree."""
-    claims = [
-        (each.published, each.precision)
-        for each in (page, link)
-        if each.published and is_past(each.published)
-    ]
+    claims = [(page.published, page.precision)] if page.published and is_past(page.published, now) else []
+    if link.published:  # which was checked against the clock of the listing's server
+        claims.append((link.published, link.precision))
     if not claims:
         return None, "time"
     agreeing = (claim for claim in claims if abs(claim[0] - claims[0][0]) <= MAX_DATE_DISAGREEMENT)

@@ -1,6 +1,7 @@
 """Runs the steps of extraction, from a page's markup to its article."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from crawler.extract import fields
 from crawler.extract.access import remove_subscriber_parts
@@ -8,6 +9,7 @@ from crawler.extract.body import find_standfirst, find_text
 from crawler.extract.candidates import find_candidates
 from crawler.extract.column import find_column
 from crawler.extract.corrections import has_correction
+from crawler.extract.dates import latest_time
 from crawler.extract.declared_text import declared_text
 from crawler.extract.frames import CaptionFinder
 from crawler.extract.genres import find_genre_hints
@@ -30,7 +32,13 @@ HEADER_ABOVE, HEADER_BELOW = 5, 25  # lines from the headline to a date or a byl
 MAX_GALLERY_PARAGRAPHS = 2  # A page with no more paragraphs than this may be a gallery.
 
 
-def extract(markup: bytes, url: str, content_type: str = "", is_own_copy: bool = False) -> ExtractedArticle:
+def extract(
+    markup: bytes,
+    url: str,
+    content_type: str = "",
+    is_own_copy: bool = False,
+    server_time: datetime | None = None,
+) -> ExtractedArticle:
     """Extracts a page's article. `url` may be empty, for a saved file; `content_type` is the HTTP header.
 
     Subscribers' text is left out, unless the page `is_own_copy`: one that the user saved, to read privately.
@@ -45,7 +53,7 @@ def extract(markup: bytes, url: str, content_type: str = "", is_own_copy: bool =
     text, photos = _find_text_and_photos(layout, headline, metadata, is_live)
     top = headline.box.start if headline.box else text[0].index if text else 0
     header = layout.lines[max(top - HEADER_ABOVE, 0) : top + HEADER_BELOW]
-    published, precision = find_published(metadata, layout, header)
+    published, precision = find_published(metadata, layout, header, latest_time(server_time))
     article = ExtractedArticle(
         title=headline.text,
         published=published,

@@ -96,3 +96,9 @@ def _with_time(clock: re.Match[str], day: datetime) -> datetime:
         offset = -offset if clock["sign"] == "-" else offset
     zone = None if offset is None else timezone(offset)
     return day.replace(hour=hour, minute=minute, second=second, tzinfo=zone)
+
+
+def latest_time(server_time: datetime | None) -> datetime:
+    """Returns the present by our clock or the server's, whichever is later, as ours may be behind."""
+    now = datetime.now(UTC)
+    return max(now, server_time or now)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from crawler.extract.dates import parse_date_with_precision
 from crawler.extract.hints import CAPTION, COMMENTS, DATE, PROMOTION
@@ -28,13 +28,13 @@ EXACTNESS = ("day", "local time", "time")
 
 
 def find_published(
-    metadata: PageMetadata, layout: Layout, header: list[Line]
+    metadata: PageMetadata, layout: Layout, header: list[Line], now: datetime
 ) -> tuple[datetime | None, Precision]:
     """Returns the most reliable date that is not in the future, as exactly as the page gives that day.
 
     `header` is the lines around the headline.
     """
-    latest = datetime.now(UTC) + timedelta(days=1)
+    latest = now + timedelta(days=1)
     locale = layout.boxes[0].element.get("lang", "")
     parsed = (parse_date_with_precision(text, locale) for text in _date_candidates(metadata, layout, header))
     claims = (claim for claim in parsed if claim and claim[0] <= latest)

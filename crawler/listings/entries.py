@@ -6,6 +6,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from urllib.parse import urlsplit
 
 from crawler.articles import is_past
@@ -26,11 +27,11 @@ _SENTENCE_END = re.compile(r"(?<=\w{4}[.!?])\s|(?<=[。！？])")
 _CUT_SHORT = re.compile(r"(…|\.\.\.)\]?$")
 
 
-def with_date(link: ArticleLink, *candidates: str) -> ArticleLink:
+def with_date(link: ArticleLink, now: datetime, *candidates: str) -> ArticleLink:
     """Sets the first of the dates that can be read and is not in the future."""
     dates = (parse_date_with_precision(text, link.language) for text in candidates if text)
     for date, precision in filter(None, dates):
-        if is_past(date):
+        if is_past(date, now):
             return replace(link, published=date, precision=precision)
     return link
 

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 from io import BytesIO
 from typing import Any
 
@@ -22,7 +23,7 @@ from crawler.urls import page_key, web_url
 _CHARACTER_REFERENCE = re.compile(rb"&#(?:[xX]([0-9a-fA-F]+)|(\d{1,99}));")
 
 
-def read_feed(content: bytes, url: str, content_type: str) -> Listing:
+def read_feed(content: bytes, url: str, content_type: str, now: datetime) -> Listing:
     content = _CHARACTER_REFERENCE.sub(_drop_invalid_reference, content.lstrip())
     try:
         feed = feedparser.parse(
@@ -38,7 +39,7 @@ def read_feed(content: bytes, url: str, content_type: str) -> Listing:
     if len(media) != len(feed.entries):
         media = [EntryMedia() for _ in feed.entries]
     entries = zip(feed.entries, media, strict=True)
-    return feed_listing([_parse_entry(entry, its_media, feed.feed, url) for entry, its_media in entries])
+    return feed_listing([_parse_entry(entry, its_media, feed.feed, url, now) for entry, its_media in entries])
 
 
 def _rename_media_descriptions(content: bytes) -> bytes:
@@ -57,7 +58,7 @@ def _drop_invalid_reference(reference: re.Match[bytes]) -> bytes:
     return b"" if 0xD800 <= code <= 0xDFFF or code > sys.maxunicode else reference[0]
 
 
-def _parse_entry(entry: Any, media: EntryMedia, channel: Any, url: str) -> ArticleLink | None:
+def _parse_entry(entry: Any, media: EntryMedia, channel: Any, url: str, now: datetime) -> ArticleLink | None:
     language = primary_language(channel.get("language") or "")
     link = next(filter(None, (make_link(href, url) for href in _addresses(entry, language))), None)
     if link is None:
@@ -83,7 +84,7 @@ def _parse_entry(entry: Any, media: EntryMedia, channel: Any, url: str) -> Artic
         link = credit_outlet(link, outlet)
     # feedparser's own lookup would answer for a missing date with another.
     dates = [dict.get(entry, name) or "" for name in ("published", "updated", "created")]
-    return with_digest(with_date(link, *dates), *dates)
+    return with_digest(with_date(link, now, *dates), *dates)
 
 
 def _addresses(entry: Any, language: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from crawler.errors import UnreadableError
@@ -20,17 +21,17 @@ from crawler.listings.wrappers import MAX_WORDS_WITHOUT_HEADLINE, find_linked_ar
 from crawler.records import ArticleLink
 
 
-def read_json_feed(text: str, url: str) -> Listing:
+def read_json_feed(text: str, url: str, now: datetime) -> Listing:
     try:
         feed = json.loads(text, strict=False)
     except (ValueError, RecursionError):
         raise UnreadableError("damaged JSON") from None
     if not isinstance(feed.get("items"), list):
         raise UnreadableError("JSON, but no JSON Feed")
-    return feed_listing([_parse_entry(item, feed, url) for item in feed["items"]])
+    return feed_listing([_parse_entry(item, feed, url, now) for item in feed["items"]])
 
 
-def _parse_entry(item: Any, feed: Any, url: str) -> ArticleLink | None:
+def _parse_entry(item: Any, feed: Any, url: str, now: datetime) -> ArticleLink | None:
     permalink = _text(item, "id") if _text(item, "id").startswith("http") else ""
     link = make_link(_text(item, "url") or _text(item, "external_url") or permalink, url)
     if link is None:
@@ -55,7 +56,7 @@ def _parse_entry(item: Any, feed: Any, url: str) -> ArticleLink | None:
     linked = linked or find_linked_article(link, body, has_headline=bool(link.title))
     link = unwrap_link_post(with_words(link, one_line(_text(item, "summary") or text), text), linked)
     dates = [_text(item, "date_published"), _text(item, "date_modified")]
-    return with_digest(with_date(link, *dates), *dates)
+    return with_digest(with_date(link, now, *dates), *dates)
 
 
 def _text(parent: Any, name: str) -> str:

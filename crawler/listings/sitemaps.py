@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 from urllib.parse import urlsplit
 
 from crawler.extract import parse_date
@@ -17,14 +17,13 @@ MAX_CHILDREN = 10
 _YEAR_ONWARDS = re.compile(r"(?<!\d)(?:19|20)\d\d(?:\d\d){0,2}(?!\d).*")
 
 
-def read_sitemap(markup: str, url: str) -> Listing:
+def read_sitemap(markup: str, url: str, now: datetime) -> Listing:
     root = parse_xml(markup)
     entries = [(entry, _date(entry)) for entry in root.iterchildren("{*}url", "{*}sitemap")]
-    now = datetime.now(UTC)
     newest = min(now, max((date for _, date in entries if date), default=now))
     recent = [(entry, date) for entry, date in entries if not date or newest - date <= MAX_SITEMAP_AGE]
     if root.find("{*}sitemap") is None:
-        links = [_parse_entry(entry, url) for entry, _ in recent]
+        links = [_parse_entry(entry, url, now) for entry, _ in recent]
         return Listing(tuple(filter(None, links)), entries=len(links))
     recent.sort(key=lambda dated: dated[1] or newest, reverse=True)
     children = [child for entry, _ in recent if (child := web_url(text_at(entry, "{*}loc"), url))]
@@ -56,7 +55,7 @@ def _date(entry: Element) -> datetime | None:
     return next(filter(None, map(parse_date, filter(None, _dates(entry)))), None)
 
 
-def _parse_entry(entry: Element, url: str) -> ArticleLink | None:
+def _parse_entry(entry: Element, url: str, now: datetime) -> ArticleLink | None:
     link = make_link(text_at(entry, "{*}loc"), url)
     if link is None:
         return None
@@ -69,4 +68,4 @@ def _parse_entry(entry: Element, url: str) -> ArticleLink | None:
             for image in entry.iterchildren("{*}image")
         ),
     )
-    return with_digest(with_date(link, *_dates(entry)), *_dates(entry))
+    return with_digest(with_date(link, now, *_dates(entry)), *_dates(entry))

@@ -82,7 +82,7 @@ class SourceReader:
 
         content_type = header(response, "Content-Type")
         listing = await self._spider.sandboxes.run(
-            read_listing, response.body, response.url, content_type, LISTING.max_bytes
+            read_listing, response.body, response.url, content_type, LISTING.max_bytes, self._server_time
         )
         if depth == 0 or not listing.children:  # A 304 from an inner index would not name its children.
             self._validators[url] = read_validators(url, response)

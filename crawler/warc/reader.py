@@ -44,7 +44,7 @@ def _read(capture: Capture, reader: Reader[T], sandboxes: SandboxPool) -> T:
 
 
 def _decode_and_read(body: bytes, capture: Capture, reader: Reader[T]) -> T:
-    return reader(decode_body(body, capture), capture.url, capture.content_type)
+    return reader(decode_body(body, capture), capture.url, capture.content_type, None)
 
 
 def _read_photo(capture: Capture, sandboxes: SandboxPool) -> PhotoFetched | PhotoSkipped:

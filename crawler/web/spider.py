@@ -22,6 +22,7 @@ from crawler.web.fetcher import Fetcher
 from crawler.web.guard import AddressGuard
 from crawler.web.requests import FetchOptions
 from crawler.web.responses import error_for_download, header
+from crawler.web.server_time import read_server_time
 from crawler.web.settings import scrapy_settings
 
 T = TypeVar("T")
@@ -72,7 +73,8 @@ class PoliteSpider(Spider):
         return response, await self.read(response, reader)
 
     async def read(self, response: Response, reader: Reader[T]) -> T:
-        return await self.sandboxes.run(reader, response.body, response.url, header(response, "Content-Type"))
+        content_type, server_time = header(response, "Content-Type"), read_server_time(response)
+        return await self.sandboxes.run(reader, response.body, response.url, content_type, server_time)
 
     async def download(self, request: Request) -> Response:
         """Sends one request through the address guard. Politeness is left to the `Fetcher`."""

@@ -24,6 +24,7 @@ from newsblaster.store.archive import Archive, to_json_array, to_timestamp
 from newsblaster.store.deletion import PRUNED, REMOVED
 from newsblaster.store.items import article_item
 from newsblaster.store.photo_appearances import get_photo_ids
+from newsblaster.store.wrong_times import TOLERANCE
 from pipeline.encoders.cache import text_key
 from pipeline.text import opening
 
@@ -115,7 +116,7 @@ def _insert(archive: Archive, found: ArticleFound, now: datetime) -> int:
         "outlet": archive.value("SELECT name FROM sources WHERE url = ?", found.link.source),
         "fetched": to_timestamp(now),
         "listing_position": found.link.position,
-    } | _columns(found, max(now, datetime.now(UTC)))  # `now` is when the run began
+    } | _columns(found, max(now + TOLERANCE, datetime.now(UTC)))  # `now` may be that far behind
     query = (
         f"INSERT INTO articles ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))}) RETURNING id"
     )
@@ -127,7 +128,7 @@ def _insert(archive: Archive, found: ArticleFound, now: datetime) -> int:
 def _update(archive: Archive, old: sqlite3.Row, found: ArticleFound, now: datetime) -> bool:
     """Brings a stored article up to date, and returns whether readers would see a difference."""
     # An update's time is not the article's, so only a time from before the first reading counts.
-    new = _columns(found, datetime.fromisoformat(old["fetched"]))
+    new = _columns(found, datetime.fromisoformat(max(old["fetched"], old["published"] or "")))
     if archive.value("SELECT 1 FROM articles WHERE url = ?", new["url"]):
         del new["url"]
     if old["text"] and not new["text"] and not old["is_stub"]:
