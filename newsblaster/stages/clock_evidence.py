@@ -11,7 +11,7 @@ MAX_GAP = timedelta(days=3)  # between runs, before the clock needs a source to 
 
 class ClockVerdict(NamedTuple):
     now: datetime
-    is_confirmed: bool = False  # by a source
+    is_confirmed: bool = False  # whether a source agrees with the system clock
     doubt: str = ""  # why the system clock is not trusted, for the user
 
 
@@ -35,7 +35,14 @@ class ClockEvidence:
             self.has_future_article = True
 
     def judge(self) -> ClockVerdict:
-        return self._vote() if self.server_times else self._judge_without_servers()
+        """Time goes back from the last run only if the clock and the sources agree that it must."""
+        if not self.server_times:
+            return self._judge_without_servers()
+        verdict = self._vote()
+        if verdict.is_confirmed or not self.last_run or verdict.now >= self.last_run - TOLERANCE:
+            return verdict
+        doubt = verdict.doubt or self._describe("the last run was on", self.last_run)
+        return ClockVerdict(self._judge_without_servers().now, doubt=doubt)
 
     def _vote(self) -> ClockVerdict:
         """Each host and the clock have a vote. The last run has one, for the time that follows it soonest."""
@@ -45,7 +52,7 @@ class ClockEvidence:
         votes = [*candidates, *sorted(following)[:1]]
         now = max(candidates, key=lambda time: sum(_agree(time, vote) for vote in votes))  # first of equals
         if not _agree(now, clock):
-            return ClockVerdict(now, True, self._describe("by the sources it is", now))
+            return ClockVerdict(now, doubt=self._describe("by the sources it is", now))
         is_confirmed = any(_agree(time, clock) for time in servers)
         if is_confirmed or servers[0] > clock:  # a clock that is slow deletes nothing early
             return ClockVerdict(clock, is_confirmed)

@@ -8,18 +8,21 @@ import pytest
 from scrapy.http import Response
 
 from crawler.permissions import read_permissions
-from crawler.records import HostBlocked, HostClosed
+from crawler.records import HostBlocked, HostClosed, SourceListed
 from crawler.web.responses import retry_after
 from crawler.web.server_time import read_server_time
 from newsblaster.config import load_config
 from newsblaster.notify.alerts import find_problems
 from newsblaster.schedule import JobPlanner, run_schedule
+from newsblaster.stages.clock import check_clock, correct_stored_times, note_listing_time
 from newsblaster.stages.clock_evidence import ClockEvidence
-from newsblaster.stages.context import RunStats
+from newsblaster.stages.context import RunContext, RunStats
+from newsblaster.stages.crawl import crawl_sources
 from newsblaster.stages.runner import run_command
 from newsblaster.status import get_status
 from newsblaster.store import editions, frontier, label_decisions, labels, revisits, runs, wrong_times
 from newsblaster.store.archive import open_archive
+from pipeline.progress import silent
 from tests.newsblaster.site.reader import contents, faults
 
 NOW, DAY = datetime.now(UTC), timedelta(days=1)
@@ -62,6 +65,10 @@ def system_clock(time, packages=("newsblaster", "apscheduler")):
         pytest.param(NOW, None, [NOW + YEAR], [NOW + YEAR], NOW, False, id="a source in the future"),
         pytest.param(NOW, NOW - DAY, [NOW - 30 * DAY, NOW], [], NOW, False, id="a source in the past"),
         pytest.param(NOW, NOW - DAY, [EPOCH], [], NOW, False, id="a source in 1970"),
+        pytest.param(NOW, NOW - DAY, [NOW - 30 * DAY] * 3, [], NOW, True, id="all sources in the past"),
+        pytest.param(NOW, NOW - 9 * DAY, [NOW - 30 * DAY] * 3, [], NOW - 9 * DAY, True, id="and a gap"),
+        pytest.param(EPOCH, NOW, [NOW - 30 * DAY] * 3, [], NOW, True, id="and 1970"),
+        pytest.param(NOW - 9 * DAY, NOW, [NOW - 5 * DAY], [], NOW, True, id="two times in the past"),
     ],
 )
 def test_the_time_follows_the_evidence(clock, last_run, servers, articles, now, is_doubted):
@@ -72,6 +79,7 @@ def test_the_time_follows_the_evidence(clock, last_run, servers, articles, now, 
         evidence.add_article_time(time)
     verdict = evidence.judge()
     assert (verdict.now, bool(verdict.doubt)) == (now, is_doubted)
+    assert not (verdict.is_confirmed and is_doubted)
 
 
 def run(config, command, now=None):
@@ -115,6 +123,39 @@ def test_a_wrong_clock_dates_and_prunes_nothing_and_an_earlier_one_is_undone(emp
             assert (stats.pruned, editions.get_dates(archive)) == (0, [yesterday, today])
         assert len(editions.get_story_ids(archive, today)) == 4
         assert JobPlanner(config).take_job(EPOCH + timedelta(minutes=30)) is None
+
+
+def test_hosts_that_share_a_past_date_change_nothing_in_the_archive(config, archive):
+    def dump():
+        return [list(map(tuple, archive.db.execute(f"SELECT * FROM {t}"))) for t in ("articles", "editions")]
+
+    before, context = dump(), RunContext(config, archive, datetime.now(UTC), silent, RunStats())
+    check_clock(context)
+    for host in "abc":
+        note_listing_time(context, SourceListed(f"http://{host}.test", (), (), server_time=NOW - 30 * DAY))
+    correct_stored_times(context)
+    assert dump() == before
+    assert f"{NOW - 30 * DAY:%Y-%m-%d}" in context.stats.clock_doubt
+
+
+def test_a_clock_that_is_behind_loses_no_publication_date(empty, publisher, monkeypatch):
+    """The crawler's processes keep this machine's time, so it is the publisher that is set forward."""
+    present = (NOW + 30 * DAY).replace(microsecond=0)
+    time, later = present - DAY / 24, present + 2 * DAY
+    monkeypatch.setattr(publisher.RequestHandlerClass, "date_time_string", lambda _: format_datetime(present))
+    for slug in "ferry", "cup", "rates":
+        publisher.report(slug)
+    for slug, date in ("/ferry", time), ("/rates", later):
+        tag = f'<head><meta name="date" content="{date.isoformat()}"></head><body><article>'
+        publisher.routes[slug].body = publisher.routes[slug].body.replace("<article>", tag)
+    feed, title = publisher.routes["/feed"], "penalties</title>"
+    feed.body = feed.body.replace(title, f"{title}<pubDate>{format_datetime(time)}</pubDate>")
+    config = load_config(empty.folder / "config.toml")
+    with open_archive(config.data) as archive:
+        # A run goes by a time that is up to a day off, such as a clock in the wrong zone.
+        crawl_sources(RunContext(config, archive, present - DAY / 2, silent, RunStats()))
+        dates = archive.column("SELECT published FROM articles ORDER BY url")
+    assert dates == [time.isoformat(), time.isoformat(), None]
 
 
 def test_pauses_and_retries_from_a_wrong_clock_end_and_decisions_keep_their_order(config, archive):
