@@ -12,7 +12,7 @@ from newsblaster.api.records import FilterOptions, PhotoResultRow, TextResultRow
 from newsblaster.errors import InputError, list_allowed
 from newsblaster.search.filters import parse_filters
 from newsblaster.search.results import Results, describe_photo, find_matching_photos, search_words
-from newsblaster.store import exports
+from newsblaster.store import exports, text_index
 from newsblaster.store.filters import SearchFilters
 from newsblaster.store.sites import open_site
 from newsblaster.store.text_search import Kind, Order
@@ -31,6 +31,7 @@ class ArchiveReader:
         self._progress, self._resources = progress, ExitStack()
         site = open_site(path / "config.toml" if path.is_dir() else path)
         self._config, self._archive = self._resources.enter_context(site)
+        text_index.allow_updates(self._archive)
 
     def __enter__(self) -> Self:
         return self

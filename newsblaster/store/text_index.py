@@ -2,8 +2,7 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterable, Sequence
 
 from newsblaster.formats.search_words import find_other_spellings, normalize
 from newsblaster.store.archive import BUSY_TIMEOUT, Archive, to_json_array
@@ -35,8 +34,7 @@ def update_unless_busy(archive: Archive, progress: Progress = silent) -> None:
         return
     archive.db.execute(f"PRAGMA busy_timeout = {MAX_SEARCH_WAIT}")
     try:
-        with _allowing_writes(archive) if archive.is_read_only else nullcontext():
-            update(archive, progress)
+        update(archive, progress)
     except sqlite3.OperationalError as error:
         if not (error.sqlite_errorname.startswith("SQLITE_BUSY") or is_refused_write(error)):
             raise
@@ -46,14 +44,9 @@ def update_unless_busy(archive: Archive, progress: Progress = silent) -> None:
         archive.db.execute(f"PRAGMA busy_timeout = {BUSY_TIMEOUT * 1000}")
 
 
-@contextmanager
-def _allowing_writes(archive: Archive) -> Iterator[None]:
-    """Lets the temporary copy of a read-only archive be indexed. The pragma aborts any open query."""
+def allow_updates(archive: Archive) -> None:
+    """Lets the temporary copy of a read-only archive be indexed. Call it first: it aborts any open query."""
     archive.db.execute("PRAGMA query_only = 0")
-    try:
-        yield
-    finally:
-        archive.db.execute("PRAGMA query_only = 1")
 
 
 def update_articles(archive: Archive, articles: Iterable[int]) -> None:

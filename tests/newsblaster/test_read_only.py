@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import newsblaster
 from newsblaster.errors import ArchiveError
 from newsblaster.store import labels
 from newsblaster.store.archive import DATABASE, open_archive
@@ -77,6 +78,18 @@ def test_an_older_format_is_read_through_a_migrated_copy(tmp_path):
         assert copy.value("PRAGMA journal_mode") == "wal"
         assert copy.value("SELECT count(*) FROM articles") == len(articles)
     assert contents(site.folder) == before
+
+
+@pytest.mark.parametrize("is_copied", [False, True], ids=["in place", "through a migrated copy"])
+def test_a_search_leaves_an_unfinished_export_alone(tmp_path, monkeypatch, is_copied):
+    with tarfile.open(Path(__file__).parents[1] / "archives/format-1.tar.xz") as backup:
+        backup.extractall(tmp_path, filter="data")
+    if not is_copied:
+        newsblaster.open(tmp_path).close()  # which migrates it, and leaves its articles unindexed
+    monkeypatch.setattr("newsblaster.store.read_only.is_read_only", lambda _: True)
+    with newsblaster.open(tmp_path) as reader:
+        found = [bool(reader.search_articles(row["title"])) for row in reader.articles()]
+    assert found == [is_copied] * len((tmp_path / "articles.jsonl").read_text().splitlines())
 
 
 def test_a_write_by_the_owner_during_an_unlocked_read_is_reported(tmp_path):
