@@ -9,9 +9,7 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 
-from newsblaster.config import Config
 from newsblaster.stages.classify import classify_articles, classify_items
 from newsblaster.stages.cluster import cluster_articles
 from newsblaster.stages.context import RunContext, RunStats
@@ -41,9 +39,12 @@ class EarlyEditions:
         self._early = replace(context, stats=RunStats(), is_early=True)
         self._started, self._due = time.monotonic(), float(FIRST_DUE)
         self._published = (0, 0)  # articles and photos
-        others = (ModelRepository(m, context.progress) for m in _other_models(context.config) if m)
+        config = context.config
+        others = (ModelRepository(m, context.progress) for m in (config.image_model, config.name_model) if m)
         self._missing = [model for model in others if not any((cache_folder() / model.stamp).glob("*.onnx"))]
         self._has_downloaded = False
+        # Dask's workers fetch the image model on first use, and there is no telling whether they have it.
+        self._workers_may_download = bool(config.compute.scheduler and config.has_image_model)
 
     def publish_if_due(self) -> None:
         if (elapsed := time.monotonic() - self._started) >= self._due:
@@ -54,11 +55,12 @@ class EarlyEditions:
         """Returns whether the image and name models may be used. They are downloaded in the background."""
         if time.monotonic() - self._started < HEAD_START:
             return False
-        return not self._missing or (not self._downloader.is_alive() and self._has_downloaded)
+        is_here = not self._missing or (not self._downloader.is_alive() and self._has_downloaded)
+        return is_here and not self._workers_may_download
 
     def finish(self) -> None:
-        """Publishes the whole crawl if the finished edition has to wait for models that are new here."""
-        if self._missing and self._context.stats.articles:
+        """Publishes the whole crawl if the finished edition may have to wait for a model's download."""
+        if (self._missing or self._workers_may_download) and self._context.stats.articles:
             downloader = self._downloader
             self._publish()
             downloader.join()
@@ -95,8 +97,3 @@ class EarlyEditions:
             for model in self._missing:
                 model.file("model.safetensors")
             self._has_downloaded = True
-
-
-def _other_models(config: Config) -> tuple[str | Path | None, ...]:
-    """Returns the models that this process runs beside the text model. Dask's workers fetch their own."""
-    return None if config.compute.scheduler else config.image_model, config.name_model

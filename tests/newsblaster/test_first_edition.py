@@ -99,6 +99,18 @@ def test_early_editions_wait_for_nothing_and_leave_no_trace(tmp_path, publisher,
     assert editions_seen[0] < published_ids(config)
 
 
+def test_no_early_edition_waits_for_dask_s_workers_to_fetch_the_image_model(tmp_path, monkeypatch):
+    monkeypatch.setattr(early_editions, "HEAD_START", 0)
+    monkeypatch.setattr(early_editions.EarlyEditions, "_publish", lambda self: published.append(self))
+    with open_newsroom(tmp_path) as room:
+        room.configure('[models]\nnames = "none"\n[compute]\nscheduler = "tcp://127.0.0.1:1"\n')
+        context, published = RunContext(room.config, room.archive, room.now, silent, RunStats(articles=1)), []
+        early = early_editions.EarlyEditions(context)
+        assert not early.has_other_models()
+        early.finish()
+    assert published
+
+
 def test_a_poll_analyzes_what_it_finds_and_keeps_it_without_a_model(empty, publisher, monkeypatch):
     publisher.routes["/a.jpg"] = jpeg(data.coffee())
     publisher.report("rates", "/a.jpg", "A cup of coffee at the bank.")
