@@ -10,7 +10,9 @@ from flask import Response, abort, send_file
 
 from newsblaster.server.backend import Backend
 from newsblaster.server.rate_limit import TokenBucket
+from newsblaster.site import paths
 from newsblaster.site.archived import ArchiveContext, find_target, render_target
+from newsblaster.site.stand_ins import GRID_PAGE, NAME_PAGE, find_stand_in
 from newsblaster.store import changes
 from newsblaster.store.archive import snapshot
 from newsblaster.store.manifest.database import BuildTarget, open_manifest
@@ -36,8 +38,10 @@ class ArchivedPages:
         self._editions: dict[tuple[object, ...], Files] = {}
 
     def send(self, path: str) -> Response:
-        if not self._backend.config.site.days or not (target := find_target(path)):
+        if not self._backend.config.site.days:
             abort(404)
+        if not (target := find_target(path)):
+            return self._redirect(path)
         _require((self._pictures if target.kind == "picture" else self._pages).try_acquire())
         with self._open_context() as context:
             is_edition = target.kind == "edition"
@@ -46,6 +50,15 @@ class ArchivedPages:
             abort(404)
         file = content.absolute() if isinstance(content, Path) else BytesIO(content)
         return send_file(file, download_name=path.rpartition("/")[2])
+
+    def _redirect(self, path: str) -> Response:
+        """The redirect is temporary, as the page may come back, and relative, for the sake of a proxy."""
+        if not (NAME_PAGE.fullmatch(path) or GRID_PAGE.fullmatch(path)):
+            abort(404)
+        _require(self._pages.try_acquire())
+        with self._open_context() as context:
+            address = find_stand_in(context, path) or abort(404)
+        return Response(status=302, headers={"Location": paths.root_from(path) + address})
 
     @contextmanager
     def _open_context(self) -> Iterator[ArchiveContext]:

@@ -12,7 +12,7 @@ from newsblaster.server import archived
 from newsblaster.server.app import create_app
 from newsblaster.server.backend import Backend
 from newsblaster.site import paths
-from newsblaster.store import articles, deletion, stories, text_index
+from newsblaster.store import articles, deletion, names, stories, text_index
 from tests.newsblaster.site.newsroom import open_newsroom
 from tests.newsblaster.site.reader import contents, faults, text
 
@@ -29,7 +29,7 @@ def site(tmp_path_factory):
         old = room.report(title="Zeppelin lands", outlet="Gone", shows=[old_photo, reused])
         room.tell(room.report(old, "Zeppelin lands", shows=[old_photo]))
         revived, merged = room.story(shows=[room.photo()]), room.story()
-        room.story(shows=[restricted], large_preview=False)
+        room.story(shows=[restricted], large_preview=False, outlet="Past")
         room.night()
         stories.merge(room.archive, merged, revived)
         room.tell(room.report(revived))
@@ -85,6 +85,27 @@ def test_the_server_answers_old_addresses_with_links_that_work(site, client):
     assert result["page"] == paths.story(site.old)
     absent = "story/99.html", f"story/{'9' * 30}.html", "editions/2024-03-03/", f"{FIRST_EDITION}other.html"
     for path in (*absent, paths.picture(site.restricted, "large")):
+        assert client.get(f"/{path}").status_code == 404, path
+
+
+def test_a_grid_or_a_name_that_has_left_the_site_leads_to_what_the_archive_has(site, client):
+    person, place = names.make("person", "Éva Stone"), names.make("place", "Lyon, France")
+    names.save(site.room.archive, site.old_photo, [person, place])
+    older = f"2024-03-01-010000-{site.old_photo}"
+    for path, stand_in in {
+        paths.name("person", person.key): "search.html?q=%C3%89va+Stone",
+        paths.grid(paths.name_listing("person", person.key)): "search.html?q=%C3%89va+Stone",
+        paths.name("place", place.key): "search.html?q=Lyon",
+        paths.grid(paths.keyword("air ship"), f"0900-{older}"): "search.html?q=air+ship",
+        "photos/by-outlet/past/": "search.html?by-outlet=past",
+        "photos/by-month/2024-02/": "search.html?from-date=2024-02-01&to-date=2024-02-29",
+        paths.grid("event/disaster", older): paths.grid("event/disaster"),
+        paths.grid(cut=older): paths.grid(),
+    }.items():
+        response = client.get(f"/{path}")
+        assert (response.status_code, urljoin(f"/{path}", response.location)) == (302, f"/{stand_in}")
+        assert client.head(f"/{stand_in}", buffered=True).status_code == 200
+    for path in "person/nobody.html", "photos/by-outlet/none/", "photos/by-month/2024-13/", "photos/x.html":
         assert client.get(f"/{path}").status_code == 404, path
 
 
