@@ -232,6 +232,7 @@ class ArticleFound:
     page_error: str = ""  # why the article has only what its listing gave
     try_again: bool = False  # whether `page_error` may pass, so that the page is worth a revisit
     validators: CacheValidators | None = None  # of the page
+    server_time: datetime | None = field(default=None, compare=False)  # as it sent the page
 
 
 @dataclass(frozen=True, slots=True)

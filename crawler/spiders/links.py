@@ -57,7 +57,8 @@ class LinkFollower:
             found = self._add_aliases(accept_page(link, page, url, permissions), page, url)
             if link.article is None and link.former and await self._has_moved(link.former, found, page):
                 found = replace(found, aliases=(*found.aliases, link.former.key))
-            return replace(found, validators=read_validators(url, response))
+            validators = read_validators(url, response)
+            return replace(found, validators=validators, server_time=permissions.server_time)
         except FetchError as error:
             await self._blocks.record_error(requested[-1], error)
             if link.article is not None and isinstance(error, _AlreadySeenError):

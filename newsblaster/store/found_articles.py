@@ -111,12 +111,14 @@ def _columns(found: ArticleFound, now: datetime) -> dict[str, Any]:
 
 
 def _insert(archive: Archive, found: ArticleFound, now: datetime) -> int:
+    # `now` is when the run began, by a clock that may be behind the publisher's.
+    latest = max(now, datetime.now(UTC), min(found.server_time or now, now + TOLERANCE))
     columns = {
         "source": found.link.source,
         "outlet": archive.value("SELECT name FROM sources WHERE url = ?", found.link.source),
         "fetched": to_timestamp(now),
         "listing_position": found.link.position,
-    } | _columns(found, max(now + TOLERANCE, datetime.now(UTC)))  # `now` may be that far behind
+    } | _columns(found, latest)
     query = (
         f"INSERT INTO articles ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))}) RETURNING id"
     )
