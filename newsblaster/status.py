@@ -5,7 +5,19 @@ from datetime import datetime, timedelta
 
 from newsblaster.config import Config
 from newsblaster.deadlines import last_deadline
-from newsblaster.store import disk, editions, exports, notifications, pruning, runs, source_health, stories
+from newsblaster.errors import did_you_mean
+from newsblaster.store import (
+    disk,
+    editions,
+    exports,
+    names,
+    notifications,
+    pruning,
+    runs,
+    source_health,
+    sources,
+    stories,
+)
 from newsblaster.store.archive import Archive
 
 LOW_SPACE_PROBLEM = "The disk is nearly full, so no articles, photos or pages are added until there is room."
@@ -49,7 +61,9 @@ def get_status(config: Config, archive: Archive, now: datetime) -> SystemStatus:
         UNREACHABLE_LIMIT_PROBLEM: not excess.is_reachable,
     }
     return SystemStatus(
-        [problem for problem, present in problems.items() if present] + _find_delivery_problems(config),
+        [problem for problem, present in problems.items() if present]
+        + _find_delivery_problems(config)
+        + _find_unknown_outlets(config, archive),
         editions.get_latest_date(archive),
         exports.count_totals(archive),
         usage,
@@ -64,4 +78,17 @@ def _find_delivery_problems(config: Config) -> list[str]:
         f"A digest or an alert is waiting for {destination.label}. {record.error}"
         for destination in config.notify.destinations
         if (record := records.get(destination.key)) and record.error
+    ]
+
+
+def _find_unknown_outlets(config: Config, archive: Archive) -> list[str]:
+    """A followed outlet that is misspelled, or was renamed, would never match a story."""
+    if not config.follow.outlets:
+        return []
+    known = {*sources.get_outlet_names(archive), *(source.name for source in config.sources)}
+    keys = {names.make("outlet", name).key for name in known}
+    return [
+        f'follow.outlets has "{outlet}", which is no outlet’s name. {did_you_mean(outlet, known)}'.strip()
+        for outlet in config.follow.outlets
+        if names.make("outlet", outlet).key not in keys
     ]

@@ -23,7 +23,7 @@ class ConfigDraft:
     def __init__(self, path: Path) -> None:
         self.original = read_text(path)
         self.text = self.original.replace("\r\n", "\n")
-        self.config = parse_config(self.text, path)
+        self.config = parse_config(self.text, path, needs_sources=False)
 
     def replace_text(self, text: str) -> None:
         self.config, self.text = parse_config(text, self.config.path), text
@@ -33,7 +33,7 @@ class ConfigDraft:
 def edit_config(path: Path) -> Iterator[ConfigDraft]:
     """Yields a draft of the file as it is now, and saves it if it was changed."""
     try:
-        with FileLock(load_config(path).data / "config.lock"):
+        with FileLock(load_config(path, needs_sources=False).data / "config.lock"):
             draft = ConfigDraft(path)
             unchanged = draft.text
             yield draft

@@ -4,7 +4,7 @@ import hashlib
 import re
 from typing import Annotated, NamedTuple
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from newsblaster.config.table import Table
 from newsblaster.config.values import OneOrMore, Secret
@@ -12,6 +12,7 @@ from newsblaster.formats.search_words import split_search_words
 from newsblaster.identifiers import slug
 
 PUBLIC_START = re.compile(r"^(?:\w+://|\$\{\w+\})")  # the scheme, or a variable's name
+SECOND_URL = re.compile(r"[,\s]\w+://|,\s+\$\{")
 
 
 def _apprise_url(url: Secret) -> Secret:
@@ -19,7 +20,17 @@ def _apprise_url(url: Secret) -> Secret:
         raise ValueError(
             'this is neither an Apprise URL, such as "ntfys://ntfy.sh/topic", nor "${VARIABLE}".'
         )
+    if SECOND_URL.search(url.get_secret_value()):  # the first service would be sent the second's secret
+        raise ValueError('give each URL quotes of its own: ["first", "second"].')
     return url
+
+
+def _unambiguous_list(subjects: object) -> object:
+    if isinstance(subjects, str) and re.search(r"[,;]", subjects):
+        raise ValueError(
+            f'"{subjects}" may be one subject or several. Write a list: ["one", "two"] or ["Paris, Texas"].'
+        )
+    return subjects
 
 
 def _distinct_subjects(subjects: tuple[str, ...]) -> tuple[str, ...]:
@@ -32,7 +43,9 @@ def _distinct_subjects(subjects: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(by_slug.values())
 
 
-Subjects = Annotated[tuple[str, ...], OneOrMore, AfterValidator(_distinct_subjects)]
+Subjects = Annotated[
+    tuple[str, ...], OneOrMore, BeforeValidator(_unambiguous_list), AfterValidator(_distinct_subjects)
+]
 
 
 class Destination(NamedTuple):

@@ -33,7 +33,7 @@ HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
 class Config(Table):
-    sources: tuple[SourceSettings, ...] = Field(min_length=1)
+    sources: tuple[SourceSettings, ...] = ()
     crawl: CrawlSettings = CrawlSettings()
     schedule: ScheduleSettings = ScheduleSettings()
     models: ModelSettings = ModelSettings()
@@ -116,7 +116,7 @@ class Config(Table):
     def check_folders(self) -> None:
         """Refuses links or mounts by which the site would expose the archive or the config."""
         for inner, outer in (self.data, self.output), (self.path, self.output), (self.output, self.data):
-            if _is_within(inner, outer):
+            if is_within(inner, outer):
                 raise InputError(
                     f"{inner} is the same as {outer} or lies inside it. All of output/ is public, so it "
                     "needs a folder of its own, apart from the archive and the config."
@@ -159,7 +159,15 @@ class Config(Table):
         return folder
 
 
-def _is_within(path: Path, folder: Path) -> bool:
+TABLES_BY_KEY = {
+    key: name
+    for name, field in Config.model_fields.items()
+    if isinstance(field.default, Table)
+    for key in type(field.default).model_fields
+}
+
+
+def is_within(path: Path, folder: Path) -> bool:
     """Follows links, also to folders that do not exist yet, and knows a folder that is mounted twice."""
     path, folder = path.resolve(), folder.resolve()
     return path.is_relative_to(folder) or (

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from newsblaster.config.table import Table
-from newsblaster.config.values import Secret
+from newsblaster.config.values import OneOrMore, Secret
 
 PASSWORD_VARIABLE = "NEWSBLASTER_PASSWORD"
 HOST_NAME = re.compile(r"[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63})*")
@@ -23,7 +23,7 @@ def _host_name(typed: str) -> str:
 
 class ServerSettings(Table):
     password: Secret = Secret("")
-    host_names: tuple[Annotated[str, AfterValidator(_host_name)], ...] = ()
+    host_names: Annotated[tuple[Annotated[str, AfterValidator(_host_name)], ...], OneOrMore] = ()
 
     @property
     def has_password(self) -> bool:

@@ -46,7 +46,7 @@ def _web_address(url: str) -> str:
             f'"{shown}" has a faulty host or port. In a password, write / as %2F, ? as %3F and # as %23.'
         ) from None
     if not is_valid:
-        guess = "" if "://" in url else f' Did you mean "https://{shown}"?'
+        guess = "" if "://" in url or not url else f' Did you mean "https://{shown}"?'
         raise ValueError(f'"{shown}" is not an address that starts with http:// or https://.{guess}')
     return url
 

@@ -60,8 +60,9 @@ def test_times_of_day(load, typed, meant):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "sources must be one or more blocks"),
-        ("sources = []", "sources must be one or more blocks"),
+        ("", "has no sources. Add some with `newsblaster sources add URL`"),
+        ("sources = []", "has no sources."),
+        ('[sources]\nname = "A"', "sources must be one or more blocks"),
         (
             f"[crawl]\ndelai = 2\n{SOURCE}",
             'crawl: "delai" is not a key here. Did you mean "delay"? Allowed: delay,',
@@ -76,6 +77,23 @@ def test_times_of_day(load, typed, meant):
         (f'{SOURCE}section = "sport"', '"sport" is not a section. Did you mean "sports"?'),
         (f'[schedule]\ntimezone = "Europe/Pariss"\n{SOURCE}', 'Did you mean "Europe/Paris"?'),
         (f'[schedule]\npublish_at = "25:00"\n{SOURCE}', '"25:00" is not a time of day'),
+        ("[site]\ndays = 3\n[site]\n", "A [table] may stand only once"),
+        ("[site]\ndays = 3\ndays = 4\n", "already set in its table"),
+        ('[site]\ntemplates = "C:\\Users"\n', "backslashes in single quotes"),
+        ("[site]\r\nindexable = True\r\n", "true or false, in lower case"),
+        ("[site]\ndays =\xa03\n", "no-break space"),
+        ("```toml\n[site]\n", "which is Markdown"),
+        ("[archive]\nmax_gigabytes = 1,5\n", "A number has no commas"),
+        ("[archive]\nmax_gigabytes = 20 GB\n", "A number has no unit"),
+        ('[schedule]\npublish_at = "05:00", "17:00"\n', "A list has brackets"),
+        ("[site]\ntitle = “News”", "Text goes in straight quotes"),
+        (f"{SOURCE}days = 3", '"days" is not a key here, but under [site].'),
+        (f"[site]\nkeep_days = 3\n{SOURCE}", "but under [archive]."),
+        (f"[archive]\nkeep_days = true\n{SOURCE}", "archive.keep_days: this takes a number, not true."),
+        (f"[archive]\nmax_gigabytes = true\n{SOURCE}", "this takes a number, not true."),
+        (f"[archive]\nkeep_days = 1.000\n{SOURCE}", "a whole number, without a point"),
+        (f'[follow]\nwords = "heat pump, tariffs"\n{SOURCE}', "may be one subject or several"),
+        (f'[notify]\nurls = "json://a.test, json://b.test"\n{SOURCE}', "give each URL quotes of its own"),
         ("name = Gazette", "is not valid TOML: Invalid value (at line 1"),
         (f'[tasks.pets.categories]\ncat = "Cats."\n{SOURCE}', "a task needs at least two categories"),
         (
@@ -89,6 +107,13 @@ def test_times_of_day(load, typed, meant):
 def test_a_wrong_config_is_explained(load, text, message):
     with pytest.raises(InputError, match=rf"config\.toml.*{re.escape(message)}"):
         load(text)
+
+
+def test_a_list_of_one_needs_no_brackets(load):
+    follow = '[follow]\nwords = "heat pump"\nplaces = ["Paris, Texas"]\n'
+    config = load(f'{follow}[server]\nhost_names = "nas"\n{SOURCE}')
+    assert (config.follow.words, config.follow.places) == (("heat pump",), ("Paris, Texas",))
+    assert config.server.host_names == ("nas",)
 
 
 def test_a_sentence_adds_a_section(load):

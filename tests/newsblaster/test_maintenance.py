@@ -52,6 +52,8 @@ def test_a_backup_restores_the_whole_site(demo, archive, config, tmp_path):
     with open_archive(restored.data) as copy:
         assert list(exports.export_labels(copy)) == list(exports.export_labels(archive))
     assert "not an empty folder" in demo.call("backup", tmp_path / "copy", status=2).stderr
+    assert "is public" in demo.call("backup", config.output / "copy", status=2).stderr
+    assert not (config.output / "copy").exists()
 
 
 def test_a_removed_outlet_leaves_no_trace(demo, archive, config):

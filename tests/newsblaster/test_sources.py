@@ -3,8 +3,10 @@ from datetime import UTC, datetime
 from crawler.records import ArticleLink
 from crawler.urls import page_key
 from newsblaster.config import load_config
+from newsblaster.config.loading import parse_config
 from newsblaster.stages.context import RunContext, RunStats
 from newsblaster.stages.crawl import crawl_sources
+from newsblaster.status import get_status
 from newsblaster.store import frontier
 from newsblaster.store.archive import open_archive
 from newsblaster.store.sources import get_outlet_names, register
@@ -40,6 +42,25 @@ def test_add_finds_the_feed_and_keeps_the_comments(empty, publisher):
     assert path.read_text().startswith(before)
     assert sources(empty)[1:] == [("Post", other.url("/feed"), "")]
     assert [(row["articles"], bool(row["error"])) for row in checked] == [(0, True), (1, False)]
+
+
+def test_a_site_can_start_with_only_its_own_sources(empty):
+    (empty.folder / "mine.opml").write_text(UNTIDY_OPML)
+    empty.call("init", "--no-sources")
+    assert "has no sources" in empty.call("status", status=2).stderr
+    empty.call("sources", "import", "mine.opml")
+    assert [name for name, _, _ in sources(empty)] == ["Stars & Space", 'Café "Lab"']
+
+
+def test_status_names_a_followed_outlet_that_does_not_exist(tmp_path):
+    follow = '[follow]\noutlets = ["cafe post", "Café Pots"]\n'
+    text = f'{follow}[[sources]]\nname = "Café Post"\nurl = "https://post.example/"'
+    config = parse_config(text, tmp_path / "config.toml")
+    with open_archive(config.data) as archive:
+        problems = get_status(config, archive, datetime.now(UTC)).problems
+    assert [problem for problem in problems if "follow" in problem] == [
+        'follow.outlets has "Café Pots", which is no outlet’s name. Did you mean "Café Post"?'
+    ]
 
 
 def test_untidy_opml_is_imported_and_an_export_comes_back_the_same(empty, publisher):

@@ -11,6 +11,7 @@ import typer
 from newsblaster.cli.options import DEFAULT_CONFIG, ConfigFile
 from newsblaster.cli.progress import showing_progress
 from newsblaster.cli.terminal import say
+from newsblaster.config.schema import is_within
 from newsblaster.errors import InputError
 from newsblaster.store.backups import copy_archive
 from newsblaster.store.sites import open_site
@@ -23,6 +24,8 @@ def backup(
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} exists, and is not an empty folder. Name a new one.")
     with open_site(config_file) as (config, archive), showing_progress() as progress:
+        if is_within(folder, config.output):
+            raise InputError(f"{folder} lies inside {config.output}, all of which is public. Name another.")
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder, prefix="unfinished-") as scratch:
             copy_archive(archive, Path(scratch, "data"), progress)

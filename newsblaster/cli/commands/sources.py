@@ -35,7 +35,8 @@ def add(
     config_file: ConfigFile = DEFAULT_CONFIG,
 ) -> None:
     """Find an address's feed, try it, and add it to the config."""
-    [trial] = _try_with_progress(load_config(config_file), [source_edits.make_source(url, name, section)])
+    config = load_config(config_file, needs_sources=False)
+    [trial] = _try_with_progress(config, [source_edits.make_source(url, name, section)])
     source = trial.source
     if trial.refusal:
         raise NewsblasterError(f"{source.shown_url} was not added: {trial.refusal}.")
