@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from newsblaster.batch.languages import read_language
 from newsblaster.config import Config
 from newsblaster.config.tasks import require_method, require_task, resolve_tasks
 from newsblaster.errors import InputError
@@ -19,7 +20,7 @@ SAMPLE_FIELDS = "title", "text", "caption", "image"
 
 def read_sample(row: Row) -> Sample:
     title, text, caption = map(row.words, ("title", "text", "caption"))
-    return Sample(title, text, caption, row.path("image"), row.text("url"), language=row.text("language"))
+    return Sample(title, text, caption, row.path("image"), row.text("url"), language=read_language(row))
 
 
 def has_words(sample: Sample) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from newsblaster.batch.languages import read_language
 from newsblaster.formats.rows import Row
 from pipeline.names.people import find_people_in_batch
 from pipeline.names.places import Kind, find_country, find_places
@@ -14,9 +15,7 @@ FIELDS = ("title", "caption", "text")
 
 def find_names(rows: Sequence[Row], recognizer: PersonRecognizer) -> Iterator[dict[str, Any]]:
     texts = ["\n".join(filter(None, map(row.text, FIELDS))) for row in rows]
-    languages = [
-        detect_language("", text, row.text("language")) for text, row in zip(texts, rows, strict=True)
-    ]
+    languages = [detect_language("", text, read_language(row)) for text, row in zip(texts, rows, strict=True)]
     people = find_people_in_batch(list(zip(texts, languages, strict=True)), recognizer)
     for row, text, language, names in zip(rows, texts, languages, people, strict=True):
         places = [

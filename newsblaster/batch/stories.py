@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from newsblaster.batch.languages import read_language
 from newsblaster.formats.dates import parse_date_column
 from newsblaster.formats.rows import Row
 from pipeline.stories import StoryArticle
@@ -11,7 +12,7 @@ from pipeline.stories import StoryArticle
 
 def read_articles(rows: Sequence[Row]) -> list[StoryArticle]:
     return [
-        StoryArticle(row.text("title"), row.text("text"), published, row.text("source"), row.text("language"))
+        StoryArticle(row.text("title"), row.text("text"), published, row.text("source"), read_language(row))
         for row, published in zip(rows, parse_date_column(rows, "published"), strict=True)
     ]
 

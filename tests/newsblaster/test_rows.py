@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from newsblaster.batch.classify import read_labelled_samples
 from newsblaster.batch.extract import extract_all
+from newsblaster.batch.languages import read_language
 from newsblaster.batch.tagged_photos import read_tagged_photos
 from newsblaster.errors import InputError
 from newsblaster.formats import csv_table
@@ -202,3 +203,8 @@ def test_text_that_was_kept_from_being_a_formula_reads_back(text):
     write_csv([{"text": text}], stream := io.StringIO(newline=""))
     stream.seek(0)
     assert unescape(next(csv.DictReader(stream))["text"]) == text
+
+
+def test_a_language_may_be_given_by_its_name(read):
+    rows = read("id,language\n1,English\n2,eng\n3,Deutsch\n4,tl\n5,unknown\n6,\n")
+    assert [read_language(row) for row in rows] == ["en", "en-US", "de", "tl", "unknown", ""]
