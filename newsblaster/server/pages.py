@@ -14,7 +14,7 @@ from newsblaster.server.backend import Backend
 from newsblaster.server.feeds import with_absolute_links
 from newsblaster.site import check_output, paths
 from newsblaster.site.assets import build_assets
-from newsblaster.store import first_edition
+from newsblaster.store import first_edition, runs
 
 
 def blueprint(backend: Backend) -> Blueprint:
@@ -25,13 +25,7 @@ def blueprint(backend: Backend) -> Blueprint:
 
     @routes.get("/")
     def front_page() -> Response:
-        if backend.has_edition():
-            return file(paths.FRONT)
-        with backend.archive() as archive:
-            progress = first_edition.get_progress(archive)
-        waiting = backend.page("desk/first-edition.html", 503, progress=progress)
-        waiting.headers.update({"Retry-After": "3", "Refresh": "3"})
-        return waiting
+        return file(paths.FRONT) if backend.has_edition() else _waiting_page(backend)
 
     @routes.get(f"/{paths.NO_SERVER}")
     def reveal_forms() -> Response:
@@ -55,10 +49,21 @@ def blueprint(backend: Backend) -> Blueprint:
         try:
             return send(f"{path}index.html" if path.endswith("/") else path)
         except NotFound:
+            if path.endswith(".html") and not backend.has_edition():  # the waiting page's menu leads here
+                return _waiting_page(backend)
             send(f"{path}/index.html").close()  # or it is not a folder either
             return _with_final_slash(path)
 
     return routes
+
+
+def _waiting_page(backend: Backend) -> Response:
+    with backend.archive() as archive:
+        progress = first_edition.get_progress(archive)
+        has_ended = any(run.finished for run in runs.get_recent(archive, 1))
+    waiting = backend.page("desk/first-edition.html", 503, progress=progress, has_ended=has_ended)
+    waiting.headers.update({"Retry-After": "3", "Refresh": "3"})
+    return waiting
 
 
 def _send(output: Path, archived: ArchivedPages, path: str) -> Response:

@@ -5,7 +5,7 @@ from lxml import html
 
 from crawler.records import ListingStats, SourceListed
 from newsblaster.store import editions, runs, sources
-from newsblaster.store.archive import DATABASE, to_timestamp
+from newsblaster.store.archive import DATABASE, open_archive, to_timestamp
 
 
 def test_health_follows_the_edition(client, archive):
@@ -35,6 +35,13 @@ def test_the_desk_works_before_the_first_edition(config, request):
     assert editor.get("/assets/site.css").status_code == 200
     assert "on its way" in editor.get("/").text
     assert editor.get("/health").json["status"] == "no edition"
+    assert "on its way" in editor.get("/sections/world.html").text
+    with open_archive(config.data) as archive:
+        runs.finish(archive, runs.start(archive, "run", datetime.now(UTC)), {}, "A private cause.")
+    failed = editor.get("/").text
+    assert "ended without one" in failed
+    assert "on its way" not in failed
+    assert "private cause" not in failed
 
 
 def test_failures_of_sources_and_runs_are_shown(editor, archive, config):
