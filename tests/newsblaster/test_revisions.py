@@ -152,17 +152,18 @@ def test_a_run_revisits_what_it_quotes_but_a_poll_does_not(empty, publisher):
 
 def test_a_poll_takes_a_withdrawn_article_off_a_shared_story_and_adds_no_news(crawls):
     room, ferry = crawls.room, crawls.found("ferry").article
-    fields = {"title": f"{ferry.title}, says Zeb", "text": ferry.text.replace("Monday", "Zeb's watch")}
-    crawls.store(crawls.found("rates", age=2 * HOUR, unavailable_after=room.now + HOUR, **fields))
+    fields = {"title": ferry.title, "text": ferry.text.replace("Monday", "Zeb's watch")}
+    expiring = crawls.found("rates", outlet="Post", unavailable_after=room.now + HOUR, **fields)
+    crawls.store(
+        crawls.found("ferry", title=(remaining := "Why did the Port Maren ferry run aground?")), expiring
+    )
     crawls.build()
-    crawls.store(crawls.found("ferry", outlet="Post"), after=HOUR / 2)
-    crawls.build()
-    assert (len(crawls.headlines), "Zeb" in crawls.site_text) == (1, True)
+    assert (crawls.headlines, "Zeb" in crawls.site_text) == ({ferry.title}, True)
 
     crawls.store(crawls.found("cup"), after=DAY)  # as a poll that is killed once it has withdrawn
     room.config.path.write_text(CONFIG.replace("[schedule]", "paused = true\n[schedule]"))
     run_command(load_config(room.config.path), "crawl", RunStats(), now=room.now)
-    assert (crawls.headlines, "Zeb" in crawls.site_text) == ({ferry.title}, False)
+    assert (crawls.headlines, "Zeb" in crawls.site_text) == ({remaining}, False)
     assert editions.get_dates(crawls.archive) == ["2024-03-01"]
 
 
