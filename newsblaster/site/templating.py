@@ -19,6 +19,7 @@ from newsblaster.errors import InputError
 from newsblaster.site import paths
 from newsblaster.site.csp import content_security_policy
 from newsblaster.site.quotes import paragraphs, shorten, without_repeats
+from newsblaster.site.scores import keep_scores_whole
 from newsblaster.site.template_folders import template_folders
 from newsblaster.site.template_loader import TemplateLoader
 from newsblaster.site.template_runtime import SiteEnvironment, create_fragment_cache, create_gettext
@@ -64,6 +65,7 @@ def _create_environment(config: Config, translator: Translator) -> Environment:
     _install_translator(templates, translator, config.schedule.zone)
     templates.filters |= {"counted": counted, "without_repeats": without_repeats, "lang": language_attributes}
     templates.filters |= {"shorten": shorten, "paragraphs": paragraphs, "web": web}
+    templates.filters["keep_scores_whole"] = keep_scores_whole
     templates.filters["slug"] = lru_cache(4096)(paths.slug)
     templates.globals |= {
         "site": config.site,
