@@ -102,7 +102,7 @@ def test_labels_and_rules_follow_the_country_and_come_back(tmp_path, load):
 def test_init_sets_the_country_and_language_or_writes_nothing(tmp_path):
     path = tmp_path / "config.toml"
     with pytest.raises(InputError, match="--country"):
-        init("Atlantis", None, path)
-    init("Austria", "German", path)
+        init("Atlantis", None, config_file=path)
+    init("Austria", "German", config_file=path)
     site = load_config(path).site
     assert (site.country, site.language) == ("AT", "de")
