@@ -1,9 +1,11 @@
-"""Fills an archive as if by earlier runs: synthetic news, with made-up vectors, labels and keywords."""
+"""Fills an archive as if by earlier runs: synthetic news with made-up vectors, labels, keywords and names."""
 
 import io
 import random
 from collections import defaultdict
 from functools import cache
+from itertools import cycle, islice
+from urllib.parse import urljoin
 
 import numpy as np
 from synthetic_news import make_articles, make_image
@@ -16,12 +18,16 @@ from newsblaster.store import (
     editions,
     effective_labels,
     found_articles,
+    genres,
+    names,
+    naming_queue,
     photo_revisions,
     photos,
     stories,
     story_versions,
 )
 from newsblaster.store.archive import open_archive
+from newsblaster.store.items import article_item
 from newsblaster.store.story_versions import NewStoryVersion
 from newsblaster.store.vectors import StoredVectorCache
 from pipeline.annotate.default.vocabulary import SYNONYMS
@@ -36,6 +42,8 @@ from pipeline.text import opening
 
 DIMENSIONS = {"sentence": 384, "photo": 768, "prompt": 768}
 KEYWORDS = sorted(set(SYNONYMS.values()))
+COUNTRIES = "US", "GB", "FR", "DE", "CN", "IN", "UA", "BR", "JP", "MX", "EG", "AU"
+SUMMARY_SENTENCES = 4
 rng, noise = random.Random(0), np.random.default_rng(0)
 
 
@@ -50,10 +58,11 @@ def add_past_run(config, count, now):
             _add_story(archive, config, story_articles, date, now) for story_articles in by_story.values()
         ]
         editions.compose(archive, date, story_ids)
-        for subject in "story", "photo":
+        for subject in "article", "story", "photo":
             items = classification_queue.get_pending(archive, subject)
             for task in (task for task in config.tasks.values() if task.subject == subject):
-                guesses = {item: Prediction(rng.choice(task.labels), 0.9, {}) for item in items}
+                choices = [genres.NEWS] if subject == "article" else task.labels
+                guesses = {item: Prediction(rng.choice(choices), 0.9, {}) for item in items}
                 effective_labels.save_predictions(archive, task, guesses)
             effective_labels.reclassify(archive, config.tasks, items)
             classification_queue.remove(archive, items)
@@ -61,16 +70,15 @@ def add_past_run(config, count, now):
 
 
 def _add_story(archive, config, story_articles, date, now):
-    story, shown = stories.get_next_id(archive), {}
+    story, shown, stored = stories.get_next_id(archive), {}, {}
     for article in story_articles:
-        url = f"https://past.example{article.path}"
+        source = config.sources[article.outlet].url
+        url = urljoin(source, article.path)  # on loopback, as a later run may read it again
         image = ArticleImage(f"{url}.jpg", article.caption)
         crawled = CrawledArticle(
             url, url, article.title, article.published, language="en", text=article.text, images=(image,)
         )
-        found_articles.save(
-            archive, ArticleFound(ArticleLink(url, url, config.sources[article.outlet].url), crawled), now
-        )
+        found_articles.save(archive, ArticleFound(ArticleLink(url, url, source), crawled), now)
         stories.assign_articles(archive, {(number := archive.value("SELECT max(id) FROM articles")): story})
         for text in opening(article.title, article.text), article.caption:
             _put_vector(archive, config.text_model, "sentence", text.encode())
@@ -78,11 +86,34 @@ def _add_story(archive, config, story_articles, date, now):
         if article.photo not in shown:
             shown[article.photo] = _add_photo(archive, config, article.photo, now)
         photos.attach(archive, image.url, shown[article.photo])
-    summary = [{"text": line, "article": number} for line in article.text.split("\n")[:2]]
-    story_versions.save_summary(
-        archive, date, NewStoryVersion(story, article.title, summary, [], len(story_articles))
-    )
+        stored[number] = article
+    summary = [
+        {"text": stored[cited].text.split("\n")[line].partition(". ")[0] + ".", "article": cited}
+        for line, cited in enumerate(islice(cycle(stored), SUMMARY_SENTENCES))
+    ]
+    languages = dict.fromkeys(stored, "en")
+    version = NewStoryVersion(story, article.title, summary, [], len(stored), number, languages=languages)
+    story_versions.save_summary(archive, date, version)
+    _add_names(archive, [*map(article_item, stored), *shown.values()])
     return story
+
+
+def _add_names(archive, items):
+    """Gives a story's articles and photos the same names. As in the news, a few recur and most are rare."""
+    found = [
+        names.make(names.PERSON, f"Jo {_recurring_word(50_000)}"),
+        names.make(names.PLACE, _recurring_word(5_000)),
+        names.make(names.COUNTRY, rng.choice(COUNTRIES)),
+    ]
+    for item in items:
+        names.save(archive, item, found)
+    naming_queue.remove(archive, items)
+
+
+def _recurring_word(vocabulary_size):
+    """Draws a word by Zipf's law."""
+    letters = random.Random(int(vocabulary_size ** rng.random()))
+    return "".join(letters.choice("bdklmnprstv") + letters.choice("aeiou") for _ in range(4)).title()
 
 
 def _add_photo(archive, config, name, now):
