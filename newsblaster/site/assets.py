@@ -3,6 +3,7 @@
 import json
 
 from newsblaster.config import Config
+from newsblaster.formats.text import read_text
 from newsblaster.site import paths
 from newsblaster.site.template_folders import template_files
 from newsblaster.site.translations import get_translator
@@ -17,7 +18,8 @@ def build_assets(config: Config) -> dict[str, bytes]:
 
     def concatenate(folder: str, suffix: str) -> bytes:
         names = [name for name in files if name.startswith(folder) and name.endswith(suffix)]
-        return b"\n".join(files[name].read_bytes() for name in names)
+        # Decoded, since a byte-order mark in the middle of a stylesheet voids the rule after it.
+        return "\n".join(read_text(files[name]) for name in names).encode()
 
     # The Content-Security-Policy allows no style attribute, so each shape of photo has a class.
     ratio_classes = "".join(f".ratio-{ratio} {{ --ratio: {ratio / 100} }}\n" for ratio in RATIOS)

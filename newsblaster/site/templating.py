@@ -53,7 +53,7 @@ def create_environment(config: Config) -> Environment:
 
 def _create_environment(config: Config, translator: Translator) -> Environment:
     templates = SiteEnvironment(
-        loader=TemplateLoader(template_folders(config)),
+        loader=TemplateLoader(template_folders(config), encoding="utf-8-sig"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

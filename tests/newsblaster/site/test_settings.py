@@ -65,10 +65,10 @@ def test_templates_and_styles_can_be_overridden(room):
     override(
         room, "story.html", '{% extends "base.html" %}{% block main %}Mine: {{ story.title }}{% endblock %}'
     )
-    override(room, "styles/0-mine.css", ":root { --accent: teal }")
+    override(room, "styles/0-mine.css", "\ufeff:root { --accent: teal }")  # as Windows saves it
     room.publish()
     assert text(room.output, paths.story(story)) == "Mine: Levee breaks"
-    assert (room.output / "assets/site.css").read_text().endswith("teal }")
+    assert (room.output / "assets/site.css").read_text().endswith("\n:root { --accent: teal }")
 
 
 def test_a_users_template_may_show_anything_in_a_cached_fragment(room):
