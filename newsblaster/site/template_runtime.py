@@ -1,16 +1,35 @@
 """Spares Jinja the work that it would repeat on each of a site's thousands of pages."""
 
+import re
 from collections.abc import Callable, MutableMapping
 from functools import cache
 from types import FunctionType, MethodType
 from typing import Any
 
-from jinja2 import Environment
+from jinja2 import Environment, nodes
+from jinja2.compiler import CodeGenerator, Frame
 from jinja2.runtime import Context, Macro
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from newsblaster.site.lru import LruCache
 from newsblaster.site.translations import Translator
+
+find_special_character = re.compile("[&<>'\"]").search
+
+
+def escape_output(value: object) -> str:
+    """Escapes what a template prints. That is only joined to other text, so it need not become `Markup`."""
+    if type(value) is Markup or (type(value) is str and not find_special_character(value)):
+        return value
+    return escape(value)
+
+
+class SiteCodeGenerator(CodeGenerator):
+    def _output_child_pre(self, node: nodes.Expr, frame: Frame, finalize: Any) -> None:
+        if frame.eval_ctx.autoescape and not frame.eval_ctx.volatile and finalize.src is None:
+            self.write("environment.escape_output(")
+        else:
+            super()._output_child_pre(node, frame, finalize)
 
 
 class DirectContext(Context):
@@ -26,7 +45,9 @@ class DirectContext(Context):
 
 
 class SiteEnvironment(Environment):
+    code_generator_class = SiteCodeGenerator
     context_class = DirectContext
+    escape_output = staticmethod(escape_output)
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """Returns a dict, which each render copies many times faster than Jinja's ChainMap."""

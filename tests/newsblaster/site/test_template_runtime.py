@@ -13,6 +13,8 @@ from newsblaster.site.templating import create_environment, render_template
         "{% macro m(a, b=2) %}<{{ a }}{{ b }}>{% endmacro %}{% for n in '<&' %}{{ m(n, b=n) }}{% endfor %}",
         "{% macro m() %}{{ caller('<') }}{% endmacro %}{% call(x) m() %}{{ x }}{% endcall %}",
         "{% block b %}{% set n = 1 %}{{ plain(n) }}{{ contextual('n') }}{{ 'a'.upper() }}{% endblock %}",
+        "{% for v in ['a', '<', '>', '&', '\"', \"'\", '<b>'|safe, 1, none, ['<']] %}{{ v }}{% endfor %}",
+        "{% filter upper %}a{{ plain(1) }}{% endfilter %}{% autoescape 0 %}{{ plain(1) }}{% endautoescape %}",
     ],
 )
 def test_calls_give_what_jinjas_own_do(source):
