@@ -48,7 +48,7 @@ def mark_dirty_targets(context: RenderContext, changes: Changes | None) -> None:
 
         changed_stories.update(photo_appearances.get_story_ids(archive, changed_displays))
         manifest.mark_dirty(BuildTarget("story", str(story)) for story in changed_stories)
-        update_coverage(context, changed_stories, changed_photos)
+        update_coverage(context, changed_stories, changed_displays)
         _mark_dirty_editions(context, changes.editions, changed_stories)
 
         content_removed = search.update_entries(context, changes.stories, changed_photos, everything)
@@ -77,9 +77,10 @@ def _with_window_moved(context: RenderContext, changes: Changes) -> Changes:
 def _mark_dirty_editions(context: RenderContext, composed: set[str], changed_stories: set[int]) -> None:
     """Marks the newly composed editions dirty, and each one whose cards or next edition have changed."""
     listed = set(editions.get_containing(context.archive, changed_stories))
-    listed.update(
-        (date, story) for date in composed for story in editions.get_story_ids(context.archive, date)
-    )
+    for date in composed:
+        # A past edition that has pages gains no story, so its other cards are as they were recorded.
+        if date in context.editions[-2:] or not context.manifest.get_files(BuildTarget("edition", date)):
+            listed.update((date, story) for story in editions.get_story_ids(context.archive, date))
     for date in composed.difference(context.editions):
         context.manifest.forget_digests(paths.edition(date))
     altered = {

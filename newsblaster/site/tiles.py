@@ -31,8 +31,17 @@ def update_tiles(context: RenderContext, changed: Collection[str], everything: b
         old, new = photo_tiles.get(manifest, photo), build_tile(context, photo)
         if (old == new and not everything) or (context.is_paused and not old):
             continue
-        if everything or not (old and new and old.display_photo == new.display_photo):
+        if (
+            old
+            and new
+            and (old.display_photo, old.names) == (new.display_photo, new.names)
+            and not everything
+        ):
+            # A keyword's pages show no labels, so they stay as they are unless the photo moves in them.
+            unaffected = old.keyword_sort_keys.items() & new.keyword_sort_keys.items()
+        else:
             changed_displays.add(photo)
+            unaffected = set()
         for listing in {name for tile in (old, new) if tile for name in tile.names} - few_before.keys():
             few_before[listing] = get_photos_if_few(manifest, listing)
         if old:
@@ -42,7 +51,7 @@ def update_tiles(context: RenderContext, changed: Collection[str], everything: b
         else:
             similar_photos.delete(manifest, photo)
         for tile in filter(None, (old, new)):
-            for listing, sort_key in tile.sort_keys.items():
+            for listing, sort_key in tile.sort_keys.items() - unaffected:
                 touched[listing].append(sort_key)
 
     pages = {

@@ -24,7 +24,7 @@ def render_keyword(context: RenderContext, key: str) -> RenderedFiles:
             paths.grid(listing, boundary),
             listing=listing,
             word=paths.keyword_of(listing),
-            tiles=[(DisplayPhoto(*tile.display_photo), tile.listings) for tile in tiles],
+            tiles=[(DisplayPhoto(*tile.display_photo), None) for tile in tiles],  # without listings
             span=neighbours,
             count=context.listing_counts[listing] if boundary == paths.NEWEST else None,
         )

@@ -131,3 +131,14 @@ def test_a_role_that_no_caption_supports_is_not_published(room):
     room.night()
     assert shown_keywords(room, photo) == ["boat"]
     assert "rescue worker" not in text(room.output, paths.KEYWORDS)
+
+
+def test_a_photos_label_leaves_its_keywords_pages_alone(room):
+    photo = annotated(room, smoke=0.9)
+    room.night()
+    keyword_page = room.output / paths.grid(paths.keyword("smoke"))
+    keyword_page.write_bytes(marked := keyword_page.read_bytes() + b"<!-- not rendered again -->")
+    room.label(photo, "event", "crime")
+    room.publish()
+    assert keyword_page.read_bytes() == marked
+    assert tiles(room.output, paths.grid("event/crime")) == [photo]

@@ -60,7 +60,7 @@ def test_a_name_has_a_page_while_it_recurs(room):
         assert f"../{ADA}" in page(room.output, linking).xpath("//@href")
 
     room.archive.db.execute("UPDATE articles SET story = NULL WHERE story = ?", (third,))  # as if withdrawn
-    room.label(photo, "event", "crime")
+    room.label(first, "section", "sports")
     room.publish()
     assert f"../{paths.story(third)}" not in page(room.output, ADA).xpath("//@href")
 
