@@ -17,8 +17,11 @@ from newsblaster.site.pages import (
     story,
 )
 from newsblaster.site.planning import mark_dirty_targets
+from newsblaster.site.staged_files import StagedFiles, stage_files
 from newsblaster.site.staging import StagedOutput
+from newsblaster.site.workers import build_targets
 from newsblaster.store.changes import Changes
+from newsblaster.store.manifest.database import BuildTarget
 from pipeline.progress import Progress
 
 ACTIVITY = "Rendering pages"
@@ -61,11 +64,15 @@ def render(context: RenderContext, changes: Changes | None, progress: Progress) 
         manifest.get_dirty_targets(), key=lambda t: (kinds.index(t.kind), t.key.rpartition(" ")[2])
     )
     with manifest.transaction(), StagedOutput(context.config, manifest, changes is None) as staged:
-        for done, target in enumerate(targets):
+        for done, (target, files) in enumerate(build_targets(context, targets, _build)):
             if done % PROGRESS_EVERY == 0:
                 progress(ACTIVITY, done, len(targets))
-            staged.add(target, RENDERERS[target.kind](context, target.key))
+            staged.add(target, files)
         staged.check()
     if targets:
         progress(ACTIVITY, len(targets), len(targets))
     return staged
+
+
+def _build(context: RenderContext, target: BuildTarget) -> StagedFiles:
+    return stage_files(context.config.output, RENDERERS[target.kind](context, target.key))

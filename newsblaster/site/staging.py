@@ -5,20 +5,16 @@ a stub, which has no links. The real pages then replace the stubs, and only afte
 readers can already reach change. Deleting pages takes the same steps in reverse.
 """
 
-import filecmp
-import os
 import secrets
 import shutil
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import count
-from pathlib import Path
 from typing import Self
 
 from newsblaster.config import Config
 from newsblaster.site import paths
-from newsblaster.site.context import RenderedFiles
 from newsblaster.site.ownership import STUB_PAGE, Ownership, refuse
+from newsblaster.site.staged_files import StagedFiles, stage
 from newsblaster.store.disk import STAGING, measure_in_output
 from newsblaster.store.manifest import sizes
 from newsblaster.store.manifest.database import BuildManifest, BuildTarget
@@ -31,7 +27,6 @@ class StagedOutput:
         self._ownership = Ownership(config, manifest)
         self._staging = config.output / STAGING
         self._rendered: set[str] = set()
-        self._numbers = count()
         self._new: dict[str, str] = {}  # staged files, by the path that each is to have
         self._changed: dict[str, str] = {}
         self._unrecorded: set[str] = set()  # the changed files that their target did not have before
@@ -47,21 +42,18 @@ class StagedOutput:
         if failure:
             shutil.rmtree(self._staging, ignore_errors=True)
 
-    def add(self, target: BuildTarget, rendered: RenderedFiles) -> None:
+    def add(self, target: BuildTarget, staged: StagedFiles) -> None:
         recorded = set(self._manifest.get_files(target))
-        if dropped := recorded - rendered.files.keys():
+        if dropped := recorded.difference(staged.paths):
             self._dropped_files[target] = dropped
-        if dropped := set(self._manifest.get_dependencies(target)) - rendered.dependencies:
+        depended_on = set(self._manifest.get_dependencies(target))
+        if dropped := depended_on - staged.dependencies:
             self._dropped_dependencies[target] = dropped
-        self._manifest.record_target(target, rendered.files, rendered.dependencies)
-        self._rendered.update(rendered.files)
-        for path, content in rendered.files.items():
-            file = self._output / path
-            if not file.exists() or _has_content(file, STUB_PAGE):
-                self._new[path] = self._stage(content)
-            elif not _has_content(file, content):
-                self._changed[path] = self._stage(content)
-                self._unrecorded.update({path} - recorded)
+        self._manifest.record_target(target, set(staged.paths) - recorded, staged.dependencies - depended_on)
+        self._rendered.update(staged.paths)
+        self._new |= staged.new
+        self._changed |= staged.changed
+        self._unrecorded |= staged.changed.keys() - recorded
 
     def check(self) -> None:
         """Refuses a build that would overwrite a user's file, or needs a folder in the place of one."""
@@ -85,7 +77,7 @@ class StagedOutput:
         with self._manifest.transaction():
             self._record_sizes(self._rendered | obsolete)
             self._manifest.mark_clean(generation, self._dropped_files, self._dropped_dependencies)
-            self._move_to_output(paths.STAMP, self._stage(f"{stamp} {generation}".encode()))
+            self._move_to_output(paths.STAMP, stage(self._output, f"{stamp} {generation}".encode()))
         self._staging.rmdir()
         return len(self._new) + len(self._changed)
 
@@ -105,21 +97,10 @@ class StagedOutput:
 
     def _write_stubs(self, pages: Iterable[str]) -> None:
         """Links the pages to one file, which costs the disk far less than a file for each."""
-        stub = self._staging / self._stage(STUB_PAGE)
+        stub = self._staging / stage(self._output, STUB_PAGE)
         for page in pages:
-            self._move_to_output(page, self._stage(stub))
+            self._move_to_output(page, stage(self._output, stub))
         stub.unlink()
-
-    def _stage(self, content: bytes | Path) -> str:
-        staged = self._staging / str(next(self._numbers))
-        if isinstance(content, bytes):
-            staged.write_bytes(content)
-        else:
-            try:
-                os.link(content, staged)  # a thumbnail then takes disk space only once
-            except OSError:
-                shutil.copy2(content, staged)
-        return staged.name
 
     def _move_to_output(self, path: str, staged: str) -> None:
         (self._staging / staged).replace(self._output / path)
@@ -133,9 +114,3 @@ def _list_folders(files: Iterable[str]) -> set[str]:
     """Returns the folders that lead to the files."""
     parents = {path.rpartition("/")[0] for path in files} - {""}
     return parents | _list_folders(parents) if parents else parents
-
-
-def _has_content(file: Path, content: bytes | Path) -> bool:
-    if isinstance(content, Path):
-        return filecmp.cmp(file, content)
-    return file.stat().st_size == len(content) and file.read_bytes() == content
