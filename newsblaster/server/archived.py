@@ -12,7 +12,7 @@ from newsblaster.server.backend import Backend
 from newsblaster.server.rate_limit import TokenBucket
 from newsblaster.site import paths
 from newsblaster.site.archived import ArchiveContext, find_target, render_target
-from newsblaster.site.stand_ins import GRID_PAGE, NAME_PAGE, find_stand_in
+from newsblaster.site.redirects import GRID_PAGE, NAME_PAGE, find_redirect
 from newsblaster.store import changes
 from newsblaster.store.archive import snapshot
 from newsblaster.store.manifest.database import BuildTarget, open_manifest
@@ -57,7 +57,7 @@ class ArchivedPages:
             abort(404)
         _require(self._pages.try_acquire())
         with self._open_context() as context:
-            address = find_stand_in(context, path) or abort(404)
+            address = find_redirect(context, path) or abort(404)
         return Response(status=302, headers={"Location": paths.root_from(path) + address})
 
     @contextmanager

@@ -1,4 +1,4 @@
-"""Finds what stands in for a grid or a name's page that has left a site with `site.days`.
+"""Finds where to redirect a grid or a name's page that has left a site with `site.days`.
 
 These pages are made from the manifest, which holds only the window. The server's search covers the archive.
 """
@@ -17,7 +17,7 @@ MONTH = re.compile(r"([0-9]{4})-(0[1-9]|1[0-2])")
 NAME_KINDS = {group: kind for kind, group in paths.NAME_GROUPS.items()}
 
 
-def find_stand_in(context: RenderContext, path: str) -> str | None:
+def find_redirect(context: RenderContext, path: str) -> str | None:
     """Returns the address of a grid's first page, or else of a search for the page's subject."""
     query = None
     if name := NAME_PAGE.fullmatch(path):
