@@ -21,7 +21,7 @@ def test_a_region_lights_up_without_scripts(new_page, site, archive):
         return ImageStat.Stat(Image.open(BytesIO(page.locator(".mount").screenshot())).convert("L")).mean[0]
 
     page = new_page(java_script_enabled=False, reduced_motion="reduce")
-    photo = archive.value("SELECT photo FROM images WHERE instr(caption, 'Falcon 9')")
+    photo = archive.value("SELECT photo FROM images WHERE instr(caption, 'stranded flood victims')")
     page.goto(f"{site}/{paths.photo(photo)}")
     lit, keyword, plain = (
         page.locator(".spotlights path:visible"),

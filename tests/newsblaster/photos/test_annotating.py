@@ -45,7 +45,8 @@ def make_new(archive, *ids):
 def test_the_demo_has_keywords_regions_and_themes(archive, photo_of):
     exported = {row["id"]: row["keywords"] for row in exports.export_photos(archive)}
     assert exported[photo_of("tabby cat")][0] == "cat"
-    assert "cat" in annotations.get_regions(archive, photo_of("tabby cat")).words
+    # This region is far from the thresholds, which matters because processors differ in their arithmetic.
+    assert "boat" in annotations.get_regions(archive, photo_of("stranded flood victims")).words
     themes = photo_themes.get_by_edition(archive, archive.value("SELECT max(date) FROM editions"))
     assert any({photo_of("turn a hose"), photo_of("Flames and smoke")} <= set(t.photos) for t in themes)
 
