@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -35,14 +35,14 @@ class Terms(NamedTuple):
 
 
 def describe_terms(articles: Sequence[StoryArticle], languages: NDArray[np.str_]) -> Terms:
-    to_term = cache(_to_term)
+    converters = {language: cache(partial(_to_term, language=language)) for language in {*languages.tolist()}}
     counts, leads = [], []
     uses: Counter[tuple[str, str]] = Counter()
     for article, language in zip(articles, languages.tolist(), strict=True):
         headline, body = split_words(clean_headline(article)), split_words(article.text[:MAX_CHARACTERS])
-        words = headline * HEADLINE_WEIGHT + body[:LEAD_WORDS] + body
-        counts.append(Counter(filter(None, [to_term(word, language) for word in words])))
-        leads.append([(word, to_term(word, language)) for word in headline + body[:LEAD_WORDS]])
+        words, to_term = headline * HEADLINE_WEIGHT + body[:LEAD_WORDS] + body, converters[language]
+        counts.append(Counter(filter(None, map(to_term, words))))
+        leads.append([(word, to_term(word)) for word in headline + body[:LEAD_WORDS]])
         uses.update(leads[-1])
     columns: dict[str, int] = {}
     weights = _tfidf(to_matrix(counts, columns), languages)
